@@ -1,0 +1,153 @@
+// The sources and the destination of wtex_copy_external_image_to_texture.
+#ifndef WTEX_EXTERNAL_H
+#define WTEX_EXTERNAL_H
+
+#include <wtex/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// PredefinedColorSpace.
+typedef enum wtex_color_space {
+    WTEX_COLOR_SPACE_SRGB = 0,
+    WTEX_COLOR_SPACE_DISPLAY_P3,
+    WTEX_COLOR_SPACE_FORCE_32 = 0x7FFFFFFF
+} wtex_color_space;
+
+// What a source's fourth channel means.
+typedef enum wtex_alpha {
+    WTEX_ALPHA_STRAIGHT = 0,
+    WTEX_ALPHA_PREMULTIPLIED,
+    WTEX_ALPHA_OPAQUE, // the stored alpha is ignored and taken as 1
+    WTEX_ALPHA_FORCE_32 = 0x7FFFFFFF
+} wtex_alpha;
+
+// The channels of a pixel, in memory order.
+typedef enum wtex_channels {
+    WTEX_CHANNELS_RGBA = 0,
+    WTEX_CHANNELS_BGRA,
+    WTEX_CHANNELS_RGB,
+    WTEX_CHANNELS_GREY,
+    WTEX_CHANNELS_GREY_ALPHA,
+    WTEX_CHANNELS_FORCE_32 = 0x7FFFFFFF
+} wtex_channels;
+
+// How one channel is stored, in the machine's byte order.
+typedef enum wtex_channel_type {
+    WTEX_CHANNEL_UNORM8 = 0,
+    WTEX_CHANNEL_UNORM16,
+    WTEX_CHANNEL_FLOAT16,
+    WTEX_CHANNEL_FLOAT32,
+    WTEX_CHANNEL_FORCE_32 = 0x7FFFFFFF
+} wtex_channel_type;
+
+// Pixels in memory, top row first: the native ImageData or ImageBitmap. No alignment is needed.
+typedef struct wtex_pixels {
+    const void *data;
+    size_t size; // bytes at `data`; the last row needs no padding
+    uint32_t width;
+    uint32_t height;
+    size_t bytes_per_row; // default: tight rows
+    wtex_channels channels;
+    wtex_channel_type type;
+    wtex_color_space color_space;
+    wtex_alpha alpha;
+} wtex_pixels;
+
+// One mip of one layer of a 2D texture as a source: the native canvas. It needs TEXTURE_BINDING,
+// one sample and a colour format that is not an integer one. Its stored values are the pixels, so
+// an sRGB format is not linearised. Absent channels read as G = B = 0 and A = 1.
+typedef struct wtex_canvas {
+    wtex_texture *texture;
+    uint32_t mip_level;
+    uint32_t layer;
+    wtex_color_space color_space;
+    wtex_alpha alpha;
+} wtex_canvas;
+
+// The planes of a video frame. Chroma has half the width and height, rounded up.
+typedef enum wtex_video_format {
+    WTEX_VIDEO_NV12 = 0, // 8-bit Y, then interleaved U and V
+    WTEX_VIDEO_I420,     // 8-bit Y, U and V
+    WTEX_VIDEO_P010,     // as NV12, in 16-bit words whose top 10 bits hold the sample
+    WTEX_VIDEO_FORCE_32 = 0x7FFFFFFF
+} wtex_video_format;
+
+// VideoMatrixCoefficients.
+typedef enum wtex_video_matrix {
+    WTEX_MATRIX_BT709 = 0,
+    WTEX_MATRIX_BT601,
+    WTEX_MATRIX_BT2020, // non-constant luminance
+    WTEX_MATRIX_FORCE_32 = 0x7FFFFFFF
+} wtex_video_matrix;
+
+// VideoColorPrimaries.
+typedef enum wtex_video_primaries {
+    WTEX_PRIMARIES_BT709 = 0, // those of sRGB
+    WTEX_PRIMARIES_BT470BG,   // 625-line BT.601
+    WTEX_PRIMARIES_SMPTE170M, // 525-line BT.601
+    WTEX_PRIMARIES_BT2020,
+    WTEX_PRIMARIES_SMPTE432, // those of Display P3
+    WTEX_PRIMARIES_FORCE_32 = 0x7FFFFFFF
+} wtex_video_primaries;
+
+// VideoTransferCharacteristics.
+typedef enum wtex_video_transfer {
+    WTEX_TRANSFER_BT709 = 0, // also BT.601 and standard-range BT.2020
+    WTEX_TRANSFER_SRGB,
+    WTEX_TRANSFER_PQ,  // HDR: refused
+    WTEX_TRANSFER_HLG, // HDR: refused
+    WTEX_TRANSFER_FORCE_32 = 0x7FFFFFFF
+} wtex_video_transfer;
+
+// One plane of a video frame, top row first.
+typedef struct wtex_video_plane {
+    const void *data;
+    size_t size;          // bytes at `data`; the last row needs no padding
+    size_t bytes_per_row; // default: tight rows
+} wtex_video_plane;
+
+// A rectangle of pixels, from the top left.
+typedef struct wtex_rect {
+    uint32_t x, y, width, height;
+} wtex_rect;
+
+// A decoded frame in memory: the native VideoFrame. It is opaque.
+typedef struct wtex_video_frame {
+    wtex_video_format format;
+    uint32_t coded_width; // of the Y plane; may be odd
+    uint32_t coded_height;
+    wtex_video_plane planes[3];
+    wtex_rect visible_rect; // the image that is copied from; all zero for the whole frame
+    wtex_video_matrix matrix;
+    wtex_video_primaries primaries;
+    wtex_video_transfer transfer;
+    bool full_range;
+} wtex_video_frame;
+
+// GPUCopyExternalImageSourceInfo. Set exactly one of the three sources.
+typedef struct wtex_external_source {
+    const wtex_pixels *pixels;
+    const wtex_canvas *canvas;
+    const wtex_video_frame *video;
+    struct {
+        uint32_t x, y;
+    } origin;    // from the top left of the unflipped image
+    bool flip_y; // flips the copied rectangle
+} wtex_external_source;
+
+// GPUCopyExternalImageDestInfo.
+typedef struct wtex_external_dest {
+    wtex_texture *texture;
+    uint32_t mip_level;
+    wtex_origin origin;
+    wtex_aspect aspect;
+    wtex_color_space color_space;
+    bool premultiplied_alpha;
+} wtex_external_dest;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

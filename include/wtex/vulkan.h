@@ -1,0 +1,180 @@
+// wtex inside the application's own Vulkan code: devices, images, submits and frames.
+//
+// Resting layout. Outside wtex's own commands a texture is in one layout, fixed at creation. Each
+// batch of wtex's commands is ordered against all other work on the queue, so the application adds
+// no barrier for it; it only leaves each texture in its resting layout.
+//
+// Exposure. Asking for a Vulkan handle exposes the resource: the zeroing and the transition that it
+// still lacks are submitted before the call returns, and it is never lazily cleared again.
+//
+// Lifetime. A destroyed resource is freed once the queue has finished all work submitted before
+// the destroy, the application's included, and every frame that was open then.
+#ifndef WTEX_VULKAN_H
+#define WTEX_VULKAN_H
+
+#include <vulkan/vulkan_core.h>
+#include <wtex/wtex.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Devices
+
+// What to enable in a VkDevice so that wtex offers every feature and fast path of the adapter. All
+// of it is optional. The one requirement is Vulkan 1.2 with `timelineSemaphore`, which the
+// application enables in its own VkPhysicalDeviceVulkan12Features.
+typedef struct wtex_vulkan_wishes {
+    VkPhysicalDeviceFeatures features;
+    uint32_t extension_count;
+    const char *extensions[4];
+    // The extensions' feature structures, to end the pNext chain with; may be NULL. It points into
+    // this structure. With VkPhysicalDeviceVulkan14Features, set its `hostImageCopy` instead.
+    void *next;
+    uint64_t storage[8]; // private
+} wtex_vulkan_wishes;
+
+// Fills `wishes` for one physical device. WTEX_UNAVAILABLE if it cannot run wtex. `error` is
+// optional.
+wtex_status wtex_vulkan_get_wishes(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                   VkInstance instance, VkPhysicalDevice physical_device,
+                                   wtex_vulkan_wishes *wishes, wtex_error *error);
+
+// The Vulkan objects under a device.
+typedef struct wtex_vulkan_handles {
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance; // made for Vulkan 1.2 or later
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    VkQueue queue;
+    uint32_t queue_family; // with graphics and compute
+} wtex_vulkan_handles;
+
+// The application's device. Any wtex call may submit, so either give both lock callbacks or set
+// `single_threaded`. wtex holds the lock only around vkQueueSubmit. The callbacks must not call
+// wtex, nor may a thread that holds the lock.
+typedef struct wtex_vulkan_import {
+    wtex_vulkan_handles handles;
+    const VkDeviceCreateInfo *enabled; // as given to vkCreateDevice; read during the call only
+    bool debug_utils; // the instance enabled VK_EXT_debug_utils, so labels become object names
+    void (*lock_queue)(void *user);
+    void (*unlock_queue)(void *user);
+    void *user;
+    bool single_threaded; // one thread makes every call to wtex and to this queue
+} wtex_vulkan_import;
+
+// Makes a device inside the application's, which must outlive wtex_device_destroy. As
+// wtex_device_create, but `desc` picks no adapter, and only what was enabled counts as a feature.
+wtex_status wtex_device_import(const wtex_device_desc *desc, const wtex_vulkan_import *import,
+                               wtex_device **device, wtex_error *error);
+
+// wtex_device_create through the given entry point instead of the system's Vulkan loader.
+wtex_status wtex_device_create_with_loader(const wtex_device_desc *desc,
+                                           PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                           wtex_device **device, wtex_error *error);
+
+// The device's Vulkan objects. All zero for NULL or once it is destroyed.
+wtex_vulkan_handles wtex_device_vulkan(wtex_device *device);
+
+// The timeline semaphore whose values are wtex's tickets. Wait on it freely; never signal it.
+VkSemaphore wtex_device_timeline(wtex_device *device);
+
+// The VkFormat that textures of this format get on this device; VK_FORMAT_UNDEFINED if none.
+VkFormat wtex_device_vk_format(const wtex_device *device, wtex_format format);
+
+// Take and give back the queue's lock, around the application's own calls on the VkQueue: the lock
+// of a created device, or the callbacks of an imported one. Do not call wtex in between.
+void wtex_lock_queue(wtex_device *device);
+void wtex_unlock_queue(wtex_device *device);
+
+// ---- Textures and buffers
+
+// wtex_texture_create with a chosen resting layout, which its usage must allow. The default, also
+// for VK_IMAGE_LAYOUT_UNDEFINED, is the first of these that applies: GENERAL for STORAGE_BINDING,
+// SHADER_READ_ONLY_OPTIMAL for TEXTURE_BINDING, the attachment layout for RENDER_ATTACHMENT, and
+// GENERAL.
+wtex_status wtex_texture_create_with_layout(wtex_device *device, const wtex_texture_desc *desc,
+                                            VkImageLayout resting_layout, wtex_texture **texture);
+
+// An image that the application owns, usable on wtex's queue family. Give `layout`, `discard` or
+// `swapchain`.
+typedef struct wtex_vulkan_image {
+    VkImage image;
+    VkFormat format;              // default: wtex_device_vk_format of the description's
+    VkImageUsageFlags usage;      // as it was created; must cover the description's usage
+    VkImageCreateFlags flags;     // as it was created
+    VkImageLayout layout;         // the layout that all of it is in once earlier submits have run
+    bool discard;                 // its contents do not matter: wtex zeroes it
+    bool swapchain;               // it has no resting layout, and works only in a frame's encoder
+    VkImageLayout resting_layout; // default: `layout`, or as for a new texture with `discard`
+} wtex_vulkan_image;
+
+// Makes an exposed texture of the application's image, which `desc` must describe truly. wtex never
+// frees it. Keep the image until the handle is released and a later wtex_flush's ticket is done.
+wtex_status wtex_texture_wrap(wtex_device *device, const wtex_texture_desc *desc,
+                              const wtex_vulkan_image *image, wtex_texture **texture);
+
+// The texture's resting layout and real format. They do not expose it, and a resize keeps them.
+// UNDEFINED for an invalid texture, and as the layout of a swapchain image.
+VkImageLayout wtex_texture_vk_layout(wtex_texture *texture);
+VkFormat wtex_texture_vk_format(wtex_texture *texture);
+
+// Expose a texture and give its image, or its default view. wtex owns both; they last until the
+// texture is destroyed or resized. VK_NULL_HANDLE on failure.
+wtex_status wtex_texture_vk_image(wtex_texture *texture, VkImage *image);
+wtex_status wtex_texture_vk_view(wtex_texture *texture, VkImageView *image_view);
+
+// Exposes the view's texture and gives the view, which lasts until the view is released or the
+// texture destroyed or resized. VK_NULL_HANDLE on failure.
+wtex_status wtex_view_vk_view(wtex_view *view, VkImageView *image_view);
+
+// Exposes a buffer and gives its VkBuffer, which lasts until it is destroyed. VK_NULL_HANDLE on
+// failure.
+wtex_status wtex_buffer_vk_buffer(wtex_buffer *buffer, VkBuffer *vk_buffer);
+
+// ---- Submitting
+
+// queue.submit for raw command buffers: submits the batched writes, then `count` submits as
+// vkQueueSubmit would, with their semaphores and the optional fence. `*ticket` (optional) is done
+// when they are. Out of memory, none of `submits` was submitted. An application that calls
+// vkQueueSubmit itself calls wtex_flush first.
+wtex_status wtex_submit_vulkan(wtex_device *device, uint32_t count, const VkSubmitInfo *submits,
+                               VkFence fence, uint64_t *ticket);
+
+// ---- Frames
+
+// The time from starting to record command buffers until they are submitted.
+typedef struct wtex_frame wtex_frame;
+
+// Opens a frame. What is destroyed, resized or released while it is open outlives the frame's work.
+// Several may be open at once. `*frame` is NULL on failure.
+wtex_status wtex_frame_begin(wtex_device *device, wtex_frame **frame);
+
+// Ends and releases the frame, whatever the status. Call it after submitting the frame's command
+// buffers to the queue, by either route. `*ticket` (optional) is done when they are.
+wtex_status wtex_frame_end(wtex_frame *frame, uint64_t *ticket);
+
+// An encoder whose commands wtex_encoder_finish records into `command_buffer`, outside any render
+// pass and before the frame ends. Their operands become exposed. The bound pipelines, descriptors
+// and push constants are left alone, so wtex_generate_mipmaps, a dispatch, is refused here. If
+// finish fails, it has recorded nothing.
+wtex_status wtex_frame_encoder(wtex_frame *frame, VkCommandBuffer command_buffer, const char *label,
+                               wtex_encoder **encoder);
+
+// Says that a frame's encoder finds `texture` in layout `before` and leaves it in `after`, instead
+// of its resting layout; required for a swapchain image. It holds for the smallest range of mips
+// and layers that covers what the encoder's commands use. UNDEFINED as `before` gives up their
+// contents, which become zero.
+wtex_status wtex_encoder_set_layouts(wtex_encoder *encoder, wtex_texture *texture,
+                                     VkImageLayout before, VkImageLayout after);
+
+// wtex_read_texture_async as a command of a frame's encoder. The read is pending until the frame
+// has ended and its work has finished; waiting for it before the end is an operation error. If its
+// command never runs, it delivers zeros. `*readback` is NULL on failure.
+wtex_status wtex_encoder_read(wtex_encoder *encoder, const wtex_texture_copy *source,
+                              wtex_extent extent, wtex_read_as as, wtex_readback **readback);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,366 @@
+// wtex: WebGPU's textures for Vulkan. This header needs no Vulkan header; see vulkan.h for interop.
+//
+// Errors. A call that fails changes nothing and returns a status at once. Validation,
+// out-of-memory and internal errors also go to the calling thread's innermost matching scope, else
+// to the device's error callback. What JavaScript would throw skips the scopes and goes straight to
+// the callback. On a lost device, calls return WTEX_DEVICE_LOST and raise no GPU error.
+//
+// Handles. As in WebGPU, a create call that fails still gives a handle, to an invalid object whose
+// use is an error; it gives NULL only where JavaScript throws or host memory ran out. Release every
+// handle once, in any order; releasing NULL does nothing. Destroy frees the GPU memory early and
+// leaves the handle valid.
+//
+// Threads. A device and its objects may be used from many threads, an encoder or a readback by one
+// at a time. Memory passed to a call is the caller's again when it returns.
+#ifndef WTEX_WTEX_H
+#define WTEX_WTEX_H
+
+#include <wtex/external.h>
+#include <wtex/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A timeout that never ends. Timeouts are in nanoseconds, and 0 polls.
+#define WTEX_FOREVER UINT64_MAX
+
+// ---- Adapters and devices
+
+// What kind of hardware an adapter is.
+typedef enum wtex_adapter_type {
+    WTEX_ADAPTER_OTHER = 0,
+    WTEX_ADAPTER_INTEGRATED,
+    WTEX_ADAPTER_DISCRETE,
+    WTEX_ADAPTER_VIRTUAL,
+    WTEX_ADAPTER_CPU
+} wtex_adapter_type;
+
+// An adapter, with all that a device on it may ask for.
+typedef struct wtex_adapter_info {
+    char name[256];
+    char driver[256]; // the driver's own description of its version
+    uint32_t vendor_id;
+    uint32_t device_id;
+    wtex_adapter_type type;
+    wtex_features features;
+    wtex_limits limits;
+} wtex_adapter_info;
+
+// Describes the adapters that can run wtex, best first. Fills up to `capacity` of `adapters` and
+// sets `*count` to how many there are. `error` is optional.
+wtex_status wtex_list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count,
+                               wtex_error *error);
+
+// Why a device was lost.
+typedef enum wtex_lost_reason {
+    WTEX_LOST_UNKNOWN = 1,
+    WTEX_LOST_DESTROYED = 2
+} wtex_lost_reason;
+
+// Host memory for wtex's own objects. Set both functions or neither. They must be thread-safe and
+// must not call wtex.
+typedef struct wtex_allocator {
+    void *(*allocate)(void *user, size_t size); // aligned as by malloc; NULL on failure
+    void (*free)(void *user, void *memory);     // never given NULL
+    void *user;
+} wtex_allocator;
+
+// When one of the ways to move texels is taken. All of them give the same bytes.
+typedef enum wtex_path {
+    WTEX_PATH_AUTO = 0, // where it is known to be faster
+    WTEX_PATH_NEVER,
+    WTEX_PATH_ALWAYS, // wherever the device and the work allow it; for tests and measurement
+    WTEX_PATH_FORCE_32 = 0x7FFFFFFF
+} wtex_path;
+
+// Trade-offs of speed and memory. The defaults suit most programs.
+typedef struct wtex_tuning {
+    uint64_t staging_cap;     // bytes of staging before writes wait for the GPU; default 64 MiB
+    uint32_t worker_threads;  // count; default by the number of cores, at most 15
+    wtex_path host_copy;      // VK_EXT_host_image_copy, for idle unexposed textures
+    wtex_path compute_copy;   // copies as compute dispatches; adds storage usage to images
+    wtex_path shader_convert; // external images converted in a shader instead of on the CPU
+    wtex_path bands;          // large transfers cut up so that the CPU and the GPU overlap
+} wtex_tuning;
+
+// GPURequestAdapterOptions and GPUDeviceDescriptor. Callbacks run on the thread whose call caused
+// them, with no lock held, and may call wtex.
+typedef struct wtex_device_desc {
+    const char *label;
+    const char *adapter;    // part of the wanted adapter's name, in any case; default the best one
+    uint32_t adapter_index; // which of the adapters that match, best first
+    bool low_power;         // rank integrated GPUs above discrete ones
+    wtex_features required_features;
+    wtex_features optional_features; // enabled where the adapter has them
+    wtex_limits required_limits;     // a value below the default gives the default
+    bool best_limits;                // take the adapter's limits instead
+    void (*on_error)(void *user, const wtex_error *error); // default: print to stderr
+    void (*on_lost)(void *user, wtex_lost_reason reason, const char *message); // called once
+    void *user;
+    wtex_allocator allocator;
+    wtex_tuning tuning;
+} wtex_device_desc;
+
+// Creates a device with a VkDevice of its own. `desc` and `error` are optional. On failure
+// `*device` is NULL, and the cause is in `error` or, without one, goes to the error callback.
+wtex_status wtex_device_create(const wtex_device_desc *desc, wtex_device **device,
+                               wtex_error *error);
+
+// Waits for submitted work, frees every Vulkan object of the device, unmaps its buffers and loses
+// it. Handles stay valid. Destroying twice is harmless.
+void wtex_device_destroy(wtex_device *device);
+
+// Destroys the device and releases the handle. No callback runs once it has returned.
+void wtex_device_release(wtex_device *device);
+
+// The device's adapter, the features that are on, and the limits in force. All zero for NULL.
+wtex_adapter_info wtex_device_adapter(const wtex_device *device);
+wtex_features wtex_device_features(const wtex_device *device);
+wtex_limits wtex_device_limits(const wtex_device *device);
+
+// Starts catching the calling thread's errors of one status: WTEX_VALIDATION_ERROR,
+// WTEX_OUT_OF_MEMORY or WTEX_INTERNAL_ERROR.
+wtex_status wtex_push_error_scope(wtex_device *device, wtex_status filter);
+
+// Ends the calling thread's innermost scope and returns WTEX_OK, with the first error that it
+// caught in `*error` (optional), whose status is WTEX_OK if there was none. With no scope open it
+// is an operation error.
+wtex_status wtex_pop_error_scope(wtex_device *device, wtex_error *error);
+
+// What a device holds now, and what it has done since it was made.
+typedef struct wtex_stats {
+    uint64_t staging_bytes;      // host-visible memory for uploads and reads
+    uint64_t peak_staging_bytes; // the most that it has been
+    uint64_t scratch_bytes;      // device memory that transfers pass through
+    uint64_t images;             // VkImages not yet freed or, if wrapped, not yet let go
+    uint64_t submits;            // vkQueueSubmit calls
+    uint64_t barriers;           // vkCmdPipelineBarrier calls
+    uint64_t copy_commands;      // vkCmdCopy* calls
+    uint64_t zero_fills;         // lazy clears
+    uint64_t compute_copies;     // dispatches that copied
+    uint64_t shader_conversions; // dispatches that converted or filtered
+    uint64_t host_copies;        // transfers made by host image copy
+    uint64_t bands;              // parts of transfers that were cut up
+} wtex_stats;
+
+// The device's figures. All zero for NULL.
+wtex_stats wtex_device_stats(wtex_device *device);
+
+// Frees the staging and scratch memory that no unfinished work uses. After wtex_wait_idle that is
+// all of it, but for what open frames and uncollected reads hold.
+void wtex_device_trim(wtex_device *device);
+
+// ---- Textures and views
+
+// createTexture. The texture reads as zero until it is written.
+wtex_status wtex_texture_create(wtex_device *device, const wtex_texture_desc *desc,
+                                wtex_texture **texture);
+
+// A usage for general use that is valid with the rest of `desc`: TEXTURE_BINDING, both copy flags
+// if it has one sample, and RENDER_ATTACHMENT where its format and dimension allow it.
+wtex_usage wtex_default_usage(const wtex_device *device, const wtex_texture_desc *desc);
+
+// Frees the texture's memory once the work that uses it has finished. Later use is an error; reads
+// already started are unharmed. Destroying twice, or destroying a wrapped texture, does nothing.
+void wtex_texture_destroy(wtex_texture *texture);
+
+// Releases the handle. The texture is destroyed once no view or command buffer refers to it.
+void wtex_texture_release(wtex_texture *texture);
+
+// The texture's description, with defaults filled in. Its pointers last as long as the handle.
+wtex_texture_desc wtex_texture_describe(wtex_texture *texture);
+
+// The texture's format, and the size of its first mip. Zero for NULL.
+wtex_format wtex_texture_format(wtex_texture *texture);
+uint32_t wtex_texture_width(wtex_texture *texture);
+uint32_t wtex_texture_height(wtex_texture *texture);
+
+// Swaps in a zeroed image of the new size and destroys the old one, with its views. The same size
+// changes nothing and keeps the contents. A full mip chain stays full; a shorter one keeps as many
+// of its levels as fit. On failure the old image stays. A wrapped texture is a type error.
+wtex_status wtex_texture_resize(wtex_texture *texture, uint32_t width, uint32_t height);
+
+// How many times the image was swapped. When it changes, rebuild views and descriptors.
+uint64_t wtex_texture_generation(wtex_texture *texture);
+
+// createView. `desc` is optional. The view is of the texture's present image.
+wtex_status wtex_view_create(wtex_texture *texture, const wtex_view_desc *desc, wtex_view **view);
+
+// Releases the handle. Its VkImageView is freed once the work that may use it has finished.
+void wtex_view_release(wtex_view *view);
+
+// ---- Reading textures
+//
+// A read is submitted during the call. It sees all that was written or submitted before it and
+// nothing after. The texture needs COPY_SRC and one sample. Rows are tight, top row first.
+
+// Reads mip 0 of layer or slice 0 into `size` bytes at `data`, and waits for it. Takes every
+// uncompressed colour format and depth32float; any other is a type error.
+wtex_status wtex_texture_read(wtex_texture *texture, void *data, size_t size);
+
+// The same as WTEX_READ_FLOATS, into `count` floats. Integer formats are a type error.
+wtex_status wtex_texture_read_floats(wtex_texture *texture, float *data, size_t count);
+
+// Starts either of the two reads above and returns at once. `*readback` is NULL on failure.
+wtex_status wtex_texture_read_async(wtex_texture *texture, wtex_read_as as,
+                                    wtex_readback **readback);
+
+// Reads any box of one mip into `size` bytes at `data`, and waits for it. As bytes it also takes
+// compressed blocks, and any rectangle of a depth or stencil aspect that WebGPU can copy out.
+wtex_status wtex_read_texture(wtex_device *device, const wtex_texture_copy *source,
+                              wtex_extent extent, wtex_read_as as, void *data, size_t size);
+
+// Starts that read and returns at once. `*readback` is NULL on failure.
+wtex_status wtex_read_texture_async(wtex_device *device, const wtex_texture_copy *source,
+                                    wtex_extent extent, wtex_read_as as, wtex_readback **readback);
+
+// The bytes that the read delivers, and the box that it covers. Zero for NULL.
+size_t wtex_readback_size(const wtex_readback *readback);
+wtex_extent wtex_readback_extent(const wtex_readback *readback);
+
+// Delivers the read into `size` bytes at `data` if it has finished; else returns WTEX_PENDING and
+// writes nothing. Reads may be collected in any order, and more than once.
+wtex_status wtex_readback_poll(wtex_readback *readback, void *data, size_t size);
+
+// Waits for the read and delivers it.
+wtex_status wtex_readback_wait(wtex_readback *readback, void *data, size_t size);
+
+// Releases the read, finished or not, and its staging memory.
+void wtex_readback_release(wtex_readback *readback);
+
+// ---- Buffers
+
+// createBuffer. The buffer reads as zero until it is written. An invalid buffer that is mapped at
+// creation can still be written through its mapping, as in WebGPU.
+wtex_status wtex_buffer_create(wtex_device *device, const wtex_buffer_desc *desc,
+                               wtex_buffer **buffer);
+
+// Unmaps the buffer and frees its memory once the work that uses it has finished.
+void wtex_buffer_destroy(wtex_buffer *buffer);
+
+// Releases the handle. The buffer is destroyed once no command buffer refers to it.
+void wtex_buffer_release(wtex_buffer *buffer);
+
+// The description that the buffer was made with. Its label lasts as long as the handle.
+wtex_buffer_desc wtex_buffer_describe(const wtex_buffer *buffer);
+
+// mapState. A pending map becomes mapped only in wtex_buffer_map_wait.
+wtex_map_state wtex_buffer_map_state(wtex_buffer *buffer);
+
+// mapAsync: starts to map `size` bytes (or WTEX_WHOLE_SIZE) from `offset`. A refusal leaves the
+// state as it was.
+wtex_status wtex_buffer_map_async(wtex_buffer *buffer, wtex_map_mode mode, uint64_t offset,
+                                  uint64_t size);
+
+// Waits for a pending map: WTEX_OK once the buffer is mapped, WTEX_PENDING at the timeout. If the
+// buffer is unmapped or destroyed first, it is an operation error.
+wtex_status wtex_buffer_map_wait(wtex_buffer *buffer, uint64_t timeout_ns);
+
+// Both of the above: maps, and waits until it is done.
+wtex_status wtex_buffer_map(wtex_buffer *buffer, wtex_map_mode mode, uint64_t offset,
+                            uint64_t size);
+
+// getMappedRange: sets `*data` to `size` bytes (or WTEX_WHOLE_SIZE) from `offset` in the buffer,
+// valid until it is unmapped. The ranges of one mapping may not overlap. Do not write to a range
+// that is mapped for reading.
+wtex_status wtex_buffer_mapped_range(wtex_buffer *buffer, uint64_t offset, uint64_t size,
+                                     void **data);
+
+// Ends a mapping or cancels a pending one. Out of memory, the buffer stays mapped.
+wtex_status wtex_buffer_unmap(wtex_buffer *buffer);
+
+// ---- The queue
+//
+// Writes are batched in call order. They have reached the VkQueue by the next submit, read or
+// flush, and each is one step in queue order.
+
+// writeTexture, from `size` bytes at `data`. `layout` is optional for a single row of blocks.
+wtex_status wtex_write_texture(wtex_device *device, const wtex_texture_copy *destination,
+                               const void *data, size_t size, const wtex_data_layout *layout,
+                               wtex_extent extent);
+
+// writeBuffer. `offset` and `size` are multiples of 4.
+wtex_status wtex_write_buffer(wtex_device *device, wtex_buffer *buffer, uint64_t offset,
+                              const void *data, size_t size);
+
+// copyExternalImageToTexture. An unusable source, or a rectangle outside it, is an operation
+// error; a bad destination is a validation error. A canvas is read at this point in queue order.
+wtex_status wtex_copy_external_image_to_texture(wtex_device *device,
+                                                const wtex_external_source *source,
+                                                const wtex_external_dest *destination,
+                                                wtex_extent extent);
+
+// queue.submit: runs all of the command buffers or none. Either way they are used up, except out
+// of memory, when the call may be repeated. The handles must still be released.
+wtex_status wtex_submit(wtex_device *device, size_t count, wtex_commands *const *commands);
+
+// Submits the batched writes. `*ticket` (optional) stands for all work given to wtex so far.
+wtex_status wtex_flush(wtex_device *device, uint64_t *ticket);
+
+// onSubmittedWorkDone: WTEX_OK once the ticket's work has finished, WTEX_PENDING at the timeout.
+wtex_status wtex_wait(wtex_device *device, uint64_t ticket, uint64_t timeout_ns);
+
+// Flushes, and waits for all work given to wtex so far.
+wtex_status wtex_wait_idle(wtex_device *device);
+
+// ---- Encoders
+//
+// A refused command returns its status and makes the encoder invalid; the error is raised at
+// finish. A command that runs out of memory is not recorded and may be retried.
+
+// createCommandEncoder. `label` is optional.
+wtex_status wtex_encoder_create(wtex_device *device, const char *label, wtex_encoder **encoder);
+
+// copyTextureToTexture.
+wtex_status wtex_copy_texture_to_texture(wtex_encoder *encoder, const wtex_texture_copy *source,
+                                         const wtex_texture_copy *destination, wtex_extent extent);
+
+// copyBufferToTexture.
+wtex_status wtex_copy_buffer_to_texture(wtex_encoder *encoder, const wtex_buffer_copy *source,
+                                        const wtex_texture_copy *destination, wtex_extent extent);
+
+// copyTextureToBuffer. Bytes between the rows are left as they were.
+wtex_status wtex_copy_texture_to_buffer(wtex_encoder *encoder, const wtex_texture_copy *source,
+                                        const wtex_buffer_copy *destination, wtex_extent extent);
+
+// copyBufferToBuffer. `size` may be WTEX_WHOLE_SIZE, the rest of the source.
+wtex_status wtex_copy_buffer_to_buffer(wtex_encoder *encoder, wtex_buffer *source,
+                                       uint64_t source_offset, wtex_buffer *destination,
+                                       uint64_t destination_offset, uint64_t size);
+
+// clearBuffer. `size` may be WTEX_WHOLE_SIZE.
+wtex_status wtex_clear_buffer(wtex_encoder *encoder, wtex_buffer *buffer, uint64_t offset,
+                              uint64_t size);
+
+// A render pass with loadOp "clear" and no draws. `value` is optional and defaults to zeros.
+wtex_status wtex_clear_attachment(wtex_encoder *encoder, const wtex_attachment *attachment,
+                                  const wtex_clear_value *value);
+
+// A render pass with storeOp "discard": the attachment reads as zero afterwards.
+wtex_status wtex_discard_attachment(wtex_encoder *encoder, const wtex_attachment *attachment);
+
+// A render pass with a resolveTarget: averages the samples of `source` into `target`.
+wtex_status wtex_resolve_attachment(wtex_encoder *encoder, const wtex_attachment *source,
+                                    const wtex_attachment *target);
+
+// Fills every mip after the first, in every layer, each from the one before it. The filter is a
+// box weighted by area, applied to each channel alone, in linear light for sRGB formats. The
+// texture needs TEXTURE_BINDING and an uncompressed float, unorm or snorm colour format.
+wtex_status wtex_generate_mipmaps(wtex_encoder *encoder, wtex_texture *texture);
+
+// finish: gives the command buffer, or raises the encoder's first error and gives an invalid one.
+// For an encoder of wtex_frame_encoder, `commands` is NULL.
+wtex_status wtex_encoder_finish(wtex_encoder *encoder, wtex_commands **commands);
+
+// Finishes the encoder, submits its commands and releases it, whatever the status.
+wtex_status wtex_encoder_submit(wtex_encoder *encoder);
+
+// Release the handles. Commands that were never submitted are dropped.
+void wtex_encoder_release(wtex_encoder *encoder);
+void wtex_commands_release(wtex_commands *commands);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,47 @@
+// Turns an external image into a texture format's bytes, and a format's bytes into floats.
+// Everything here takes validated input, allocates nothing and may run on many threads at once.
+#ifndef WTEX_CONVERT_H
+#define WTEX_CONVERT_H
+
+#include "format/format.h"
+#include <wtex/external.h>
+
+// What convert.comp or mipmap.comp needs to know, as push constants after sink.glsl's own.
+typedef struct wtex_kernel_params {
+    uint32_t words[20];
+} wtex_kernel_params;
+
+// One conversion of a rectangle. It points at the caller's pixels.
+typedef struct wtex_conversion {
+    wtex_kernel_params params;
+    // Set when each destination row is a source row unchanged: where the first one is, and the
+    // step to the next, which is negative under flipY.
+    const uint8_t *verbatim;
+    ptrdiff_t verbatim_step;
+    // The shader's input is `unit_count` units of `unit_bytes`, a multiple of 4, end to end.
+    uint32_t unit_bytes;
+    uint32_t unit_count;
+} wtex_conversion;
+
+// Plans the copy of `width` x `height` pixels, neither 0, into a texture of `format`. A canvas
+// source, whose format is `canvas_format`, has only `params`.
+void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_source *source,
+                          wtex_format canvas_format, const wtex_external_dest *destination,
+                          wtex_format format, uint32_t width, uint32_t height);
+
+// Writes `count` destination rows from row `first` to `out`, tightly packed. Never reads `out`.
+void wtex_convert_rows(const wtex_conversion *conversion, uint32_t first, uint32_t count,
+                       uint8_t *out);
+
+// Writes `count` units of the shader's input from unit `first` to `out`.
+void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uint32_t count,
+                          uint8_t *out);
+
+// What mipmap.comp needs to filter a mip of size `from` into the next one.
+wtex_kernel_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension, wtex_size from);
+
+// Decodes `count` texels of a format for which wtex_format_block gives channels; a depth format
+// stands for its depth plane. Neither pointer needs alignment.
+void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats);
+
+#endif

@@ -1,0 +1,121 @@
+// The format table, and the arithmetic of mips and blocks.
+#ifndef WTEX_SRC_FORMAT_H
+#define WTEX_SRC_FORMAT_H
+
+#include <wtex/types.h>
+
+// The planes of a format, as a set. The values equal Vulkan's aspect bits.
+enum {
+    WTEX_PLANE_COLOR = 1,
+    WTEX_PLANE_DEPTH = 2,
+    WTEX_PLANE_STENCIL = 4
+};
+
+// What the numbers in a texel mean.
+typedef enum wtex_numeric {
+    WTEX_NUMERIC_UNORM,
+    WTEX_NUMERIC_SNORM,
+    WTEX_NUMERIC_UINT,
+    WTEX_NUMERIC_SINT,
+    WTEX_NUMERIC_FLOAT
+} wtex_numeric;
+
+// What a format may be used for.
+typedef enum wtex_capability {
+    WTEX_CAN_EXIST,
+    WTEX_CAN_RENDER,
+    WTEX_CAN_MULTISAMPLE,
+    WTEX_CAN_RESOLVE,
+    WTEX_CAN_BLEND,
+    WTEX_CAN_STORE,
+    WTEX_CAN_BE_3D,
+    WTEX_CAN_TAKE_EXTERNAL,
+    WTEX_CAPABILITY_COUNT
+} wtex_capability;
+
+// In place of the features that a capability needs: no feature gives it.
+#define WTEX_NEVER 0x8000U
+
+// One row of formats.def.
+typedef struct wtex_format_info {
+    const char *name;
+    uint8_t block_width;
+    uint8_t block_height;
+    uint8_t block_bytes; // of the colour or depth plane; 0 where that has no byte layout
+    uint8_t planes;
+    uint8_t channels;
+    uint8_t numeric; // a wtex_numeric
+    uint8_t sibling; // the wtex_format that differs only by -srgb, or 0
+    bool srgb;
+    uint16_t needs[WTEX_CAPABILITY_COUNT]; // the features that each capability needs
+} wtex_format_info;
+
+// Indexed by wtex_format.
+extern const wtex_format_info wtex_formats[WTEX_FORMAT_LAST + 1];
+
+// A size in which every number is literal.
+typedef struct wtex_size {
+    uint32_t width, height, depth;
+} wtex_size;
+
+// The row of a format, or NULL for a value that is no format.
+static inline const wtex_format_info *wtex_format_row(wtex_format format) {
+    return (uint32_t)format - 1 < WTEX_FORMAT_LAST ? &wtex_formats[format] : NULL;
+}
+
+// Whether a device with `features` has the capability for this format.
+static inline bool wtex_format_can(const wtex_format_info *row, wtex_capability capability,
+                                   wtex_features features) {
+    return (row->needs[capability] & ~features) == 0;
+}
+
+// The planes of the format that `aspect` selects; 0 if it has none of them.
+static inline uint32_t wtex_format_planes(const wtex_format_info *row, wtex_aspect aspect) {
+    if (aspect == WTEX_ASPECT_DEPTH_ONLY)
+        return row->planes & WTEX_PLANE_DEPTH;
+    if (aspect == WTEX_ASPECT_STENCIL_ONLY)
+        return row->planes & WTEX_PLANE_STENCIL;
+    return row->planes;
+}
+
+// Bytes in one block of one plane.
+static inline uint32_t wtex_plane_bytes(const wtex_format_info *row, uint32_t plane) {
+    return plane == WTEX_PLANE_STENCIL ? 1 : row->block_bytes;
+}
+
+// The number that a count field stands for.
+static inline uint32_t wtex_count_or(uint32_t count, uint32_t omitted) {
+    if (count == WTEX_ZERO)
+        return 0;
+    return count ? count : omitted;
+}
+
+// An extent with its default filled in.
+static inline wtex_size wtex_extent_size(wtex_extent extent) {
+    return (wtex_size){extent.width, extent.height, wtex_count_or(extent.depth_or_array_layers, 1)};
+}
+
+// One side of a mip, in texels. `mip` is below 32.
+static inline uint32_t wtex_mip_side(uint32_t base, uint32_t mip) {
+    return base >> mip ? base >> mip : 1;
+}
+
+// How many blocks of `block` texels cover `texels`.
+static inline uint32_t wtex_blocks(uint32_t texels, uint32_t block) {
+    return block == 1 ? texels : texels / block + (texels % block != 0);
+}
+
+// The logical size of a mip. Layers do not shrink with it; the depth of a 3D texture does.
+static inline wtex_size wtex_mip_size(wtex_size base, wtex_dimension dimension, uint32_t mip) {
+    return (wtex_size){wtex_mip_side(base.width, mip), wtex_mip_side(base.height, mip),
+                       dimension == WTEX_DIMENSION_3D ? wtex_mip_side(base.depth, mip)
+                                                      : base.depth};
+}
+
+// A logical size rounded up to whole blocks: the physical size, to which copies are held.
+static inline wtex_size wtex_physical_size(const wtex_format_info *row, wtex_size size) {
+    return (wtex_size){wtex_blocks(size.width, row->block_width) * row->block_width,
+                       wtex_blocks(size.height, row->block_height) * row->block_height, size.depth};
+}
+
+#endif
