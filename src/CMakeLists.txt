@@ -1,0 +1,50 @@
+file(GLOB rules_sources CONFIGURE_DEPENDS validation/*.c format/format*.c format/table*.c format/layout*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS api/*.c vk/*.c format/*.c)
+if(rules_sources)
+    list(REMOVE_ITEM core_sources ${rules_sources})
+endif()
+file(CONFIGURE OUTPUT empty.c CONTENT "const int wtex_empty = 0;\n")
+if(NOT rules_sources)
+    set(rules_sources ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+endif()
+if(NOT core_sources)
+    file(CONFIGURE OUTPUT empty2.c CONTENT "const int wtex_empty2 = 0;\n")
+    set(core_sources ${CMAKE_CURRENT_BINARY_DIR}/empty2.c)
+endif()
+
+# The public and the internal headers, for the library and the tests that look inside it.
+add_library(wtex_internal INTERFACE)
+target_include_directories(wtex_internal INTERFACE ${PROJECT_SOURCE_DIR}/include .)
+
+# wtex::validation: the rules and the format table, with no Vulkan.
+wtex_add_objects(wtex_rules_objects ${rules_sources})
+target_link_libraries(wtex_rules_objects PRIVATE wtex_internal)
+
+wtex_add_archive(wtex_validation OBJECTS wtex_rules_objects)
+target_link_libraries(wtex_validation INTERFACE m)
+add_library(wtex::validation ALIAS wtex_validation)
+
+# wtex::wtex: all of that and the rest, in one archive.
+wtex_add_objects(wtex_core_objects ${core_sources})
+target_link_libraries(wtex_core_objects PRIVATE wtex_internal wtex_third_party)
+
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/vk/shaders vk/shaders/*.comp)
+function(add_variant name source)
+    if(source IN_LIST shaders)
+        wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} DEFINES ${ARGN})
+    endif()
+endfunction()
+add_variant(scatter_buffer scatter.comp)
+add_variant(scatter_image scatter.comp SOURCE_IMAGE)
+add_variant(convert_buffer_buffer convert.comp)
+add_variant(convert_buffer_image convert.comp SINK_IMAGE)
+add_variant(convert_texture_buffer convert.comp SOURCE_TEXTURE)
+add_variant(convert_texture_image convert.comp SOURCE_TEXTURE SINK_IMAGE)
+add_variant(mipmap_2d_buffer mipmap.comp)
+add_variant(mipmap_2d_image mipmap.comp SINK_IMAGE)
+add_variant(mipmap_3d_buffer mipmap.comp SOURCE_3D)
+
+wtex_add_archive(wtex
+    OBJECTS wtex_rules_objects wtex_core_objects wtex_third_party_objects OVERLAPS wtex_validation)
+target_link_libraries(wtex INTERFACE m Threads::Threads ${CMAKE_DL_LIBS})
+add_library(wtex::wtex ALIAS wtex)

@@ -1,0 +1,20 @@
+pkg_check_modules(Check REQUIRED IMPORTED_TARGET GLOBAL check)
+
+# wtex_add_tests(<name> [NO_DEVICE] [SOURCES <file>...] [LIBRARIES <target>...])
+# Makes the Check program test_<name> of this directory's .c files and SOURCES, and registers it with
+# ctest as <name>. It links wtex_test_support, which holds main. Suites that never touch a driver say
+# NO_DEVICE; the others get the label "device", which CI runs again on each driver and path.
+function(wtex_add_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg NO_DEVICE "" "SOURCES;LIBRARIES")
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    add_executable(test_${name} ${sources} ${arg_SOURCES})
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(test_${name} PRIVATE
+        wtex_test_support ${arg_LIBRARIES} ${arg_UNPARSED_ARGUMENTS} wtex_internal PkgConfig::Check m)
+    add_test(NAME ${name} COMMAND test_${name})
+    if(NOT arg_NO_DEVICE)
+        set_tests_properties(${name} PROPERTIES LABELS device)
+    endif()
+endfunction()
+
+wtex_add_present(support rules convert core interop image robust docs fuzz cts package)
