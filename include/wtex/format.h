@@ -125,6 +125,18 @@ typedef enum wtex_aspect {
     WTEX_ASPECT_FORCE_32 = 0x7FFFFFFF
 } wtex_aspect;
 
+// The planes of a format, as a set. The values equal Vulkan's aspect bits.
+enum {
+    WTEX_PLANE_COLOR = 1,
+    WTEX_PLANE_DEPTH = 2,
+    WTEX_PLANE_STENCIL = 4
+};
+
+// A size in which every number is literal.
+typedef struct wtex_size {
+    uint32_t width, height, depth;
+} wtex_size;
+
 // The format's name in WebGPU, such as "rgba8unorm". NULL for a value that is no format.
 const char *wtex_format_name(wtex_format format);
 

@@ -4,13 +4,6 @@
 
 #include <wtex/types.h>
 
-// The planes of a format, as a set. The values equal Vulkan's aspect bits.
-enum {
-    WTEX_PLANE_COLOR = 1,
-    WTEX_PLANE_DEPTH = 2,
-    WTEX_PLANE_STENCIL = 4
-};
-
 // What the numbers in a texel mean.
 typedef enum wtex_numeric {
     WTEX_NUMERIC_UNORM,
@@ -53,11 +46,6 @@ typedef struct wtex_format_info {
 // Indexed by wtex_format.
 extern const wtex_format_info wtex_formats[WTEX_FORMAT_LAST + 1];
 
-// A size in which every number is literal.
-typedef struct wtex_size {
-    uint32_t width, height, depth;
-} wtex_size;
-
 // The row of a format, or NULL for a value that is no format.
 static inline const wtex_format_info *wtex_format_row(wtex_format format) {
     return (uint32_t)format - 1 < WTEX_FORMAT_LAST ? &wtex_formats[format] : NULL;
@@ -67,6 +55,21 @@ static inline const wtex_format_info *wtex_format_row(wtex_format format) {
 static inline bool wtex_format_can(const wtex_format_info *row, wtex_capability capability,
                                    wtex_features features) {
     return (row->needs[capability] & ~features) == 0;
+}
+
+// Whether the format is stored in blocks of more than one texel.
+static inline bool wtex_format_is_compressed(const wtex_format_info *row) {
+    return row->block_width > 1;
+}
+
+// Whether the format's numbers are whole ones.
+static inline bool wtex_format_is_integer(const wtex_format_info *row) {
+    return row->numeric == WTEX_NUMERIC_UINT || row->numeric == WTEX_NUMERIC_SINT;
+}
+
+// Whether a set of planes has exactly one.
+static inline bool wtex_one_plane(uint32_t planes) {
+    return planes != 0 && (planes & (planes - 1)) == 0;
 }
 
 // The planes of the format that `aspect` selects; 0 if it has none of them.
