@@ -7,6 +7,7 @@ option(WTEX_BUILD_EXAMPLES "Build the other examples, which need GLFW" ${PROJECT
 option(WTEX_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WTEX_BUILD_BENCH "Build the benchmark" OFF)
 option(WTEX_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(WTEX_FETCH_HEADERS "Get VMA and Vulkan's headers from conda-forge if they are missing" ON)
 option(WTEX_FUZZ "Instrument for libFuzzer and build the fuzz targets (clang)" OFF)
 option(WTEX_COVERAGE "Instrument for gcov" OFF)
 set(WTEX_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=, such as address,undefined")

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-deps=$root/.deps
+deps=${WTEX_DEPS_DIR:-$root/.deps}
 
 # A tool from conda-forge is there because the system had none that would do.
 export PATH=$deps/tools/bin:$PATH

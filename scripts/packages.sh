@@ -164,7 +164,7 @@ missing_packages() {
 }
 
 install_from_apt() {
-    has_program apt-get || return 0
+    [[ -z ${WTEX_NO_APT:-} ]] && has_program apt-get || return 0
     local name package wanted=() known=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
     for name; do
         for package in $(package_field "$name" 3); do

@@ -17,4 +17,12 @@ function(wtex_add_tests name)
     endif()
 endfunction()
 
-wtex_add_present(support rules convert core interop image robust docs fuzz cts package)
+wtex_add_present(support rules convert core interop image robust docs fuzz cts)
+if(WTEX_BUILD_DEMO AND TARGET wtex_image)
+    add_subdirectory(demo)
+endif()
+
+# An instrumented archive needs its runtime, so it is not what users would link.
+if(WTEX_INSTALL AND NOT (WTEX_SANITIZE OR WTEX_COVERAGE OR WTEX_FUZZ))
+    add_subdirectory(package)
+endif()

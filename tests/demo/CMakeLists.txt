@@ -1,0 +1,5 @@
+pkg_check_modules(demo_test_png REQUIRED IMPORTED_TARGET libpng)
+
+wtex_add_tests(demo NO_DEVICE LIBRARIES PkgConfig::demo_test_png)
+target_compile_definitions(test_demo PRIVATE DEMO_PATH="$<TARGET_FILE:wtex_demo>")
+add_dependencies(test_demo wtex_demo)

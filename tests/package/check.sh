@@ -1,0 +1,209 @@
+#!/usr/bin/env bash
+# Runs one packaging case in a folder of its own. CMakeLists.txt sets the variables in capitals.
+# shellcheck disable=SC2153
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+consumer=$here/consumer
+minimal=("$consumer/minimal.c" "$consumer/round_trip.c")
+prefix=$WORK/prefix
+archive=$prefix/$LIBDIR/libwtex.a
+rules_archive=$prefix/$LIBDIR/libwtex_validation.a
+system_libraries=(-lm -lpthread -ldl)
+vulkan=("$VULKAN_LIBRARY" "-Wl,-rpath,$(dirname "$VULKAN_LIBRARY")")
+
+# A fetched copy has no .deps/, and a test must not download.
+dependencies=(-DWTEX_FETCH_HEADERS=OFF -DWTEX_VULKAN_INCLUDE_DIR="$VULKAN_INCLUDE"
+    -DWTEX_VOLK_DIR="$VOLK_DIR" -DWTEX_VMA_DIR="$VMA_DIR" -DWTEX_GLSLANG="$GLSLANG")
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# Fails, and shows them, if there are any lines on standard input.
+expect_none() {
+    local lines
+    lines=$(cat)
+    [[ -z $lines ]] || fail "$1:"$'\n'"$lines"
+}
+
+# run_c_program <file>: runs a program, which must load neither a C++ runtime nor libvulkan by name.
+run_c_program() {
+    readelf --dynamic "$1" | awk '/NEEDED/ && /c\+\+|vulkan/' | expect_none "$1 needs"
+    "$1"
+}
+
+check_exports() {
+    nm --extern-only --defined-only "$1" >symbols.txt
+    grep -q ' wtex_format_name$' symbols.txt || fail "$1 lacks wtex's own symbols"
+    awk 'NF == 3 && $3 !~ /^wtex_/' symbols.txt | expect_none "$1 exports"
+    nm --undefined-only "$1" | awk '$2 ~ /^(_Z|__cxa|__gxx|_Unwind|vk|vma|volk|wtex_)/' |
+        expect_none "$1 imports"
+}
+
+# build_consumer <method> <from> [cmake option]...
+build_consumer() {
+    "$CMAKE" -S "$consumer" -B build -DMETHOD="$1" -DFROM="$2" "${@:3}"
+    "$CMAKE" --build build --target all test
+    run_c_program build/minimal
+}
+
+build_installed_consumer() {
+    build_consumer find_package "$1" -DCOMPONENTS="validation$( ((HAS_IMAGE)) && echo ';image')"
+}
+
+# link_host <compiler> <host source> [library]...
+# Links the host's own libraries before wtex and after it, and runs both programs.
+link_host() {
+    local flags=(-I"$prefix/include" -isystem "$VULKAN_INCLUDE" -isystem "$VOLK_DIR"
+        -isystem "$VMA_DIR")
+    "$CC" "${flags[@]}" -c "$here/hosts/host.c" "$consumer/round_trip.c"
+    "$1" "${flags[@]}" -c "$here/hosts/$2" -o own.o
+    ar rcs libown.a own.o
+    "$1" host.o round_trip.o libown.a "${@:3}" "$archive" "${system_libraries[@]}" -o host_first
+    "$1" host.o round_trip.o "$archive" libown.a "${@:3}" "${system_libraries[@]}" -o wtex_first
+    ./host_first
+    ./wtex_first
+}
+
+# ---- The cases
+
+# The other cases use the installation after it has been moved.
+case_install() {
+    rm -rf "$prefix"
+    "$CMAKE" --install "$BUILD" --config "$CONFIG" --prefix "$PWD/before"
+    mv before "$prefix"
+    { grep -rIlF -e "$SOURCE" -e "$BUILD" "$prefix" || true; } | expect_none "These name the checkout"
+    local name notices=$prefix/share/doc/wtex/licenses
+    for name in volk VulkanMemoryAllocator; do
+        grep -q 'Permission is hereby granted' "$notices/$name.txt" || fail "No notice for $name"
+    done
+    grep -q 'Khronos' "$notices/Vulkan-Headers.txt"
+}
+
+case_symbols() {
+    check_exports "$archive"
+    check_exports "$rules_archive"
+    nm "$rules_archive" | awk '$NF ~ /^(vk|vma|volk|dlopen|malloc|pthread_)/' |
+        expect_none "wtex::validation has"
+    if ((HAS_IMAGE)); then
+        nm --extern-only --defined-only "$prefix/$LIBDIR/libwtex_image.a" |
+            awk 'NF == 3 && $3 !~ /^wtex_/' | expect_none "wtex::image exports"
+    fi
+}
+
+# Each header is included twice, to try its guard, and only vulkan.h may bring in Vulkan.
+case_headers() {
+    local header flags=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only
+        -I"$prefix/include" -isystem "$VULKAN_INCLUDE")
+    for header in "$prefix"/include/wtex/*.h; do
+        header=${header##*/}
+        printf '#include <wtex/%s>\n' "$header" "$header" >alone.c
+        if [[ $header != vulkan.h ]]; then
+            printf '#ifdef VK_VERSION_1_0\n#error "includes Vulkan"\n#endif\n' >>alone.c
+        fi
+        "$CC" -std=c11 "${flags[@]}" alone.c
+        "$CXX" -std=c++17 "${flags[@]}" -x c++ alone.c
+    done
+}
+
+case_plain_cc() {
+    "$CC" -I"$prefix/include" "${minimal[@]}" "$archive" "${system_libraries[@]}" -o minimal
+    run_c_program ./minimal
+    "$CC" -I"$prefix/include" "$consumer/rules_only.c" "$rules_archive" -lm -o rules_only
+    run_c_program ./rules_only
+}
+
+case_size() {
+    if [[ $CONFIG != Release ]]; then
+        echo "Skipped: the size limit is for a Release build."
+        exit 77
+    fi
+    "$CC" -s -I"$prefix/include" "${minimal[@]}" "$archive" "${system_libraries[@]}" -o minimal
+    local size
+    size=$(wc -c <minimal)
+    echo "A stripped minimal program has $size bytes."
+    ((size < 500000))
+}
+
+case_shared_object() {
+    "$CC" -shared -fPIC -Wl,-z,defs,-z,text -I"$prefix/include" "$consumer/round_trip.c" "$archive" \
+        "${system_libraries[@]}" -o libplugin.so
+    "$CC" -I"$prefix/include" "$consumer/minimal.c" "$PWD/libplugin.so" -o minimal
+    run_c_program ./minimal
+}
+
+# A program may get wtex::validation through one of its libraries and wtex::wtex through another.
+case_both_archives() {
+    local flags=(-I"$prefix/include" "-Wl,-u,wtex_device_create" "$consumer/rules_only.c")
+    "$CC" "${flags[@]}" "$rules_archive" "$archive" "${system_libraries[@]}" -o rules_first
+    "$CC" "${flags[@]}" "$archive" "$rules_archive" "${system_libraries[@]}" -o wtex_first
+    ./rules_first
+    ./wtex_first
+}
+
+# link_by_pkg_config <module> <source>...
+link_by_pkg_config() {
+    local flags path=$prefix/$LIBDIR/pkgconfig:${PKG_CONFIG_PATH:-}:$SOURCE/.deps/tools/lib/pkgconfig
+    # shellcheck disable=SC2162 # pkg-config writes a space in a path with a backslash
+    read -a flags <<<"$(PKG_CONFIG_PATH=$path pkg-config --cflags --libs "$1")"
+    "$CC" "${@:2}" "${flags[@]}" -Wl,-rpath,"$SOURCE/.deps/tools/lib" -o "$1"
+    run_c_program "./$1"
+}
+
+case_pkg_config() {
+    link_by_pkg_config wtex "${minimal[@]}"
+    link_by_pkg_config wtex-validation "$consumer/rules_only.c"
+    if ((HAS_IMAGE)); then
+        link_by_pkg_config wtex-image "$consumer/image_only.c"
+    fi
+}
+
+case_find_package() {
+    build_installed_consumer "$prefix"
+    awk 'tolower($0) ~ /^[^\/#=]*(glslang|volk|vma|vulkan)/' build/CMakeCache.txt |
+        expect_none "The consumer looked for"
+}
+
+# With link-time optimisation in the parent, which must not reach wtex's merged object.
+case_add_subdirectory() {
+    build_consumer add_subdirectory "$SOURCE" "${dependencies[@]}" \
+        -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+    check_exports build/wtex/libwtex.a
+}
+
+# The repository is made here, so that it holds the sources as they are now, committed or not.
+case_fetch_content() {
+    git init --quiet --initial-branch=main repository
+    cp -R "$SOURCE"/{CMakeLists.txt,cmake,include,src,third_party} repository
+    git -C repository add .
+    git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
+        commit --quiet --message=Sources
+    build_consumer fetch_content "file://$PWD/repository" "${dependencies[@]}"
+}
+
+case_cpack() {
+    "$CPACK" --config "$BUILD/CPackConfig.cmake" -C "$CONFIG" -B packed
+    mkdir unpacked
+    tar -xzf packed/wtex-*.tar.gz --strip-components=1 -C unpacked
+    diff -r unpacked "$prefix"
+    build_installed_consumer "$PWD/unpacked"
+}
+
+case_host_libvulkan() {
+    link_host "$CC" libvulkan.c "${vulkan[@]}"
+}
+
+case_host_volk() {
+    link_host "$CC" volk.c
+}
+
+case_host_vma() {
+    link_host "$CXX" vma.cpp "${vulkan[@]}"
+}
+
+rm -rf "${WORK:?}/$1"
+mkdir -p "$WORK/$1"
+cd "$WORK/$1"
+"case_$1"
