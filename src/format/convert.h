@@ -11,6 +11,8 @@ typedef struct wtex_kernel_params {
     uint32_t words[20];
 } wtex_kernel_params;
 
+typedef struct wtex_kernels wtex_kernels;
+
 // One conversion of a rectangle. It points at the caller's pixels.
 typedef struct wtex_conversion {
     wtex_kernel_params params;
@@ -21,6 +23,18 @@ typedef struct wtex_conversion {
     // The shader's input is `unit_count` units of `unit_bytes`, a multiple of 4, end to end.
     uint32_t unit_bytes;
     uint32_t unit_count;
+
+    // The rest is for src/format alone.
+    const wtex_kernels *kernels;
+    uint32_t width;
+    // The pixels or luma samples of the destination's first row, and the step to its next.
+    const uint8_t *rows;
+    ptrdiff_t row_step;
+    // The chroma samples in use, top row first. Only planar video has the second plane.
+    const uint8_t *chroma[2];
+    size_t chroma_step[2];
+    uint32_t chroma_width;
+    uint32_t chroma_height;
 } wtex_conversion;
 
 // Plans the copy of `width` x `height` pixels, neither 0, into a texture of `format`. A canvas

@@ -1,0 +1,207 @@
+// Plans conversions, and packs their sources for the shader.
+#include "format/convert.h"
+#include "format/gamut.h"
+#include "format/kernels.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(Params) == sizeof(wtex_kernel_params), "Params names the kernel's words");
+_Static_assert(AS_UNORM8 == WTEX_CHANNEL_UNORM8 && AS_UNORM16 == WTEX_CHANNEL_UNORM16 &&
+                   AS_FLOAT16 == WTEX_CHANNEL_FLOAT16 && AS_FLOAT32 == WTEX_CHANNEL_FLOAT32,
+               "a channel type is an encoding");
+
+// The colours that a source holds.
+typedef struct Meaning {
+    wtex_video_primaries primaries;
+    wtex_alpha alpha;
+} Meaning;
+
+// A stretch of samples along one axis.
+typedef struct Span {
+    uint32_t first, count;
+} Span;
+
+static wtex_video_primaries primaries_of(wtex_color_space space) {
+    return space == WTEX_COLOR_SPACE_DISPLAY_P3 ? WTEX_PRIMARIES_SMPTE432 : WTEX_PRIMARIES_BT709;
+}
+
+static uint32_t bytes_of(uint32_t layout) {
+    return layout >> LAYOUT_BYTES_SHIFT;
+}
+
+static uint32_t whole_words(uint32_t bytes) {
+    return (bytes + 3) & ~3U;
+}
+
+// Points the conversion at the rectangle whose top left is at `corner`, in rows of `stride` bytes.
+static void set_rows(wtex_conversion *conversion, const uint8_t *corner, size_t stride,
+                     uint32_t height, bool flip) {
+    // The stride of a single row may be anything.
+    ptrdiff_t step = height > 1 ? (ptrdiff_t)stride : 0;
+    conversion->rows = flip ? corner + (height - 1) * stride : corner;
+    conversion->row_step = flip ? -step : step;
+}
+
+static Meaning plan_pixels(wtex_conversion *conversion, Params *params,
+                           const wtex_external_source *source, uint32_t height) {
+    static const uint8_t channel_bytes[] = {
+        [AS_UNORM8] = 1, [AS_UNORM16] = 2, [AS_FLOAT16] = 2, [AS_FLOAT32] = 4};
+    static const struct {
+        uint8_t count, layout;
+    } orders[] = {[WTEX_CHANNELS_RGBA] = {4, 0},
+                  [WTEX_CHANNELS_BGRA] = {4, LAYOUT_BGR},
+                  [WTEX_CHANNELS_RGB] = {3, LAYOUT_OPAQUE},
+                  [WTEX_CHANNELS_GREY] = {1, LAYOUT_GREY | LAYOUT_OPAQUE},
+                  [WTEX_CHANNELS_GREY_ALPHA] = {2, LAYOUT_GREY}};
+    const wtex_pixels *pixels = source->pixels;
+    uint32_t bytes = (uint32_t)channel_bytes[pixels->type] * orders[pixels->channels].count;
+    params->source =
+        (uint32_t)pixels->type | orders[pixels->channels].layout | bytes << LAYOUT_BYTES_SHIFT;
+    // HIGHBYTE
+
+    size_t stride = pixels->bytes_per_row ? pixels->bytes_per_row : (size_t)pixels->width * bytes;
+    size_t corner = source->origin.y * stride + (size_t)source->origin.x * bytes;
+    set_rows(conversion, (const uint8_t *)pixels->data + corner, stride, height, source->flip_y);
+    conversion->unit_bytes = whole_words(conversion->width * bytes);
+    conversion->unit_count = height;
+    return (Meaning){primaries_of(pixels->color_space),
+                     params->source & LAYOUT_OPAQUE ? WTEX_ALPHA_OPAQUE : pixels->alpha};
+}
+
+// The chroma samples that the `copied` pixels blend: their own and one more on each side, but none
+// that lies wholly outside the `visible` ones.
+static Span chroma_span(Span copied, Span visible) {
+    uint32_t first = copied.first / 2;
+    uint32_t last = (copied.first + copied.count - 1) / 2;
+    first -= first > visible.first / 2;
+    last += last < (visible.first + visible.count - 1) / 2;
+    return (Span){first, last - first + 1};
+}
+
+static Meaning plan_video(wtex_conversion *conversion, Params *params,
+                          const wtex_external_source *source, uint32_t height) {
+    const wtex_video_frame *frame = source->video;
+    bool planar = frame->format == WTEX_VIDEO_I420;
+    uint32_t bytes = frame->format == WTEX_VIDEO_P010 ? 2 : 1;
+    params->source = (bytes == 2 ? AS_UNORM16 : AS_UNORM8) | LAYOUT_VIDEO |
+                     (planar ? LAYOUT_PLANAR : 0) | bytes << LAYOUT_BYTES_SHIFT;
+    params->yuv = wtex_yuv_of(frame);
+
+    wtex_rect visible = frame->visible_rect;
+    if (!visible.width)
+        visible = (wtex_rect){0, 0, frame->coded_width, frame->coded_height};
+    uint32_t x = visible.x + source->origin.x;
+    uint32_t y = visible.y + source->origin.y;
+    const wtex_video_plane *luma = &frame->planes[0];
+    size_t stride = luma->bytes_per_row ? luma->bytes_per_row : (size_t)frame->coded_width * bytes;
+    set_rows(conversion, (const uint8_t *)luma->data + y * stride + (size_t)x * bytes, stride,
+             height, source->flip_y);
+
+    Span columns = chroma_span((Span){x, conversion->width}, (Span){visible.x, visible.width});
+    Span rows = chroma_span((Span){y, height}, (Span){visible.y, visible.height});
+    size_t sample = planar ? 1 : 2 * bytes;
+    for (int i = 0; i < (planar ? 2 : 1); i++) {
+        const wtex_video_plane *plane = &frame->planes[1 + i];
+        size_t step = plane->bytes_per_row ? plane->bytes_per_row
+                                           : wtex_blocks(frame->coded_width, 2) * sample;
+        conversion->chroma[i] =
+            (const uint8_t *)plane->data + rows.first * step + columns.first * sample;
+        conversion->chroma_step[i] = step;
+    }
+    conversion->chroma_width = columns.count;
+    conversion->chroma_height = rows.count;
+    params->x = x - 2 * columns.first;
+    params->y = y - 2 * rows.first + (source->flip_y ? height - 1 : 0);
+    params->chroma_size = (columns.count - 1) | (rows.count - 1) << 16;
+    // The chroma covers at least the luma's width, so its rows are the longer.
+    conversion->unit_bytes = whole_words(columns.count * 2 * bytes);
+    conversion->unit_count = rows.count + height;
+    return (Meaning){frame->primaries, WTEX_ALPHA_OPAQUE};
+}
+
+static Meaning plan_canvas(Params *params, const wtex_external_source *source, wtex_format format,
+                           uint32_t height) {
+    params->source = wtex_texel_layout(format);
+    params->x = source->origin.x;
+    params->y = source->origin.y + (source->flip_y ? height - 1 : 0);
+    return (Meaning){primaries_of(source->canvas->color_space), source->canvas->alpha};
+}
+
+static void plan_steps(Params *params, Meaning from, const wtex_external_dest *destination) {
+    wtex_video_primaries primaries = primaries_of(destination->color_space);
+    bool gamut = from.primaries != primaries;
+    if (gamut) {
+        params->steps |= STEP_GAMUT;
+        params->gamut = wtex_gamut_between(from.primaries, primaries);
+    }
+    bool was = from.alpha == WTEX_ALPHA_PREMULTIPLIED;
+    bool will_be = destination->premultiplied_alpha;
+    if (from.alpha == WTEX_ALPHA_OPAQUE)
+        params->source |= LAYOUT_OPAQUE;
+    else if (gamut || was != will_be)
+        params->steps |= (was ? STEP_UNPREMULTIPLY : 0) | (will_be ? STEP_PREMULTIPLY : 0);
+    if (params->steps && (params->source & AS_MASK) > AS_UNORM16)
+        params->steps |= STEP_TAME;
+}
+
+// Whether the source's bytes are already the destination's.
+static bool is_verbatim(const Params *params) {
+    uint32_t differences = (params->source ^ params->target) & ~LAYOUT_SRGB;
+    // One grey channel is a red one.
+    uint32_t grey = LAYOUT_GREY | LAYOUT_OPAQUE;
+    uint32_t encoding = params->source & AS_MASK;
+    bool single = bytes_of(params->source) == (encoding == AS_FLOAT32 ? 4 : encoding ? 2 : 1);
+    return !params->steps && differences == (single ? grey : 0);
+}
+
+void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_source *source,
+                          wtex_format canvas_format, const wtex_external_dest *destination,
+                          wtex_format format, uint32_t width, uint32_t height) {
+    *conversion = (wtex_conversion){.kernels = wtex_kernels_ranked(0), .width = width};
+    Params params = {.target = wtex_texel_layout(format), .z = source->flip_y ? UINT32_MAX : 1};
+    Meaning meaning = source->pixels  ? plan_pixels(conversion, &params, source, height)
+                      : source->video ? plan_video(conversion, &params, source, height)
+                                      : plan_canvas(&params, source, canvas_format, height);
+    plan_steps(&params, meaning, destination);
+    if (source->pixels && is_verbatim(&params)) {
+        conversion->verbatim = conversion->rows;
+        conversion->verbatim_step = conversion->row_step;
+    }
+    params.unit_bytes = conversion->unit_bytes;
+    memcpy(&conversion->params, &params, sizeof params);
+}
+
+// A unit is one row. Chroma rows come first, a planar one as its U and then its V. The rows of
+// pixels or of luma follow in the destination's order.
+void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uint32_t count,
+                          uint8_t *out) {
+    Params params;
+    memcpy(&params, &conversion->params, sizeof params);
+    size_t sample = bytes_of(params.source);
+    for (uint32_t unit = first; unit - first < count; unit++, out += conversion->unit_bytes) {
+        size_t used;
+        if (unit >= conversion->chroma_height) {
+            ptrdiff_t row = unit - conversion->chroma_height;
+            used = conversion->width * sample;
+            memcpy(out, conversion->rows + row * conversion->row_step, used);
+        } else {
+            used = conversion->chroma_width * sample * 2;
+            size_t planes = params.source & LAYOUT_PLANAR ? 2 : 1;
+            for (size_t i = 0; i < planes; i++)
+                memcpy(out + i * used / 2,
+                       conversion->chroma[i] + unit * conversion->chroma_step[i], used / planes);
+        }
+        memset(out + used, 0, conversion->unit_bytes - used);
+    }
+}
+
+wtex_kernel_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension,
+                                      wtex_size from) {
+    Params params = {.target = wtex_texel_layout(format),
+                     .x = from.width,
+                     .y = from.height,
+                     .z = dimension == WTEX_DIMENSION_3D ? from.depth : 1};
+    wtex_kernel_params words;
+    memcpy(&words, &params, sizeof params);
+    return words;
+}

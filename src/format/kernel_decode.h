@@ -1,0 +1,96 @@
+// Decodes texels to floats on the CPU. Included once for each instruction set.
+#ifndef WTEX_KERNEL_DECODE_H
+#define WTEX_KERNEL_DECODE_H
+
+#include "format/lanes.h"
+#include "format/texel.h"
+
+// A signed code that fills the top of each lane, over the largest one. The lowest code is also -1.
+LANE_FN lane_u from_snorm(lane_u code, int shift, float top) {
+    lane_i number = (lane_i)(code << shift) >> shift;
+    number -= number < -(int32_t)top;
+    return bits_of(__builtin_convertvector(number, lane_f) / top);
+}
+
+LANE_FN lane_u load_halves(const uint8_t *from) {
+#if LANES > 4
+    native_narrow halves;
+    memcpy(&halves, from, sizeof halves);
+    return (lane_u)INTRINSIC(cvtph_ps)(halves);
+#else
+    return from_half(load_shorts(from));
+#endif
+}
+
+LANE_FN lane_u unorm_field(lane_u words, uint32_t shift, uint32_t top) {
+    return bits_of(to_float((words >> shift) & top) / (float)top);
+}
+
+LANE_FN lane_u shared_exponent_field(lane_u words, uint32_t shift) {
+    lane_f step = float_of(((words >> 27U) << 23U) + FLOAT_INVERSE_POWER(24U));
+    return bits_of(to_float((words >> shift) & 0x1FFU) * step);
+}
+
+// Decodes LANES elements: channels, or whole texels of the packed formats.
+LANE_FN void decode_lanes(uint32_t encoding, const uint8_t *from, uint8_t *to) {
+    if (encoding == AS_UNORM8) {
+        store_words(to, from_unorm8(load_bytes(from)));
+    } else if (encoding == AS_UNORM16) {
+        store_words(to, from_unorm16(load_shorts(from)));
+    } else if (encoding == AS_FLOAT16) {
+        store_words(to, load_halves(from));
+    } else if (encoding == AS_SNORM8) {
+        store_words(to, from_snorm(load_bytes(from), 24, 127.0F));
+    } else if (encoding == AS_SNORM16) {
+        store_words(to, from_snorm(load_shorts(from), 16, 32767.0F));
+    } else {
+        lane_u w = load_words(from);
+        if (encoding == AS_RGB10A2)
+            store_quads(to, unorm_field(w, 0, 1023), unorm_field(w, 10, 1023),
+                        unorm_field(w, 20, 1023), unorm_field(w, 30, 3));
+        else if (encoding == AS_RG11B10)
+            store_triples(to, from_small_float(w & 0x7FFU, 6),
+                          from_small_float((w >> 11U) & 0x7FFU, 6), from_small_float(w >> 22U, 5));
+        else
+            store_triples(to, shared_exponent_field(w, 0), shared_exponent_field(w, 9),
+                          shared_exponent_field(w, 18));
+    }
+}
+
+static __attribute__((noinline)) LANE_TARGET void decode_vectors(uint32_t encoding,
+                                                                 const uint8_t *from, size_t in,
+                                                                 uint8_t *to, size_t out,
+                                                                 size_t vectors) {
+    for (size_t i = 0; i < vectors; i++)
+        decode_lanes(encoding, from + i * in * LANES, to + i * out * LANES);
+}
+
+static LANE_TARGET void decode_floats(uint32_t layout, const uint8_t *texels, size_t count,
+                                      uint8_t *floats) {
+    // The bytes of one element, stored and decoded.
+    static const struct {
+        uint8_t in, out;
+    } sizes[] = {[AS_UNORM8] = {1, 4},   [AS_UNORM16] = {2, 4},  [AS_FLOAT16] = {2, 4},
+                 [AS_RGB10A2] = {4, 16}, [AS_RG11B10] = {4, 12}, [AS_RGB9E5] = {4, 12},
+                 [AS_SNORM8] = {1, 4},   [AS_SNORM16] = {2, 4}};
+    uint32_t encoding = layout & AS_MASK;
+    size_t bytes = count * layout_bytes(layout);
+    if (encoding == AS_FLOAT32) {
+        memcpy(floats, texels, bytes);
+        return;
+    }
+    size_t in = sizes[encoding].in;
+    size_t out = sizes[encoding].out;
+    size_t rest = bytes / in % LANES;
+    size_t whole = bytes / in - rest;
+    decode_vectors(encoding, texels, in, floats, out, whole / LANES);
+    if (rest) {
+        uint8_t padded[LANES * 4] = {0};
+        uint8_t decoded[LANES * 16];
+        memcpy(padded, texels + whole * in, rest * in);
+        decode_vectors(encoding, padded, in, decoded, out, 1);
+        memcpy(floats + whole * out, decoded, rest * out);
+    }
+}
+
+#endif

@@ -1,0 +1,171 @@
+// The way of one texel from a source's bytes to a destination's. Both C and GLSL include this,
+// after their lanes; texel_numbers.h says what keeps the two equal.
+#ifndef WTEX_TEXEL_H
+#define WTEX_TEXEL_H
+
+#include "format/texel_numbers.h"
+#include "format/texel_params.h"
+
+// The bits of four floats, or up to 16 stored bytes as little-endian words.
+RECORD(Texel) {
+    lane_u r, g, b, a;
+};
+
+LANE_FN Texel texel_of(lane_u r, lane_u g, lane_u b, lane_u a) {
+    Texel texel = {r, g, b, a};
+    return texel;
+}
+
+LANE_FN uint32_t layout_bytes(uint32_t stored) {
+    return stored >> LAYOUT_BYTES_SHIFT;
+}
+
+// ---- Sources
+
+// The colour of a pixel in memory. Words and bytes past the pixel's own are ignored.
+LANE_FN Texel unpack_pixel(Texel words, uint32_t source) {
+    uint32_t encoding = source & AS_MASK;
+    Texel c = words;
+    if (encoding == AS_UNORM8 || (source & LAYOUT_HIGH_BYTE) != 0U) {
+        if (encoding == AS_UNORM8)
+            c = texel_of(words.r, words.r >> 8U, words.r >> 16U, words.r >> 24U);
+        else
+            c = texel_of(words.r >> 8U, words.r >> 24U, words.g >> 8U, words.g >> 24U);
+        c = texel_of(from_unorm8(c.r & 0xFFU), from_unorm8(c.g & 0xFFU), from_unorm8(c.b & 0xFFU),
+                     from_unorm8(c.a));
+    } else if (encoding != AS_FLOAT32) {
+        c = texel_of(words.r & 0xFFFFU, words.r >> 16U, words.g & 0xFFFFU, words.g >> 16U);
+        if (encoding == AS_UNORM16)
+            c = texel_of(from_unorm16(c.r), from_unorm16(c.g), from_unorm16(c.b),
+                         from_unorm16(c.a));
+        else
+            c = texel_of(from_half(c.r), from_half(c.g), from_half(c.b), from_half(c.a));
+    }
+    if ((source & LAYOUT_GREY) != 0U)
+        c = texel_of(c.r, c.r, c.r, c.g);
+    if ((source & LAYOUT_BGR) != 0U)
+        c = texel_of(c.b, c.g, c.r, c.a);
+    if ((source & LAYOUT_OPAQUE) != 0U)
+        c.a = splat(FLOAT_ONE);
+    return c;
+}
+
+// Chroma is carried as U in the low half of a word and V in the high half. A pixel lies a quarter
+// of the way from the nearest sample to the next, so this is done once along each axis.
+LANE_FN lane_u blend_chroma(lane_u nearest, lane_u next) {
+    return nearest * 3U + next;
+}
+
+// The colour of a pixel of video, not yet clamped, from its luma code and its blended chroma.
+LANE_FN Texel from_yuv(lane_u luma, lane_u chroma, float middle, Yuv yuv) {
+    EXACT lane_f y = (to_float(luma) - yuv.black) * yuv.luma;
+    EXACT lane_f u = to_float(chroma & 0xFFFFU) - middle;
+    EXACT lane_f v = to_float(chroma >> 16U) - middle;
+    EXACT lane_f r = y + v * yuv.r_v;
+    EXACT lane_f g = y + u * yuv.g_u + v * yuv.g_v;
+    EXACT lane_f b = y + u * yuv.b_u;
+    return texel_of(bits_of(r), bits_of(g), bits_of(b), splat(FLOAT_ONE));
+}
+
+LANE_FN Texel unpack_video(lane_u luma, lane_u chroma, uint32_t source, Yuv yuv) {
+    Texel c = from_yuv(luma, chroma, (source & AS_MASK) == AS_UNORM8 ? 2048.0F : 8192.0F, yuv);
+    return texel_of(saturated(c.r), saturated(c.g), saturated(c.b), c.a);
+}
+
+// ---- Steps
+
+LANE_FN Texel tame_color(Texel c, uint32_t smallest, uint32_t largest) {
+    return texel_of(tamed(c.r, smallest, largest), tamed(c.g, smallest, largest),
+                    tamed(c.b, smallest, largest), c.a);
+}
+
+// Devices differ on subnormal and infinite products, and on the sign of a zero one.
+LANE_FN Texel scale_color(Texel c, lane_f factor) {
+    EXACT lane_f r = float_of(c.r) * factor;
+    EXACT lane_f g = float_of(c.g) * factor;
+    EXACT lane_f b = float_of(c.b) * factor;
+    return tame_color(texel_of(bits_of(r), bits_of(g), bits_of(b), c.a), FLOAT_INVERSE_POWER(125U),
+                      FLOAT_LARGEST);
+}
+
+// Colour under an alpha of 0 is left alone, and a channel that equals alpha becomes exactly 1.
+LANE_FN Texel unpremultiply(Texel c) {
+    lane_u one = splat(FLOAT_ONE);
+    lane_u alpha = tamed(c.a, FLOAT_INVERSE_POWER(100U), FLOAT_POWER(100U));
+    alpha = pick(alpha == 0U, one, alpha);
+    Texel q = scale_color(c, reciprocal(alpha));
+    return texel_of(pick(c.r == alpha, one, q.r), pick(c.g == alpha, one, q.g),
+                    pick(c.b == alpha, one, q.b), c.a);
+}
+
+LANE_FN Texel premultiply(Texel c) {
+    return scale_color(c, float_of(tamed(c.a, FLOAT_INVERSE_POWER(125U), FLOAT_LARGEST)));
+}
+
+// Written in differences, so that grey stays exactly grey.
+LANE_FN Texel mix_primaries(Texel c, Gamut m) {
+    EXACT lane_f g_r = float_of(c.g) - float_of(c.r);
+    EXACT lane_f b_r = float_of(c.b) - float_of(c.r);
+    EXACT lane_f b_g = float_of(c.b) - float_of(c.g);
+    EXACT lane_f r = float_of(c.r) + (g_r * m.rg + b_r * m.rb);
+    EXACT lane_f g = float_of(c.g) + (b_g * m.gb - g_r * m.gr);
+    EXACT lane_f b = float_of(c.b) - (b_r * m.br + b_g * m.bg);
+    return texel_of(bits_of(r), bits_of(g), bits_of(b), c.a);
+}
+
+LANE_FN Texel linear_color(Texel c) {
+    return texel_of(srgb_to_linear(c.r), srgb_to_linear(c.g), srgb_to_linear(c.b), c.a);
+}
+
+LANE_FN Texel srgb_color(Texel c) {
+    return texel_of(linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a);
+}
+
+// The steps are in two halves, so that C can run each as a short loop over many texels.
+LANE_FN Texel steps_before(Texel c, uint32_t steps, Gamut gamut) {
+    if ((steps & STEP_TAME) != 0U)
+        c = tame_color(c, FLOAT_INVERSE_POWER(125U), FLOAT_LARGEST);
+    if ((steps & STEP_UNPREMULTIPLY) != 0U)
+        c = unpremultiply(c);
+    if ((steps & STEP_GAMUT) == 0U)
+        return c;
+    if ((steps & STEP_TAME) != 0U)
+        c = tame_color(c, FLOAT_INVERSE_POWER(64U), FLOAT_POWER(48U));
+    return mix_primaries(linear_color(c), gamut);
+}
+
+LANE_FN Texel steps_after(Texel c, uint32_t steps) {
+    if ((steps & STEP_GAMUT) != 0U)
+        c = srgb_color(c);
+    if ((steps & STEP_PREMULTIPLY) != 0U)
+        c = premultiply(c);
+    return c;
+}
+
+// ---- Destinations
+
+// The words of a texel in any encoding up to AS_RG11B10. Those past its size are not zero.
+LANE_FN Texel pack_texel(Texel c, uint32_t target) {
+    uint32_t encoding = target & AS_MASK;
+    if ((target & LAYOUT_BGR) != 0U)
+        c = texel_of(c.b, c.g, c.r, c.a);
+    if (encoding == AS_UNORM8) {
+        c.r = to_unorm(c.r, 255.0F) | to_unorm(c.g, 255.0F) << 8U | to_unorm(c.b, 255.0F) << 16U |
+              to_unorm(c.a, 255.0F) << 24U;
+    } else if (encoding == AS_UNORM16) {
+        c.r = to_unorm(c.r, 65535.0F) | to_unorm(c.g, 65535.0F) << 16U;
+        c.g = to_unorm(c.b, 65535.0F) | to_unorm(c.a, 65535.0F) << 16U;
+    } else if (encoding == AS_FLOAT16) {
+        c.r = to_half(c.r) | to_half(c.g) << 16U;
+        c.g = to_half(c.b) | to_half(c.a) << 16U;
+    } else if (encoding == AS_RGB10A2) {
+        c.r = to_unorm(c.r, 1023.0F) | to_unorm(c.g, 1023.0F) << 10U |
+              to_unorm(c.b, 1023.0F) << 20U | to_unorm(c.a, 3.0F) << 30U;
+    } else if (encoding == AS_RG11B10) {
+        c.r = to_unsigned_float(c.r, 6U) | to_unsigned_float(c.g, 6U) << 11U |
+              to_unsigned_float(c.b, 5U) << 22U;
+    }
+    return c;
+}
+
+#endif

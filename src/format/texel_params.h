@@ -1,0 +1,68 @@
+// How one conversion or one mip is described to the shared maths. Both C and GLSL include this.
+#ifndef WTEX_TEXEL_PARAMS_H
+#define WTEX_TEXEL_PARAMS_H
+
+#ifndef RECORD
+#include <stdint.h>
+#define RECORD(name)                                                                               \
+    typedef struct name name;                                                                      \
+    struct name
+#endif
+
+// A layout says how a pixel or a texel is stored. It has one of these encodings, of which the
+// first four equal wtex_channel_type.
+#define AS_UNORM8 0U
+#define AS_UNORM16 1U
+#define AS_FLOAT16 2U
+#define AS_FLOAT32 3U
+#define AS_RGB10A2 4U
+#define AS_RG11B10 5U
+#define AS_RGB9E5 6U
+#define AS_SNORM8 7U
+#define AS_SNORM16 8U
+#define AS_MASK 0xFU
+
+// It has the size in bytes, and any of these.
+#define LAYOUT_BYTES_SHIFT 16U
+#define LAYOUT_BGR 0x10U        // blue comes first
+#define LAYOUT_GREY 0x20U       // one value stands for red, green and blue; alpha may follow it
+#define LAYOUT_OPAQUE 0x40U     // alpha is 1, whatever is stored
+#define LAYOUT_SRGB 0x80U       // a shader that samples it gets linear light
+#define LAYOUT_HIGH_BYTE 0x100U // of each 16-bit channel, only the high byte counts
+#define LAYOUT_VIDEO 0x200U     // the size and the encoding are those of a luma sample
+#define LAYOUT_PLANAR 0x400U    // video whose U and V are not interleaved
+
+// The steps between a source's colour and the destination's, in the order that they are taken.
+#define STEP_UNPREMULTIPLY 1U
+#define STEP_GAMUT 2U
+#define STEP_PREMULTIPLY 4U
+#define STEP_TAME 8U // before all: the source has floats, which may be anything
+
+// A matrix between linear colours that share a white. Each row sums to 1, so its diagonal is left
+// out: `rg` is the weight of green in the new red.
+RECORD(Gamut) {
+    float rg, rb, gr, gb, br, bg;
+};
+
+// From a luma code and sixteen times the chroma codes, less their middle, to R'G'B'.
+RECORD(Yuv) {
+    float black, luma, r_v, g_u, g_v, b_u;
+};
+
+// The push constants of convert.comp and mipmap.comp: wtex_kernel_params, with names.
+RECORD(Params) {
+    uint32_t source; // layouts
+    uint32_t target;
+    uint32_t steps;
+    // The destination's first row starts at (x, y): in the canvas, or for video in luma samples
+    // from the first chroma sample in use. For a mip these are the sides of the one before it.
+    uint32_t x, y;
+    uint32_t z; // the step in y from row to row, 1 or -1; the depth for a mip
+    // The packed input is rows of `unit_bytes`: for video, the chroma's and then the luma's.
+    uint32_t unit_bytes;
+    uint32_t chroma_size; // the last column in use, and above it the last row, in 16 bits each
+    Gamut gamut;
+    Yuv yuv;
+};
+
+#endif
