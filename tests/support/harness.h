@@ -36,6 +36,10 @@ void test_context(const char *format, ...) TEST_PRINTF(1);
 // Calls `cleanup(object)` when the case ends, however it ends, last first.
 void test_defer(void (*cleanup)(void *object), void *object);
 
+// For loops: test_unwind runs now the cleanups that were deferred since test_mark.
+size_t test_mark(void);
+void test_unwind(size_t mark);
+
 // Zeroed memory of exactly this size, freed when the case ends.
 void *test_alloc(size_t size);
 
@@ -142,6 +146,9 @@ wtex_device *test_private_device(const test_setup *setup);
 wtex_status test_device_open(const test_setup *setup, wtex_device **device, wtex_error *error);
 void test_device_close(wtex_device *device);
 
+// The feature that a format needs, or 0.
+wtex_features test_format_features(wtex_format format);
+
 // Skip the case unless the device has these features, or the feature that this format needs.
 void test_require_features(wtex_device *device, wtex_features features);
 void test_require_format(wtex_device *device, wtex_format format);
@@ -156,7 +163,8 @@ wtex_encoder *test_encoder(wtex_device *device);
 wtex_commands *test_finish(wtex_encoder *encoder);
 
 // Holds up the device's queue, so that work submitted from now on stays pending until
-// test_queue_resume (which any thread may call) or the end of the case. One at a time.
+// test_queue_resume (which any thread may call) or the end of the case. One at a time. Resume it
+// before waiting on it, and do not destroy the device before the case ends.
 void test_queue_pause(wtex_device *device);
 void test_queue_resume(void);
 
