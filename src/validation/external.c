@@ -1,0 +1,187 @@
+// copyExternalImageToTexture: its three kinds of source, and its destination.
+#include "validation/box.h"
+
+// `rows` rows of `row_bytes` in a source's memory, which messages call `name`.
+static wtex_status check_rows(wtex_check check, const char *name, wtex_video_plane memory,
+                              uint64_t row_bytes, uint32_t rows) {
+    if (row_bytes == 0 || rows == 0)
+        return WTEX_OK;
+    uint64_t stride = memory.bytes_per_row ? memory.bytes_per_row : row_bytes;
+    if (stride < row_bytes)
+        return REFUSE(SOURCE_STRIDE, NO_SUBJECT,
+                      "%s.bytes_per_row is %" PRIu64 ", but a row has %" PRIu64 " bytes%s", name,
+                      stride, row_bytes, three_channel_hint(stride, row_bytes));
+    if (!memory.data)
+        return REFUSE(SOURCE_DATA, NO_SUBJECT, "%s.data is NULL", name);
+    uint64_t needed = saturating_add(saturating_multiply(stride, rows - 1), row_bytes);
+    if (!holds(memory.size, needed))
+        return REFUSE(SOURCE_DATA, NO_SUBJECT,
+                      "%s needs %" PRIu64 " bytes for %u rows that are %" PRIu64
+                      " apart, but its size is %zu%s",
+                      name, needed, rows, stride, memory.size,
+                      three_channel_hint(memory.size, needed));
+    return WTEX_OK;
+}
+
+static wtex_status check_pixels(wtex_check check, const wtex_pixels *pixels, wtex_size *size) {
+    static const uint8_t channel_counts[] = {
+        [WTEX_CHANNELS_RGBA] = 4, [WTEX_CHANNELS_BGRA] = 4,       [WTEX_CHANNELS_RGB] = 3,
+        [WTEX_CHANNELS_GREY] = 1, [WTEX_CHANNELS_GREY_ALPHA] = 2,
+    };
+    static const uint8_t channel_bytes[] = {
+        [WTEX_CHANNEL_UNORM8] = 1,
+        [WTEX_CHANNEL_UNORM16] = 2,
+        [WTEX_CHANNEL_FLOAT16] = 2,
+        [WTEX_CHANNEL_FLOAT32] = 4,
+    };
+    TRY(check_enum(check, "pixels.channels", pixels->channels, WTEX_CHANNELS_GREY_ALPHA));
+    TRY(check_enum(check, "pixels.type", pixels->type, WTEX_CHANNEL_FLOAT32));
+    TRY(check_enum(check, "pixels.color_space", pixels->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
+    TRY(check_enum(check, "pixels.alpha", pixels->alpha, WTEX_ALPHA_OPAQUE));
+    *size = (wtex_size){pixels->width, pixels->height, 1};
+    wtex_video_plane memory = {pixels->data, pixels->size, pixels->bytes_per_row};
+    uint64_t row_bytes =
+        (uint64_t)pixels->width * channel_counts[pixels->channels] * channel_bytes[pixels->type];
+    return check_rows(check, "pixels", memory, row_bytes, pixels->height);
+}
+
+static wtex_status check_planes(wtex_check check, const wtex_video_frame *video) {
+    uint64_t sample = video->format == WTEX_VIDEO_P010 ? 2 : 1;
+    uint64_t chroma_bytes = sample * wtex_blocks(video->coded_width, 2);
+    uint32_t chroma_rows = wtex_blocks(video->coded_height, 2);
+    TRY(check_rows(check, "video.planes[0]", video->planes[0], sample * video->coded_width,
+                   video->coded_height));
+    if (video->format != WTEX_VIDEO_I420)
+        return check_rows(check, "video.planes[1]", video->planes[1], 2 * chroma_bytes,
+                          chroma_rows);
+    TRY(check_rows(check, "video.planes[1]", video->planes[1], chroma_bytes, chroma_rows));
+    return check_rows(check, "video.planes[2]", video->planes[2], chroma_bytes, chroma_rows);
+}
+
+static bool lies_within(wtex_rect rect, wtex_size size) {
+    return (uint64_t)rect.x + rect.width <= size.width &&
+           (uint64_t)rect.y + rect.height <= size.height;
+}
+
+static wtex_status check_video(wtex_check check, const wtex_video_frame *video, wtex_size *size) {
+    TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_P010));
+    TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_BT2020));
+    TRY(check_enum(check, "video.primaries", video->primaries, WTEX_PRIMARIES_SMPTE432));
+    TRY(check_enum(check, "video.transfer", video->transfer, WTEX_TRANSFER_HLG));
+    if (video->transfer == WTEX_TRANSFER_PQ || video->transfer == WTEX_TRANSFER_HLG)
+        return REFUSE(VIDEO_HDR, NO_SUBJECT,
+                      "video.transfer is %s, an HDR transfer function, which wtex does not convert",
+                      video->transfer == WTEX_TRANSFER_PQ ? "PQ" : "HLG");
+    *size = (wtex_size){video->coded_width, video->coded_height, 1};
+    wtex_rect rect = video->visible_rect;
+    if (rect.x | rect.y | rect.width | rect.height) {
+        if (rect.width == 0 || rect.height == 0 || !lies_within(rect, *size))
+            return REFUSE(VIDEO_VISIBLE_RECT, NO_SUBJECT,
+                          "video.visible_rect is %ux%u at (%u, %u), but it must be within the "
+                          "coded %ux%u and not be empty",
+                          rect.width, rect.height, rect.x, rect.y, size->width, size->height);
+        *size = (wtex_size){rect.width, rect.height, 1};
+    }
+    return check_planes(check, video);
+}
+
+// A canvas without a size is refused later, as a validation error.
+static wtex_status check_canvas_size(wtex_check check, const wtex_canvas *canvas,
+                                     const wtex_texture_info *texture, wtex_size *size) {
+    TRY(check_pointer(check, "canvas.texture", texture));
+    TRY(check_enum(check, "canvas.color_space", canvas->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
+    TRY(check_enum(check, "canvas.alpha", canvas->alpha, WTEX_ALPHA_OPAQUE));
+    *size = texture->invalid || canvas->mip_level >= texture->mip_level_count
+                ? (wtex_size){UINT32_MAX, UINT32_MAX, 1}
+                : wtex_mip_size(texture->size, texture->dimension, canvas->mip_level);
+    return WTEX_OK;
+}
+
+// All that JavaScript would throw for.
+static wtex_status check_source(wtex_check check, const wtex_external_source *source,
+                                const wtex_texture_info *canvas, wtex_size copy) {
+    int count = (source->pixels != NULL) + (source->canvas != NULL) + (source->video != NULL);
+    if (count != 1)
+        return REFUSE(SOURCE_COUNT, NO_SUBJECT,
+                      "source sets %d of pixels, canvas and video, but must set exactly 1", count);
+    wtex_size size;
+    if (source->pixels)
+        TRY(check_pixels(check, source->pixels, &size));
+    else if (source->video)
+        TRY(check_video(check, source->video, &size));
+    else
+        TRY(check_canvas_size(check, source->canvas, canvas, &size));
+    wtex_rect rect = {source->origin.x, source->origin.y, copy.width, copy.height};
+    if (!lies_within(rect, size))
+        return REFUSE(SOURCE_BOUNDS, NO_SUBJECT,
+                      "the source is %ux%u, but %ux%u at origin (%u, %u) reaches outside it",
+                      size.width, size.height, rect.width, rect.height, rect.x, rect.y);
+    if (copy.depth > 1)
+        return REFUSE(SOURCE_DEPTH, NO_SUBJECT,
+                      "depth_or_array_layers is %u, but the source has 1 layer", copy.depth);
+    return WTEX_OK;
+}
+
+// What both textures of the copy must be.
+static wtex_status check_operand(wtex_check check, wtex_box box, const wtex_device_info *device,
+                                 wtex_usage needed) {
+    TRY(check_texture(check, box.kind, box.texture, device, false, needed));
+    TRY(check_texture_alive(check, box.texture));
+    if (box.texture->dimension != WTEX_DIMENSION_2D)
+        return REFUSE(EXTERNAL_DIMENSION, BOX(box), "is %uD, but this call needs 2D",
+                      (uint32_t)box.texture->dimension);
+    return check_single_sample(check, box.kind, box.texture);
+}
+
+static wtex_status check_destination(wtex_check check, wtex_box box,
+                                     const wtex_device_info *device) {
+    const wtex_format_info *row = &wtex_formats[box.texture->format];
+    TRY(check_operand(check, box, device, WTEX_USAGE_COPY_DST | WTEX_USAGE_RENDER_ATTACHMENT));
+    if (!wtex_format_can(row, WTEX_CAN_TAKE_EXTERNAL, device->features))
+        return REFUSE(EXTERNAL_FORMAT, BOX(box),
+                      "has format %s, but needs a renderable unorm or float colour format",
+                      row->name);
+    uint32_t planes;
+    return check_box(check, box, &planes);
+}
+
+static wtex_status check_canvas(wtex_check check, wtex_box box, const wtex_device_info *device) {
+    const wtex_format_info *row = &wtex_formats[box.texture->format];
+    TRY(check_operand(check, box, device, WTEX_USAGE_TEXTURE_BINDING));
+    if (row->planes != WTEX_PLANE_COLOR || wtex_format_is_integer(row))
+        return REFUSE(
+            CANVAS_FORMAT, BOX(box),
+            "has format %s, but a canvas needs a colour format that is not an integer one",
+            row->name);
+    TRY(check_mip(check, box.kind, box.texture, box.at->mip_level));
+    if (box.at->origin.z >= box.texture->size.depth)
+        return REFUSE(CANVAS_LAYER, BOX(box), "has layers 0 to %u, but layer is %u",
+                      box.texture->size.depth - 1, box.at->origin.z);
+    return WTEX_OK;
+}
+
+wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info *device,
+                                        const wtex_external_source *source,
+                                        const wtex_texture_info *canvas,
+                                        const wtex_external_dest *destination,
+                                        const wtex_texture_info *texture, wtex_extent extent,
+                                        wtex_error *error) {
+    wtex_check check = {call, error};
+    TRY(check_pointer(check, "device", device));
+    TRY(check_pointer(check, "source", source));
+    TRY(check_pointer(check, "destination", destination));
+    wtex_texture_copy at = {NULL, destination->mip_level, destination->origin, destination->aspect};
+    TRY(CHECK_SIDE("destination", &at, texture));
+    TRY(check_enum(check, "destination.color_space", destination->color_space,
+                   WTEX_COLOR_SPACE_DISPLAY_P3));
+    wtex_box to = {"destination", texture, &at, wtex_extent_size(extent)};
+    TRY(check_source(check, source, canvas, to.size));
+    TRY(check_destination(check, to, device));
+    if (!source->canvas)
+        return WTEX_OK;
+    wtex_texture_copy layer = {.mip_level = source->canvas->mip_level,
+                               .origin.z = source->canvas->layer};
+    wtex_box from = {"canvas", canvas, &layer, to.size};
+    TRY(check_canvas(check, from, device));
+    return check_disjoint(check, from, to);
+}
