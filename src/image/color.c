@@ -1,0 +1,203 @@
+// Converts pixels: stored values to linear light, then light to the sRGB curve in floats.
+//
+// Little CMS gives the light. It clips on its fast paths and is slow on its float path, so where
+// channels are independent it is asked once for each code, and pixels add up its answers.
+#include "image/color.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BLOCK = 256, // pixels between the two steps
+
+    // `halves` is indexed by the top bits of a float: 1024 steps in each octave from 2^-18 to 2^4.
+    STEP_SHIFT = 13,
+    FIRST_STEP = (127 - 18) << 10,
+    STEPS = 22 << 10
+};
+#define MAX_LIGHT 16.0F
+
+float wtex_color_encode(float light) {
+    return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
+}
+
+// The nearest half float to a value from 0 to 65504.
+static uint16_t to_half(float value) {
+    int exponent = value < 0x1p-14F ? -14 : ilogbf(value);
+    return (uint16_t)(((exponent + 14) << 10) + lrintf(ldexpf(value, 10 - exponent)));
+}
+
+static unsigned code_count(const wtex_color *color) {
+    return color->from.type == WTEX_CHANNEL_UNORM16 ? 65536 : 256;
+}
+
+// What Little CMS takes for a code: 0 to 1, or a percentage of ink.
+static float input_value(const wtex_color *color, unsigned code) {
+    if (color->inputs == 4)
+        return (float)(color->ink_inverted ? 255 - code : code) * (100.0F / 255);
+    return (float)code / (float)(code_count(color) - 1);
+}
+
+static bool build_lights(wtex_color *color) {
+    size_t codes = code_count(color), channels = color->from.colors;
+    wtex_light *lights = color->lights = calloc(channels * codes, sizeof *lights);
+    if (!lights)
+        return false;
+    for (size_t c = 0; c < channels; c++)
+        for (unsigned code = 0; code < codes; code++) {
+            float in[3] = {0};
+            in[c] = input_value(color, code);
+            if (channels == 1)
+                in[1] = in[2] = in[0];
+            cmsDoTransform(color->transform, in, &lights[c * codes + code], 1);
+        }
+    // Each channel's entries include the light of black, which a sum must count once.
+    wtex_light black = lights[0];
+    for (size_t i = codes; i < channels * codes; i++)
+        lights[i] -= black;
+    return true;
+}
+
+static bool build_halves(wtex_color *color) {
+    uint16_t *halves = color->halves = malloc((STEPS + 256) * sizeof *halves);
+    if (!halves)
+        return false;
+    halves[0] = 0;
+    for (uint32_t i = 1; i < STEPS; i++) {
+        uint32_t bits = (FIRST_STEP + i) << STEP_SHIFT;
+        float light;
+        memcpy(&light, &bits, sizeof light);
+        halves[i] = to_half(wtex_color_encode(light));
+    }
+    for (unsigned code = 0; code < 256; code++)
+        halves[STEPS + code] = to_half((float)code / 255);
+    return true;
+}
+
+bool wtex_color_prepare(wtex_color *color, uint64_t pixels) {
+    color->to = color->from;
+    color->converts = color->transform || color->from.colors == 4;
+    if (color->from.colors == 4)
+        color->to.colors = 3;
+    if (!color->transform)
+        return true;
+    bool deep = color->from.type == WTEX_CHANNEL_UNORM16;
+    color->to.type = deep ? WTEX_CHANNEL_FLOAT32 : WTEX_CHANNEL_FLOAT16;
+    bool pays = color->additive && pixels > (uint64_t)color->from.colors * code_count(color);
+    return (!pays || build_lights(color)) && (deep || build_halves(color));
+}
+
+// ---- Stored values to light
+
+static inline unsigned code_at(const void *in, size_t i, bool deep) {
+    return deep ? ((const uint16_t *)in)[i] : ((const uint8_t *)in)[i];
+}
+
+static inline void add_lights(const wtex_color *color, const void *in, wtex_light *out,
+                              size_t count, bool deep) {
+    size_t codes = deep ? 65536 : 256, step = color->from.colors + color->from.alpha;
+    const wtex_light *lights = color->lights;
+    if (color->from.colors == 1)
+        for (size_t i = 0; i < count; i++)
+            out[i] = lights[code_at(in, i * step, deep)];
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = lights[code_at(in, i * step, deep)] +
+                     lights[codes + code_at(in, i * step + 1, deep)] +
+                     lights[2 * codes + code_at(in, i * step + 2, deep)];
+}
+
+static void transform_lights(const wtex_color *color, const void *in, wtex_light *out, size_t count,
+                             bool deep) {
+    size_t step = color->from.colors + color->from.alpha, inputs = color->inputs;
+    float values[BLOCK * 4];
+    for (size_t i = 0; i < count; i++)
+        for (size_t c = 0; c < inputs; c++) {
+            size_t channel = color->from.colors == 1 ? 0 : c;
+            values[i * inputs + c] = input_value(color, code_at(in, i * step + channel, deep));
+        }
+    cmsDoTransform(color->transform, values, out, (cmsUInt32Number)count);
+}
+
+// ---- Light to the result. Negative light takes the mirrored curve.
+
+typedef int32_t int4 __attribute__((vector_size(16)));
+
+static void store_halves(const wtex_color *color, const wtex_light *lights, const uint8_t *in,
+                         uint16_t *out, size_t count) {
+    const uint16_t *halves = color->halves;
+    size_t colors = color->to.colors, step = colors + color->to.alpha;
+    int32_t steps[BLOCK][4], signs[BLOCK][4];
+    for (size_t i = 0; i < count; i++) {
+        int4 bits = (int4)lights[i];
+        // The nearest step, kept within the table, as infinities and NaNs are too.
+        int4 at = ((((bits & INT32_MAX) >> (STEP_SHIFT - 1)) + 1) >> 1) - FIRST_STEP;
+        int4 lit = at > 0, over = at >= STEPS;
+        at = (at & lit & ~over) | (over & (STEPS - 1));
+        int4 sign = (bits >> 16) & 0x8000 & lit;
+        memcpy(steps[i], &at, sizeof at);
+        memcpy(signs[i], &sign, sizeof sign);
+    }
+    if (colors == 1)
+        for (size_t i = 0; i < count; i++)
+            out[i * step] = (uint16_t)(halves[steps[i][1]] | signs[i][1]);
+    else
+        for (size_t i = 0; i < count; i++) {
+            out[i * step] = (uint16_t)(halves[steps[i][0]] | signs[i][0]);
+            out[i * step + 1] = (uint16_t)(halves[steps[i][1]] | signs[i][1]);
+            out[i * step + 2] = (uint16_t)(halves[steps[i][2]] | signs[i][2]);
+        }
+    if (color->to.alpha)
+        for (size_t i = colors; i < count * step; i += step)
+            out[i] = halves[STEPS + in[i]];
+}
+
+static void store_floats(const wtex_color *color, const wtex_light *lights, const uint16_t *in,
+                         float *out, size_t count) {
+    size_t colors = color->to.colors, step = colors + color->to.alpha;
+    for (size_t i = 0; i < count; i++, in += step, out += step) {
+        for (size_t c = 0; c < colors; c++) {
+            float light = lights[i][colors == 1 ? 1 : c], size = fabsf(light);
+            out[c] = copysignf(wtex_color_encode(size < MAX_LIGHT ? size : MAX_LIGHT), light);
+        }
+        if (color->to.alpha)
+            out[colors] = (float)in[colors] / 65535;
+    }
+}
+
+// CMYK with no profile: black ink dims the light that each other ink leaves.
+static void convert_plain_ink(const wtex_color *color, const uint8_t *in, uint8_t *out,
+                              size_t count) {
+    unsigned flip = color->ink_inverted ? 0 : 255;
+    for (size_t i = 0; i < count; i++, in += 4, out += 3) {
+        unsigned k = in[3] ^ flip;
+        out[0] = (uint8_t)((in[0] ^ flip) * k / 255);
+        out[1] = (uint8_t)((in[1] ^ flip) * k / 255);
+        out[2] = (uint8_t)((in[2] ^ flip) * k / 255);
+    }
+}
+
+void wtex_color_convert(const wtex_color *color, const void *in, void *out, size_t count) {
+    if (!color->transform) {
+        convert_plain_ink(color, in, out, count);
+        return;
+    }
+    bool deep = color->from.type == WTEX_CHANNEL_UNORM16;
+    for (size_t done = 0; done < count; done += BLOCK) {
+        const void *from = (const uint8_t *)in + done * wtex_layout_bytes(color->from);
+        void *to = (uint8_t *)out + done * wtex_layout_bytes(color->to);
+        size_t part = count - done < BLOCK ? count - done : BLOCK;
+        wtex_light lights[BLOCK];
+        if (!color->lights)
+            transform_lights(color, from, lights, part, deep);
+        else if (deep)
+            add_lights(color, from, lights, part, true);
+        else
+            add_lights(color, from, lights, part, false);
+        if (deep)
+            store_floats(color, lights, from, to, part);
+        else
+            store_halves(color, lights, from, to, part);
+    }
+}

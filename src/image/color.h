@@ -1,0 +1,88 @@
+// From a file's colours to ones that wtex_pixels can describe.
+//
+// sRGB and Display P3 files keep their stored values. Any other profile is converted to floats that
+// may leave 0 to 1, so that neither gamut nor precision is lost before the copy.
+#ifndef WTEX_IMAGE_COLOR_H
+#define WTEX_IMAGE_COLOR_H
+
+#include <lcms2.h>
+#include <wtex/external.h>
+
+// A pixel's channels, with alpha last.
+typedef struct wtex_layout {
+    unsigned colors; // 1 for grey, 3 for RGB, 4 for CMYK
+    bool alpha;
+    wtex_channel_type type;
+} wtex_layout;
+
+// The bytes of one pixel.
+static inline size_t wtex_layout_bytes(wtex_layout layout) {
+    size_t channel = layout.type == WTEX_CHANNEL_UNORM8    ? 1
+                     : layout.type == WTEX_CHANNEL_FLOAT32 ? 4
+                                                           : 2;
+    return channel * (layout.colors + layout.alpha);
+}
+
+// The chromaticities of an RGB space, as x and y, in the order of PNG's cHRM.
+typedef struct wtex_primaries {
+    double white[2], red[2], green[2], blue[2];
+} wtex_primaries;
+
+// From a stored x to light: (a x + b) ^ g from x = d on, and c x below it.
+typedef struct wtex_curve {
+    double g, a, b, c, d;
+} wtex_curve;
+
+// The primaries with this code point of ITU-T H.273, or NULL.
+const wtex_primaries *wtex_primaries_by_code(unsigned code);
+enum {
+    WTEX_CODE_SRGB = 1,
+    WTEX_CODE_DISPLAY_P3 = 12
+};
+
+// The curve with this code point, or NULL.
+const wtex_curve *wtex_curve_by_code(unsigned code);
+
+// Linear red, green and blue. The fourth lane is padding, so that a sum is one vector addition.
+typedef float wtex_light __attribute__((vector_size(16), aligned(4)));
+
+typedef struct wtex_color {
+    // Set before any call.
+    bool ignored; // profiles are not looked at
+    wtex_layout from;
+    bool ink_inverted; // CMYK stores 0 for full ink
+
+    // Known after wtex_color_prepare.
+    bool converts;
+    wtex_layout to;
+    wtex_color_space space;
+
+    cmsContext context;
+    cmsHTRANSFORM transform; // floats to linear light in `space`; NULL without a conversion
+    unsigned inputs;         // the transform's channels
+    bool additive;           // each channel's light is independent of the others
+    wtex_light *lights;      // for each channel and code, the light that it adds
+    uint16_t *halves;        // encoded half floats by linear light, then alphas by code
+} wtex_color;
+
+// ---- profile.c. Each returns false, with no error, for a description that is damaged or does not
+// fit `from`: the caller tries its next one, and with none the file counts as sRGB.
+
+bool wtex_color_set_icc(wtex_color *color, const uint8_t *profile, size_t size);
+bool wtex_color_set_space(wtex_color *color, const wtex_primaries *primaries, wtex_curve curve);
+
+// Frees all that `color` holds.
+void wtex_color_close(wtex_color *color);
+
+// ---- color.c
+
+// Settles `to`, and builds the tables that pay for this many pixels. False if memory runs out.
+bool wtex_color_prepare(wtex_color *color, uint64_t pixels);
+
+// Converts `count` pixels of `from` into `to`. Both pointers are aligned for their channels.
+void wtex_color_convert(const wtex_color *color, const void *in, void *out, size_t count);
+
+// The sRGB curve, from light of 0 or more to its encoding.
+float wtex_color_encode(float light);
+
+#endif

@@ -1,0 +1,93 @@
+// One decode. A codec's reader describes the stored image, then delivers its rows in bands:
+//
+//     wtex_job_set_size, then optionally wtex_job_set_exif and wtex_color_set_*
+//     wtex_job_begin
+//     for each band: decode to wtex_job_band, then wtex_job_commit
+//
+// A function that returns false has filled in the error, unless it says otherwise.
+#ifndef WTEX_IMAGE_JOB_H
+#define WTEX_IMAGE_JOB_H
+
+#include "image/color.h"
+#include "image/input.h"
+#include <wtex/image.h>
+
+typedef struct wtex_job {
+    const char *path;   // NULL for memory
+    const char *format; // "PNG", "JPEG" or "WebP"
+    wtex_image_options options;
+    wtex_input input;
+    wtex_error error;
+
+    uint32_t width, height; // as stored
+    unsigned orientation;   // EXIF's 1 to 8, or 0
+    wtex_color color;
+
+    uint32_t band_rows;    // the rows in each band but the last
+    size_t band_row_bytes; // as stored
+    uint8_t *band;         // NULL when the codec writes straight to `result`
+    uint8_t *converted;    // one short band between conversion and rotation
+    uint8_t *result;
+} wtex_job;
+
+// ---- The readers, in png.c, jpeg.c and webp.c
+
+bool wtex_read_png(wtex_job *job);
+bool wtex_read_jpeg(wtex_job *job);
+bool wtex_read_webp(wtex_job *job);
+
+// ---- sniff.c
+
+// Picks the reader by the first bytes, and runs it. Names any other format in the error.
+bool wtex_job_read(wtex_job *job);
+
+// ---- failure.c. Each returns false, and keeps an earlier error.
+
+// The message is the call, the path, and this predicate.
+bool wtex_job_fail(wtex_job *job, wtex_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// The input gave too few bytes: it is truncated, or reading it failed.
+bool wtex_job_fail_input(wtex_job *job);
+
+bool wtex_job_fail_corrupt(wtex_job *job, const char *cause);
+bool wtex_job_fail_memory(wtex_job *job);
+
+// ---- bitmap.c
+
+// Takes the stored size, if it is within the limits.
+bool wtex_job_set_size(wtex_job *job, uint32_t width, uint32_t height);
+
+// Allocates the result. With `whole`, there is one band, and it starts zeroed.
+bool wtex_job_begin(wtex_job *job, bool whole);
+
+// Where the band that starts at row `y` is to be decoded, in tight rows.
+uint8_t *wtex_job_band(const wtex_job *job, uint32_t y);
+
+// The number of rows in that band.
+uint32_t wtex_job_band_rows(const wtex_job *job, uint32_t y);
+
+// Converts that band and turns it upright.
+void wtex_job_commit(wtex_job *job, uint32_t y);
+
+// Hands over the result.
+wtex_pixels wtex_job_take(wtex_job *job);
+
+// Frees all that the job still holds.
+void wtex_job_close(wtex_job *job);
+
+// ---- orientation.c
+
+// Takes the orientation from a TIFF header and its directories. Damaged data is ignored.
+bool wtex_job_set_exif(wtex_job *job, const uint8_t *tiff, size_t size);
+
+// Whether rows and columns change places.
+bool wtex_job_transposes(const wtex_job *job);
+
+// Whether any pixel moves.
+bool wtex_job_reorients(const wtex_job *job);
+
+// Copies `count` tight rows, from stored row `y` on, to their upright places in the result.
+void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32_t count);
+
+#endif

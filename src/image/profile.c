@@ -1,0 +1,148 @@
+// Turns a file's description of its colours into a Little CMS transform, or finds that it is one of
+// wtex's two colour spaces and needs none.
+#include "image/color.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The many profiles that mean sRGB or Display P3 differ by their rounding and their short tables.
+#define PRIMARY_TOLERANCE 0.003F
+#define CURVE_TOLERANCE (0.5F / 255)
+
+// A private context keeps out the application's plug-ins and its log handler.
+static bool has_context(wtex_color *color) {
+    if (!color->context)
+        color->context = cmsCreateContext(NULL, NULL);
+    return color->context != NULL;
+}
+
+static cmsHPROFILE make_profile(cmsContext context, const wtex_primaries *p, cmsToneCurve *curve) {
+    if (!curve)
+        return NULL;
+    cmsCIExyY white = {p->white[0], p->white[1], 1};
+    cmsCIExyYTRIPLE rgb = {
+        {p->red[0], p->red[1], 1}, {p->green[0], p->green[1], 1}, {p->blue[0], p->blue[1], 1}};
+    cmsToneCurve *curves[3] = {curve, curve, curve};
+    cmsHPROFILE profile = cmsCreateRGBProfileTHR(context, &white, &rgb, curves);
+    cmsFreeToneCurve(curve);
+    return profile;
+}
+
+// Floats on both sides keep Little CMS from clipping to the gamut.
+static cmsHTRANSFORM to_light(const wtex_color *color, cmsHPROFILE source, unsigned primaries) {
+    cmsHPROFILE linear = make_profile(color->context, wtex_primaries_by_code(primaries),
+                                      cmsBuildGamma(color->context, 1));
+    if (!linear)
+        return NULL;
+    // Version 4 would force black point compensation, which browsers do not apply.
+    cmsSetProfileVersion(linear, 2.4);
+    cmsUInt32Number format = color->inputs == 1   ? TYPE_GRAY_FLT
+                             : color->inputs == 3 ? TYPE_RGB_FLT
+                                                  : TYPE_CMYK_FLT;
+    cmsHTRANSFORM transform =
+        cmsCreateTransformTHR(color->context, source, format, linear, TYPE_RGBA_FLT,
+                              INTENT_PERCEPTUAL, cmsFLAGS_NOOPTIMIZE);
+    cmsCloseProfile(linear);
+    return transform;
+}
+
+// The light of one channel alone.
+static wtex_light probe(cmsHTRANSFORM transform, unsigned channel, float value) {
+    float in[3] = {0};
+    wtex_light out = {0};
+    in[channel] = value;
+    cmsDoTransform(transform, in, &out, 1);
+    return out;
+}
+
+// Whether each channel lights only its own primary of the transform's destination.
+static bool keeps_primaries(const wtex_color *color, cmsHTRANSFORM transform) {
+    for (unsigned c = 0; c < color->inputs; c++) {
+        wtex_light light = probe(transform, c, 1);
+        for (unsigned i = 0; i < color->inputs; i++)
+            if (!(fabsf(light[i] - (i == c ? 1.0F : 0.0F)) < PRIMARY_TOLERANCE))
+                return false;
+    }
+    return true;
+}
+
+static bool has_srgb_curve(const wtex_color *color) {
+    for (unsigned c = 0; c < color->inputs; c++)
+        for (unsigned code = 0; code <= 255; code += 5) {
+            float value = (float)code / 255;
+            float light = probe(color->transform, c, value)[c];
+            if (!(fabsf(wtex_color_encode(light) - value) < CURVE_TOLERANCE))
+                return false;
+        }
+    return true;
+}
+
+static void replace_transform(wtex_color *color, cmsHTRANSFORM transform) {
+    if (color->transform)
+        cmsDeleteTransform(color->transform);
+    color->transform = transform;
+}
+
+static bool adopt(wtex_color *color, cmsHPROFILE profile) {
+    cmsColorSpaceSignature model = cmsGetColorSpace(profile);
+    color->inputs = model == cmsSigGrayData   ? 1
+                    : model == cmsSigRgbData  ? 3
+                    : model == cmsSigCmykData ? 4
+                                              : 0;
+    // Grey pixels may also have an RGB profile.
+    if (color->inputs != color->from.colors && !(color->inputs == 3 && color->from.colors == 1))
+        return false;
+    color->transform = to_light(color, profile, WTEX_CODE_SRGB);
+    if (!color->transform)
+        return false;
+
+    color->additive = color->inputs != 4 && !cmsIsTag(profile, cmsSigAToB0Tag) &&
+                      !cmsIsTag(profile, cmsSigDToB0Tag);
+    if (!color->additive)
+        return true;
+    if (!keeps_primaries(color, color->transform)) {
+        cmsHTRANSFORM p3 = to_light(color, profile, WTEX_CODE_DISPLAY_P3);
+        if (!p3)
+            return true;
+        if (!keeps_primaries(color, p3)) {
+            cmsDeleteTransform(p3);
+            return true;
+        }
+        replace_transform(color, p3);
+        color->space = WTEX_COLOR_SPACE_DISPLAY_P3;
+    }
+    if (has_srgb_curve(color))
+        replace_transform(color, NULL);
+    return true;
+}
+
+static bool adopt_and_close(wtex_color *color, cmsHPROFILE profile) {
+    if (!profile)
+        return false;
+    bool adopted = adopt(color, profile);
+    cmsCloseProfile(profile);
+    return adopted;
+}
+
+bool wtex_color_set_icc(wtex_color *color, const uint8_t *profile, size_t size) {
+    if (color->ignored || size > UINT32_MAX || !has_context(color))
+        return false;
+    return adopt_and_close(
+        color, cmsOpenProfileFromMemTHR(color->context, profile, (cmsUInt32Number)size));
+}
+
+bool wtex_color_set_space(wtex_color *color, const wtex_primaries *primaries, wtex_curve curve) {
+    if (color->ignored || !has_context(color))
+        return false;
+    const double parameters[] = {curve.g, curve.a, curve.b, curve.c, curve.d};
+    cmsToneCurve *tone = cmsBuildParametricToneCurve(color->context, 4, parameters);
+    return adopt_and_close(color, make_profile(color->context, primaries, tone));
+}
+
+void wtex_color_close(wtex_color *color) {
+    free(color->lights);
+    free(color->halves);
+    replace_transform(color, NULL);
+    if (color->context)
+        cmsDeleteContext(color->context);
+}
