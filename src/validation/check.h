@@ -152,7 +152,7 @@ WTEX_HOT wtex_status check_texture(wtex_check check, const char *kind,
 WTEX_HOT wtex_status check_texture_alive(wtex_check check, const wtex_texture_info *texture) {
     if (texture->destroyed)
         return REFUSE(TEXTURE_DESTROYED, TEXTURE(texture),
-                      "is destroyed, or was resized after this use of it was made");
+                      "is destroyed, or a resize has replaced this image of it");
     return WTEX_OK;
 }
 

@@ -1,15 +1,12 @@
 // Requesting a device, its error scopes and its tickets.
 #include "validation/check.h"
 
+// As in the CTS and Dawn, a sliced-3d feature does not bring its compression feature.
 wtex_features wtex_implied_features(wtex_features features) {
     if (features & WTEX_FEATURE_TEXTURE_FORMATS_TIER2)
         features |= WTEX_FEATURE_TEXTURE_FORMATS_TIER1;
     if (features & WTEX_FEATURE_TEXTURE_FORMATS_TIER1)
         features |= WTEX_FEATURE_RG11B10_UFLOAT_RENDERABLE;
-    if (features & WTEX_FEATURE_TEXTURE_COMPRESSION_BC_SLICED_3D)
-        features |= WTEX_FEATURE_TEXTURE_COMPRESSION_BC;
-    if (features & WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D)
-        features |= WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC;
     return features;
 }
 
@@ -36,12 +33,13 @@ wtex_status wtex_validate_device_desc(const char *call, const wtex_device_desc *
 
 // What an application enables in its VkDevice to get a feature.
 static const char *vulkan_feature_name(wtex_features feature) {
-    wtex_features implied = wtex_implied_features(feature);
-    if (implied & WTEX_FEATURE_TEXTURE_COMPRESSION_BC)
+    if (feature &
+        (WTEX_FEATURE_TEXTURE_COMPRESSION_BC | WTEX_FEATURE_TEXTURE_COMPRESSION_BC_SLICED_3D))
         return "textureCompressionBC";
-    if (implied & WTEX_FEATURE_TEXTURE_COMPRESSION_ETC2)
+    if (feature & WTEX_FEATURE_TEXTURE_COMPRESSION_ETC2)
         return "textureCompressionETC2";
-    if (implied & WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC)
+    if (feature &
+        (WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC | WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D))
         return "textureCompressionASTC_LDR";
     return "what it needs";
 }
