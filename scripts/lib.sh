@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What the scripts share. Source it; it leaves the working directory alone.
 set -euo pipefail
+shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 deps=${WTEX_DEPS_DIR:-$root/.deps}

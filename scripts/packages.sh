@@ -233,3 +233,21 @@ need() {
     done
     exit 1
 }
+
+# need_npm <name> <version>
+# Installs a package from npm into a folder of its own, and prints the package's path.
+need_npm() {
+    local folder=$deps/npm/$1
+    if ! grep -qsF "\"version\": \"$2\"" "$folder/node_modules/$1/package.json"; then
+        need node
+        say "Installing $1 $2 from npm into $folder"
+        npm install --loglevel=error --no-audit --no-fund --ignore-scripts --prefix "$folder" \
+            "$1@$2" >/dev/null || die "npm could not install $1 $2."
+    fi
+    echo "$folder/node_modules/$1"
+}
+
+# What tests/cts/CMakeLists.txt builds the provider with.
+need_node_headers() {
+    need_npm node-api-headers 1.9.0 >/dev/null
+}

@@ -1,16 +1,12 @@
-file(GLOB rules_sources CONFIGURE_DEPENDS validation/*.c format/format*.c format/table*.c format/layout*.c)
+file(GLOB rules_sources CONFIGURE_DEPENDS validation/*.c format/format.c)
 file(GLOB core_sources CONFIGURE_DEPENDS api/*.c vk/*.c format/*.c)
-if(rules_sources)
-    list(REMOVE_ITEM core_sources ${rules_sources})
-endif()
-file(CONFIGURE OUTPUT empty.c CONTENT "const int wtex_empty = 0;\n")
-if(NOT rules_sources)
-    set(rules_sources ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
-endif()
-if(NOT core_sources)
-    file(CONFIGURE OUTPUT empty2.c CONTENT "const int wtex_empty2 = 0;\n")
-    set(core_sources ${CMAKE_CURRENT_BINARY_DIR}/empty2.c)
-endif()
+list(REMOVE_ITEM core_sources ${rules_sources})
+
+# The conversion kernels are all inlined vector code, of no use unoptimised. They must round alike
+# on every instruction set, so the compiler may not fuse or reorder their arithmetic.
+file(GLOB kernels format/kernels_*.c)
+set_source_files_properties(${kernels} PROPERTIES
+    COMPILE_OPTIONS "-O2;-ffp-contract=off;-fno-fast-math;-fno-lto")
 
 # The public and the internal headers, for the library and the tests that look inside it.
 add_library(wtex_internal INTERFACE)
@@ -28,11 +24,8 @@ add_library(wtex::validation ALIAS wtex_validation)
 wtex_add_objects(wtex_core_objects ${core_sources})
 target_link_libraries(wtex_core_objects PRIVATE wtex_internal wtex_third_party)
 
-file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/vk/shaders vk/shaders/*.comp)
 function(add_variant name source)
-    if(source IN_LIST shaders)
-        wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} DEFINES ${ARGN})
-    endif()
+    wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} DEFINES ${ARGN})
 endfunction()
 add_variant(scatter_buffer scatter.comp)
 add_variant(scatter_image scatter.comp SOURCE_IMAGE)
