@@ -1,0 +1,21 @@
+wtex_add_tests(interop LIBRARIES Vulkan::Vulkan Threads::Threads)
+
+wtex_add_shader(test_interop paint_vert shaders/paint.vert)
+wtex_add_shader(test_interop paint_color shaders/paint.frag)
+wtex_add_shader(test_interop paint_depth shaders/paint.frag DEFINES DEPTH)
+
+function(add_probe name)
+    wtex_add_shader(test_interop probe_${name} shaders/probe.comp DEFINES ${ARGN})
+endfunction()
+add_probe(1d SAMPLER=sampler1D AXES=x)
+add_probe(2d SAMPLER=sampler2D AXES=xy)
+add_probe(2d_uint SAMPLER=usampler2D AXES=xy)
+add_probe(array SAMPLER=sampler2DArray AXES=xyz)
+add_probe(3d SAMPLER=sampler3D AXES=xyz)
+add_probe(cube SAMPLER=samplerCube CUBE)
+add_probe(cube_array SAMPLER=samplerCubeArray CUBE_ARRAY)
+add_probe(samples SAMPLER=sampler2DMS SAMPLES)
+add_probe(samples_uint SAMPLER=usampler2DMS SAMPLES)
+
+add_test(NAME interop_threads COMMAND test_interop)
+set_tests_properties(interop_threads PROPERTIES LABELS threads ENVIRONMENT CK_RUN_SUITE=threads)

@@ -1,0 +1,130 @@
+// Multisampled colour, sample by sample, and what a resolve makes of it.
+#include "expect.h"
+
+#include <math.h>
+
+static wtex_texture *multisampled(app *a, wtex_format format) {
+    return test_texture(a->device, &(wtex_texture_desc){.size = WHOLE,
+                                                        .format = format,
+                                                        .usage = COPIES | DRAWN,
+                                                        .sample_count = 4});
+}
+
+static const struct {
+    wtex_format format;
+    probe_kind kind;
+    wtex_clear_value value;
+    double tolerance;
+} clears[] = {{WTEX_FORMAT_RGBA8_UNORM, PROBE_SAMPLES, {{0.2, 0.4, 0.6, 0.8}}, 0.001},
+              {WTEX_FORMAT_BGRA8_UNORM_SRGB, PROBE_SAMPLES, {{0.2, 0.4, 0.6, 0.8}}, 0.006},
+              {WTEX_FORMAT_RGBA16_FLOAT, PROBE_SAMPLES, {{-2, 0.5, 1000, 1}}, 0},
+              {WTEX_FORMAT_RGBA16_UINT, PROBE_SAMPLES_UINT, {{1, 256, 65535, 7}}, 0}};
+
+TEST_LOOP(every_sample_starts_as_zero_and_takes_a_clear, COUNT_OF(clears)) {
+    app *a = app_start(test_device());
+    wtex_attachment attachment = {.texture = multisampled(a, clears[_i].format)};
+    texels fresh = probe_now(a, attachment.texture, NULL, clears[_i].kind);
+    recording r = record_begin(a, _i % 2);
+    EXPECT_OK(wtex_clear_attachment(r.encoder, &attachment, &clears[_i].value));
+    record_submit(a, &r);
+    texels cleared = probe_now(a, attachment.texture, NULL, clears[_i].kind);
+    for (uint32_t c = 0; c < 4; c++) {
+        CHECK_CHANNEL(fresh, c, 0, 0);
+        CHECK_CHANNEL(cleared, c, clears[_i].value.color[c], clears[_i].tolerance);
+    }
+}
+
+TEST_LOOP(a_copy_keeps_every_sample, 2) {
+    app *a = app_start(test_device());
+    wtex_texture *source = multisampled(a, WTEX_FORMAT_RGBA8_UNORM);
+    wtex_texture *copy = multisampled(a, WTEX_FORMAT_RGBA8_UNORM);
+    wtex_texture *blank = multisampled(a, WTEX_FORMAT_RGBA8_UNORM);
+    paint_frame(a, source, 3, UNANNOUNCED);
+    recording r = record_begin(a, _i);
+    EXPECT_OK(wtex_copy_texture_to_texture(r.encoder, CORNER(source), CORNER(copy), WHOLE));
+    EXPECT_OK(wtex_copy_texture_to_texture(r.encoder, CORNER(blank), CORNER(source), WHOLE));
+    record_submit(a, &r);
+    CHECK_PAINTED(probe_now(a, copy, NULL, PROBE_SAMPLES), 3, 4);
+    texels overwritten = probe_now(a, source, NULL, PROBE_SAMPLES);
+    for (uint32_t c = 0; c < 4; c++)
+        CHECK_CHANNEL(overwritten, c, 0, 0);
+}
+
+static const struct {
+    wtex_format stored, viewed;
+    uint32_t channels;
+    bool srgb;
+} resolves[] = {{WTEX_FORMAT_RGBA8_UNORM, WTEX_FORMAT_RGBA8_UNORM, 4},
+                {WTEX_FORMAT_RGBA8_UNORM, WTEX_FORMAT_RGBA8_UNORM_SRGB, 4, true},
+                {WTEX_FORMAT_RGBA8_UNORM_SRGB, WTEX_FORMAT_RGBA8_UNORM, 4},
+                {WTEX_FORMAT_RGBA8_UNORM_SRGB, WTEX_FORMAT_RGBA8_UNORM_SRGB, 4, true},
+                {WTEX_FORMAT_BGRA8_UNORM_SRGB, WTEX_FORMAT_BGRA8_UNORM_SRGB, 4, true},
+                {WTEX_FORMAT_RGBA16_FLOAT, WTEX_FORMAT_RGBA16_FLOAT, 4},
+                {WTEX_FORMAT_RGB10A2_UNORM, WTEX_FORMAT_RGB10A2_UNORM, 3},
+                {WTEX_FORMAT_R8_UNORM, WTEX_FORMAT_R8_UNORM, 1}};
+
+// The samples of a texel lie far apart, so averaging in the wrong space is many steps off.
+static void check_mean(texels resolved, uint32_t seed, uint32_t channels, bool srgb) {
+    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
+        for (uint32_t c = 0; c < channels; c++) {
+            double want = 0;
+            for (uint32_t sample = 0; sample < 4; sample++)
+                want += paint_code(seed, i % WIDTH, i / WIDTH, sample, c) / 255.0 / 4;
+            double found = resolved.values[(size_t)i * 4 + c];
+            double error =
+                srgb && c < 3 ? linear_to_srgb(found) - linear_to_srgb(want) : found - want;
+            CHECK_MSG(fabs(error) * 255 < 2, "channel %u of texel %u is %g, not %g", c, i, found,
+                      want);
+        }
+}
+
+// The target is one mip of one layer, and the rest of its texture must stay zero.
+TEST_LOOP(a_resolve_averages_in_the_views_format, 2 * COUNT_OF(resolves)) {
+    app *a = app_start(test_device());
+    wtex_format viewed = resolves[_i / 2].viewed;
+    wtex_texture_desc desc = {.size = WHOLE,
+                              .format = resolves[_i / 2].stored,
+                              .usage = DRAWN,
+                              .sample_count = 4,
+                              .view_format_count = 1,
+                              .view_formats = &viewed};
+    test_context("%s as %s", wtex_format_name(desc.format), wtex_format_name(viewed));
+    wtex_texture *source = test_texture(a->device, &desc);
+    desc.size = (wtex_extent){2 * WIDTH, 2 * HEIGHT, 2};
+    desc.sample_count = 1;
+    desc.mip_level_count = 2;
+    wtex_texture *target = test_texture(a->device, &desc);
+    wtex_view_desc from = {.format = viewed};
+    wtex_view_desc to = {.format = viewed,
+                         .dimension = WTEX_VIEW_DIMENSION_2D,
+                         .base_mip_level = 1,
+                         .base_array_layer = 1};
+
+    surface samples = surface_of(source, &from);
+    VkCommandBuffer commands = app_begin(a);
+    paint(a, commands, &samples, 4);
+    app_submit(a, commands, UNANNOUNCED);
+    recording r = record_begin(a, _i % 2);
+    EXPECT_OK(wtex_resolve_attachment(r.encoder,
+                                      &(wtex_attachment){.view = test_view(source, &from)},
+                                      &(wtex_attachment){.view = test_view(target, &to)}));
+    record_submit(a, &r);
+
+    check_mean(probe_now(a, target, &to, PROBE_2D), 4, resolves[_i / 2].channels,
+               resolves[_i / 2].srgb);
+    to.base_array_layer = 0;
+    CHECK_CHANNEL(probe_now(a, target, &to, PROBE_2D), 0, 0, 0);
+    CHECK_CHANNEL(probe_now(a, target, NULL, PROBE_ARRAY), 0, 0, 0);
+}
+
+TEST(resolving_a_blank_texture_gives_zeros) {
+    app *a = app_start(test_device());
+    wtex_texture *target = small_texture(a);
+    paint_frame(a, target, 5, THROUGH_WTEX);
+    recording r = record_begin(a, false);
+    EXPECT_OK(wtex_resolve_attachment(
+        r.encoder, &(wtex_attachment){.texture = multisampled(a, WTEX_FORMAT_RGBA8_UNORM)},
+        &(wtex_attachment){.texture = target}));
+    record_submit(a, &r);
+    CHECK_TEXELS(probe_now(a, target, NULL, PROBE_2D), zeros);
+}
