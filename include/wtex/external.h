@@ -53,6 +53,9 @@ typedef struct wtex_pixels {
     wtex_channel_type type;
     wtex_color_space color_space;
     wtex_alpha alpha;
+    // For UNORM16: a format with 8-bit channels takes each high byte, as a browser does with a
+    // 16-bit PNG, instead of the nearest value.
+    bool high_byte;
 } wtex_pixels;
 
 // One mip of one layer of a 2D texture as a source: the native canvas. It needs TEXTURE_BINDING,

@@ -1,0 +1,98 @@
+// Creating, exposing and destroying buffers.
+#include "api/objects.h"
+
+static void destroy(wtex_buffer *buffer) {
+    wtex_gpu *gpu = &buffer->device->gpu;
+    wtex_buffer_drop_mapping(buffer);
+    if (buffer->store && !gpu->closed)
+        wtex_resource_retire(gpu, &buffer->store->resource);
+    buffer->store = NULL;
+    buffer->info.destroyed = true;
+}
+
+void wtex_buffer_unref(wtex_buffer *buffer) {
+    if (--buffer->refs)
+        return;
+    destroy(buffer);
+    wtex_free(&buffer->device->gpu.heap, buffer->ranges.at);
+    wtex_object_free(buffer->device, buffer);
+}
+
+static wtex_status create(wtex_call *call, const wtex_buffer_desc *desc, wtex_buffer **buffer) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    WTEX_NEED(call, buffer);
+    wtex_buffer_info info;
+    wtex_status status =
+        wtex_validate_buffer_create(call->name, &call->device->info, desc, &info, &call->error);
+    if (status != WTEX_OK && status != WTEX_VALIDATION_ERROR)
+        return status;
+    call->label = info.label;
+    wtex_buffer *made = wtex_object_new(call->device, sizeof *made, &info.label);
+    if (!made)
+        return wtex_no_memory(gpu);
+    *made = (wtex_buffer){.device = call->device,
+                          .refs = 1,
+                          .info = info,
+                          .mapped_at_creation = desc->mapped_at_creation,
+                          .born_lost = gpu->lost};
+    if (status == WTEX_OK)
+        status = wtex_gpu_alive(gpu);
+    if (status == WTEX_OK)
+        status = wtex_store_create(gpu, info.size, info.usage, info.label, &made->store);
+    made->info.invalid = status != WTEX_OK;
+    wtex_status mapped = desc->mapped_at_creation ? wtex_buffer_map_new(call, made) : WTEX_OK;
+    if (mapped != WTEX_OK) {
+        wtex_buffer_unref(made);
+        return mapped;
+    }
+    *buffer = made;
+    return status;
+}
+
+wtex_status wtex_buffer_create(wtex_device *device, const wtex_buffer_desc *desc,
+                               wtex_buffer **buffer) {
+    if (buffer)
+        *buffer = NULL;
+    WTEX_ENTRY(device, device, create(&call, desc, buffer));
+}
+
+void wtex_buffer_destroy(wtex_buffer *buffer) {
+    if (!buffer)
+        return;
+    wtex_call call;
+    wtex_enter(&call, __func__, buffer->device);
+    destroy(buffer);
+    wtex_leave(&call, WTEX_OK);
+}
+
+void wtex_buffer_release(wtex_buffer *buffer) {
+    if (!buffer)
+        return;
+    wtex_call call;
+    wtex_enter(&call, __func__, buffer->device);
+    wtex_buffer_unref(buffer);
+    wtex_leave(&call, WTEX_OK);
+}
+
+wtex_buffer_desc wtex_buffer_describe(const wtex_buffer *buffer) {
+    if (!buffer)
+        return (wtex_buffer_desc){0};
+    return (wtex_buffer_desc){buffer->info.label, buffer->info.size, buffer->info.usage,
+                              buffer->mapped_at_creation};
+}
+
+static wtex_status expose(wtex_call *call, wtex_buffer *buffer, VkBuffer *vk_buffer) {
+    WTEX_NEED(call, vk_buffer);
+    call->label = buffer->info.label;
+    WTEX_TRY(wtex_validate_expose_buffer(call->name, &buffer->info, &call->error));
+    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
+    WTEX_TRY(wtex_expose_store(wtex_gpu_of(call), buffer->store));
+    *vk_buffer = buffer->store->handle;
+    return WTEX_OK;
+}
+
+wtex_status wtex_buffer_vk_buffer(wtex_buffer *buffer, VkBuffer *vk_buffer) {
+    if (vk_buffer)
+        *vk_buffer = VK_NULL_HANDLE;
+    WTEX_ENTRY(buffer, buffer->device, expose(&call, buffer, vk_buffer));
+}

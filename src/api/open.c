@@ -1,0 +1,195 @@
+// The ways to a device: listing adapters, creating a VkDevice, and importing the application's.
+#include "api/device.h"
+
+#include <string.h>
+
+static const wtex_device_desc default_desc = {0};
+
+// Delivers the failure of a call that has no device to report to.
+static wtex_status conclude(const char *call, wtex_status status, const wtex_error *cause,
+                            const wtex_device_desc *desc, wtex_error *error) {
+    wtex_error told = {0};
+    if (status != WTEX_OK && cause->rule == WTEX_RULE_NONE)
+        wtex_fail(&told, status, "%s: %.400s", call, cause->message);
+    else if (status != WTEX_OK)
+        told = *cause;
+    if (error)
+        *error = told;
+    else if (status != WTEX_OK)
+        wtex_tell(desc->on_error, desc->user, &told);
+    return status;
+}
+
+static wtex_status list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count,
+                                 wtex_error *error) {
+    wtex_allocator heap = wtex_allocator_or_default(&default_desc.allocator);
+    wtex_link link = {0};
+    WTEX_TRY(wtex_link_create_instance(&link, NULL, error));
+    wtex_adapter *found;
+    wtex_status status = wtex_link_list_adapters(&link, &heap, false, &found, count, error);
+    for (uint32_t i = 0; i < WTEX_MIN(*count, capacity); i++)
+        adapters[i] = found[i].info;
+    wtex_free(&heap, found);
+    wtex_link_close(&link);
+    return status;
+}
+
+wtex_status wtex_list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count,
+                               wtex_error *error) {
+    wtex_error cause;
+    wtex_status status;
+    if (count)
+        *count = 0;
+    if (!count || (capacity && !adapters))
+        status = wtex_validate_pointer(__func__, count ? "adapters" : "count", NULL, &cause);
+    else
+        status = list_adapters(adapters, capacity, count, &cause);
+    return conclude(__func__, status, &cause, &default_desc, error);
+}
+
+// The first handle that is NULL, of those up to the physical device or of all.
+static const char *missing_handle(const wtex_vulkan_handles *handles, bool all) {
+    if (!handles->get_instance_proc_addr)
+        return "get_instance_proc_addr";
+    if (!handles->instance)
+        return "instance";
+    if (!handles->physical_device)
+        return "physical_device";
+    if (all && !handles->device)
+        return "device";
+    return all && !handles->queue ? "queue" : NULL;
+}
+
+static wtex_status get_wishes(const char *call, const wtex_vulkan_import *import,
+                              wtex_vulkan_wishes *wishes, wtex_error *error) {
+    if (!wishes)
+        return wtex_validate_pointer(call, "wishes", NULL, error);
+    *wishes = (wtex_vulkan_wishes){0};
+    const char *missing = missing_handle(&import->handles, false);
+    if (missing)
+        return wtex_validate_pointer(call, missing, NULL, error);
+    wtex_allocator heap = wtex_allocator_or_default(&default_desc.allocator);
+    wtex_link link = {0};
+    WTEX_TRY(wtex_link_borrow(&link, &heap, import, error));
+    const char *lacks = wtex_adapter_lacks(&link.adapter);
+    if (lacks)
+        return wtex_fail(error, WTEX_UNAVAILABLE, "%s lacks %s", link.adapter.info.name, lacks);
+    wtex_adapter_wishes(&link.adapter, wishes);
+    return WTEX_OK;
+}
+
+wtex_status wtex_vulkan_get_wishes(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                   VkInstance instance, VkPhysicalDevice physical_device,
+                                   wtex_vulkan_wishes *wishes, wtex_error *error) {
+    wtex_error cause;
+    wtex_vulkan_import import = {.handles = {.get_instance_proc_addr = get_instance_proc_addr,
+                                             .instance = instance,
+                                             .physical_device = physical_device}};
+    return conclude(__func__, get_wishes(__func__, &import, wishes, &cause), &cause, &default_desc,
+                    error);
+}
+
+// One request for a device: `import`, or else a new VkDevice through `loader`.
+typedef struct request {
+    const char *call;
+    const wtex_device_desc *desc;
+    const wtex_vulkan_import *import;
+    PFN_vkGetInstanceProcAddr loader;
+    const char *missing; // the name of a required argument that is NULL
+    wtex_error cause;
+} request;
+
+static wtex_status link_created(request *r, wtex_device *device) {
+    wtex_link *link = &device->gpu.link;
+    WTEX_TRY(wtex_link_create_instance(link, r->loader, &r->cause));
+    WTEX_TRY(wtex_link_choose_adapter(link, &device->gpu.heap, r->desc, &r->cause));
+    WTEX_TRY(wtex_validate_device_request(r->call, r->desc, &link->adapter.info, 0, &device->info,
+                                          &r->cause));
+    return wtex_link_create_device(link, &r->cause);
+}
+
+static wtex_status link_imported(request *r, wtex_device *device) {
+    const wtex_vulkan_import *import = r->import;
+    const char *missing = missing_handle(&import->handles, true);
+    wtex_import_info given = {missing || import->enabled ? missing : "enabled",
+                              import->lock_queue != NULL, import->unlock_queue != NULL,
+                              import->single_threaded};
+    WTEX_TRY(wtex_validate_import(r->call, &given, &r->cause));
+    wtex_link *link = &device->gpu.link;
+    WTEX_TRY(wtex_link_borrow(link, &device->gpu.heap, import, &r->cause));
+    // An instance made for an older Vulkan hides the device's newer functions.
+    uint32_t version = link->adapter.api_version;
+    if (!link->vk.vkGetDeviceProcAddr(import->handles.device, "vkWaitSemaphores"))
+        version = WTEX_MIN(version, VK_API_VERSION_1_1);
+    uint32_t family = import->handles.queue_family;
+    wtex_imported_info found = {VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+                                link->enabled.timeline, family,
+                                wtex_adapter_family_fits(&link->vk, link->adapter.handle, family)};
+    WTEX_TRY(wtex_validate_imported(r->call, &found, &r->cause));
+    wtex_adapter_info *adapter = &link->adapter.info;
+    wtex_features supported = adapter->features;
+    adapter->features = wtex_usable_features(supported, &link->enabled);
+    return wtex_validate_device_request(r->call, r->desc, adapter, supported & ~adapter->features,
+                                        &device->info, &r->cause);
+}
+
+static wtex_status start(request *r, wtex_device *device) {
+    wtex_gpu *gpu = &device->gpu;
+    WTEX_TRY(r->import ? link_imported(r, device) : link_created(r, device));
+    device->info.no_cube_arrays = !gpu->link.enabled.features.imageCubeArray;
+    wtex_status status = wtex_gpu_open(gpu, &r->desc->tuning, r->desc->label);
+    return status == WTEX_OK ? WTEX_OK : wtex_fail(&r->cause, status, "%s", gpu->fault.text);
+}
+
+static wtex_status open_device(request *r, wtex_device **out) {
+    if (out)
+        *out = NULL;
+    if (!out || r->missing)
+        return wtex_validate_pointer(r->call, out ? r->missing : "device", NULL, &r->cause);
+    WTEX_TRY(wtex_validate_device_desc(r->call, r->desc, &r->cause));
+    wtex_allocator heap = wtex_allocator_or_default(&r->desc->allocator);
+    wtex_device *device = wtex_allocate(&heap, sizeof *device);
+    if (!device)
+        return wtex_fail(&r->cause, WTEX_OUT_OF_MEMORY, "host memory ran out");
+    wtex_gpu_init(&device->gpu, &heap);
+    device->refs = 1;
+    wtex_status status = start(r, device);
+    if (status != WTEX_OK) {
+        wtex_device_release(device);
+        return status;
+    }
+    device->on_error = r->desc->on_error;
+    device->on_lost = r->desc->on_lost;
+    device->user = r->desc->user;
+    *out = device;
+    return WTEX_OK;
+}
+
+static wtex_status answer(request *r, wtex_device **device, wtex_error *error) {
+    if (!r->desc)
+        r->desc = &default_desc;
+    return conclude(r->call, open_device(r, device), &r->cause, r->desc, error);
+}
+
+wtex_status wtex_device_create(const wtex_device_desc *desc, wtex_device **device,
+                               wtex_error *error) {
+    return answer(&(request){.call = __func__, .desc = desc}, device, error);
+}
+
+wtex_status wtex_device_create_with_loader(const wtex_device_desc *desc,
+                                           PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                           wtex_device **device, wtex_error *error) {
+    return answer(&(request){.call = __func__,
+                             .desc = desc,
+                             .loader = get_instance_proc_addr,
+                             .missing = get_instance_proc_addr ? NULL : "get_instance_proc_addr"},
+                  device, error);
+}
+
+wtex_status wtex_device_import(const wtex_device_desc *desc, const wtex_vulkan_import *import,
+                               wtex_device **device, wtex_error *error) {
+    return answer(
+        &(request){
+            .call = __func__, .desc = desc, .import = import, .missing = import ? NULL : "import"},
+        device, error);
+}

@@ -1,0 +1,112 @@
+// The queue's own calls: writes, flushes and waits.
+#include "api/objects.h"
+
+static wtex_status write_texture(wtex_call *call, const wtex_texture_copy *destination,
+                                 const uint8_t *data, size_t size, const wtex_data_layout *layout,
+                                 wtex_extent extent) {
+    wtex_linear_info linear;
+    WTEX_TRY(wtex_validate_write_texture(call->name, &call->device->info, destination,
+                                         wtex_copy_info_of(destination), data, size, layout, extent,
+                                         &linear, &call->error));
+    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
+    if (wtex_size_is_empty(linear.size))
+        return WTEX_OK;
+    call->label = destination->texture->info.label;
+    wtex_rows rows = {.shape = {(uint32_t)linear.row_bytes, linear.rows, linear.size.depth},
+                      .data = data + linear.offset,
+                      .row_step = (ptrdiff_t)linear.bytes_per_row,
+                      .layer_step = linear.bytes_per_row * linear.rows_per_image};
+    wtex_place to = wtex_place_of(destination);
+    return wtex_upload_rows(wtex_gpu_of(call), &to, linear.size, &rows);
+}
+
+wtex_status wtex_write_texture(wtex_device *device, const wtex_texture_copy *destination,
+                               const void *data, size_t size, const wtex_data_layout *layout,
+                               wtex_extent extent) {
+    WTEX_ENTRY(device, device, write_texture(&call, destination, data, size, layout, extent));
+}
+
+static wtex_status write_buffer(wtex_call *call, wtex_buffer *buffer, uint64_t offset,
+                                const void *data, size_t size) {
+    WTEX_TRY(wtex_validate_write_buffer(call->name, &call->device->info,
+                                        wtex_buffer_info_of(call, buffer), offset, data, size,
+                                        &call->error));
+    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
+    call->label = buffer->info.label;
+    return size ? wtex_upload_bytes(wtex_gpu_of(call), buffer->store, offset, data, size) : WTEX_OK;
+}
+
+wtex_status wtex_write_buffer(wtex_device *device, wtex_buffer *buffer, uint64_t offset,
+                              const void *data, size_t size) {
+    WTEX_ENTRY(device, device, write_buffer(&call, buffer, offset, data, size));
+}
+
+static wtex_status copy_external(wtex_call *call, const wtex_external_source *source,
+                                 const wtex_external_dest *destination, wtex_extent extent) {
+    WTEX_NEED(call, source);
+    WTEX_NEED(call, destination);
+    wtex_texture *canvas = source->canvas ? source->canvas->texture : NULL;
+    wtex_texture *texture = destination->texture;
+    WTEX_TRY(wtex_validate_copy_external(call->name, &call->device->info, source,
+                                         wtex_texture_info_of(canvas), destination,
+                                         wtex_texture_info_of(texture), extent, &call->error));
+    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
+    wtex_size size = wtex_extent_size(extent);
+    if (wtex_size_is_empty(size))
+        return WTEX_OK;
+    call->label = texture->info.label;
+    wtex_place to = wtex_place_of(&(wtex_texture_copy){texture, destination->mip_level,
+                                                       destination->origin, destination->aspect});
+    return wtex_upload_external(wtex_gpu_of(call), source, canvas ? canvas->surface : NULL,
+                                destination, &to, size);
+}
+
+wtex_status wtex_copy_external_image_to_texture(wtex_device *device,
+                                                const wtex_external_source *source,
+                                                const wtex_external_dest *destination,
+                                                wtex_extent extent) {
+    WTEX_ENTRY(device, device, copy_external(&call, source, destination, extent));
+}
+
+static wtex_status submit_raw(wtex_call *call, const wtex_raw_submit *raw, uint64_t *ticket) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    if (raw && raw->count && !raw->submits)
+        return wtex_null_argument(call, "submits");
+    WTEX_TRY(wtex_queue_submit(gpu, NULL, raw));
+    if (ticket)
+        *ticket = gpu->queue.submitted;
+    return WTEX_OK;
+}
+
+wtex_status wtex_flush(wtex_device *device, uint64_t *ticket) {
+    if (ticket)
+        *ticket = 0;
+    WTEX_ENTRY(device, device, submit_raw(&call, NULL, ticket));
+}
+
+wtex_status wtex_submit_vulkan(wtex_device *device, uint32_t count, const VkSubmitInfo *submits,
+                               VkFence fence, uint64_t *ticket) {
+    if (ticket)
+        *ticket = 0;
+    const wtex_raw_submit raw = {count, submits, fence};
+    WTEX_ENTRY(device, device, submit_raw(&call, &raw, ticket));
+}
+
+static wtex_status await(wtex_call *call, uint64_t ticket, uint64_t timeout_ns) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    WTEX_TRY(wtex_validate_ticket(call->name, ticket, gpu->queue.submitted, &call->error));
+    return wtex_queue_wait(gpu, ticket, timeout_ns);
+}
+
+wtex_status wtex_wait(wtex_device *device, uint64_t ticket, uint64_t timeout_ns) {
+    WTEX_ENTRY(device, device, await(&call, ticket, timeout_ns));
+}
+
+static wtex_status await_all(wtex_gpu *gpu) {
+    WTEX_TRY(wtex_queue_flush(gpu));
+    return wtex_queue_wait(gpu, gpu->queue.submitted, WTEX_FOREVER);
+}
+
+wtex_status wtex_wait_idle(wtex_device *device) {
+    WTEX_ENTRY(device, device, await_all(&device->gpu));
+}

@@ -1,0 +1,190 @@
+// Reading textures into the caller's memory: at once, or through a readback.
+#include "api/encoder.h"
+
+#include <string.h>
+
+struct wtex_readback {
+    wtex_device *device;
+    const char *label; // the texture's
+    wtex_read_info info;
+    wtex_download download;
+    wtex_frame *frame; // if it is a frame's command
+};
+
+// A read, before and after its validation.
+typedef struct request {
+    const wtex_texture_copy *source;
+    wtex_read_as as;
+    wtex_read_info info;
+} request;
+
+static wtex_status check_whole(wtex_call *call, request *read) {
+    return wtex_validate_texture_read(call->name, &read->source->texture->info, read->as,
+                                      &read->info, &call->error);
+}
+
+static wtex_status check_box(wtex_call *call, request *read, wtex_extent extent) {
+    return wtex_validate_read_texture(call->name, &call->device->info, read->source,
+                                      wtex_copy_info_of(read->source), extent, read->as,
+                                      &read->info, &call->error);
+}
+
+// `count` is of floats or, without `floats`, of bytes.
+static wtex_status read_now(wtex_call *call, wtex_status verdict, const request *read, void *data,
+                            size_t count, bool floats) {
+    WTEX_TRY(verdict);
+    call->label = read->source->texture->info.label;
+    WTEX_TRY(wtex_validate_read_destination(call->name, call->label, read->info.bytes, data, count,
+                                            floats, &call->error));
+    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
+    if (!read->info.bytes)
+        return WTEX_OK;
+    wtex_place from = wtex_place_of(read->source);
+    return wtex_download_now(wtex_gpu_of(call), &from, read->info.texels.size, read->as, data);
+}
+
+wtex_status wtex_texture_read(wtex_texture *texture, void *data, size_t size) {
+    request read = {.source = &(wtex_texture_copy){.texture = texture}, .as = WTEX_READ_BYTES};
+    WTEX_ENTRY(texture, texture->device,
+               read_now(&call, check_whole(&call, &read), &read, data, size, false));
+}
+
+wtex_status wtex_texture_read_floats(wtex_texture *texture, float *data, size_t count) {
+    request read = {.source = &(wtex_texture_copy){.texture = texture}, .as = WTEX_READ_FLOATS};
+    WTEX_ENTRY(texture, texture->device,
+               read_now(&call, check_whole(&call, &read), &read, data, count, true));
+}
+
+wtex_status wtex_read_texture(wtex_device *device, const wtex_texture_copy *source,
+                              wtex_extent extent, wtex_read_as as, void *data, size_t size) {
+    request read = {.source = source, .as = as};
+    WTEX_ENTRY(device, device,
+               read_now(&call, check_box(&call, &read, extent), &read, data, size, false));
+}
+
+static void free_readback(wtex_readback *readback) {
+    wtex_download_end(&readback->device->gpu, &readback->download);
+    if (readback->frame)
+        wtex_frame_unref(readback->frame);
+    wtex_object_free(readback->device, readback);
+}
+
+// With an encoder, the read is a command of its frame.
+static wtex_status start(wtex_call *call, wtex_status verdict, const request *read,
+                         wtex_encoder *encoder, wtex_readback **readback) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    WTEX_TRY(verdict);
+    WTEX_NEED(call, readback);
+    WTEX_TRY(wtex_gpu_alive(gpu));
+    wtex_texture *texture = read->source->texture;
+    const char *label = call->label = texture->info.label;
+    wtex_readback *made = wtex_object_new(call->device, sizeof *made, &label);
+    if (!made)
+        return wtex_no_memory(gpu);
+    *made = (wtex_readback){.device = call->device, .label = label, .info = read->info};
+    wtex_place from = wtex_place_of(read->source);
+    wtex_size size = read->info.texels.size;
+    wtex_status status = WTEX_OK;
+    if (encoder) {
+        made->frame = encoder->frame;
+        made->frame->refs++;
+        if (wtex_encoder_use_texture(encoder, texture, texture->generation) && read->info.bytes)
+            status = wtex_download_record(gpu, &from, size, read->as, &encoder->recording.ops,
+                                          &made->download);
+    } else if (read->info.bytes) {
+        status = wtex_download_start(gpu, &from, size, read->as, &made->download);
+    }
+    if (status == WTEX_OK)
+        *readback = made;
+    else
+        free_readback(made);
+    return status;
+}
+
+wtex_status wtex_texture_read_async(wtex_texture *texture, wtex_read_as as,
+                                    wtex_readback **readback) {
+    if (readback)
+        *readback = NULL;
+    request read = {.source = &(wtex_texture_copy){.texture = texture}, .as = as};
+    WTEX_ENTRY(texture, texture->device,
+               start(&call, check_whole(&call, &read), &read, NULL, readback));
+}
+
+wtex_status wtex_read_texture_async(wtex_device *device, const wtex_texture_copy *source,
+                                    wtex_extent extent, wtex_read_as as, wtex_readback **readback) {
+    if (readback)
+        *readback = NULL;
+    request read = {.source = source, .as = as};
+    WTEX_ENTRY(device, device,
+               start(&call, check_box(&call, &read, extent), &read, NULL, readback));
+}
+
+static wtex_status check_command(wtex_call *call, wtex_encoder *encoder, request *read,
+                                 wtex_extent extent) {
+    wtex_status verdict = wtex_validate_encoder_read(call->name, &encoder->info, read->source,
+                                                     wtex_copy_info_of(read->source), extent,
+                                                     read->as, &read->info, &call->error);
+    return wtex_encoder_accept(call, encoder, verdict, 0, 0);
+}
+
+wtex_status wtex_encoder_read(wtex_encoder *encoder, const wtex_texture_copy *source,
+                              wtex_extent extent, wtex_read_as as, wtex_readback **readback) {
+    if (readback)
+        *readback = NULL;
+    request read = {.source = source, .as = as};
+    WTEX_ENTRY(
+        encoder, encoder->device,
+        start(&call, check_command(&call, encoder, &read, extent), &read, encoder, readback));
+}
+
+size_t wtex_readback_size(const wtex_readback *readback) {
+    return readback ? readback->info.bytes : 0;
+}
+
+wtex_extent wtex_readback_extent(const wtex_readback *readback) {
+    if (!readback)
+        return (wtex_extent){0};
+    wtex_size size = readback->info.texels.size;
+    return wtex_extent_of(size.width, size.height, size.depth);
+}
+
+static wtex_status collect(wtex_call *call, wtex_readback *readback, void *data, size_t size,
+                           bool wait) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    const wtex_frame *frame = readback->frame;
+    wtex_download *download = &readback->download;
+    call->label = readback->label;
+    WTEX_TRY(wtex_validate_read_destination(call->name, call->label, readback->info.bytes, data,
+                                            size, false, &call->error));
+    WTEX_TRY(wtex_gpu_alive(gpu));
+    if (frame && !frame->ended)
+        return wait ? wtex_validate_readback_wait(call->name, true, &call->error) : WTEX_PENDING;
+    if (frame) {
+        download->ticket = frame->ticket;
+        if (frame->ticket > gpu->queue.submitted)
+            WTEX_TRY(wtex_queue_flush(gpu));
+    }
+    if (!wait)
+        WTEX_TRY(wtex_queue_wait(gpu, download->ticket, 0));
+    // Without slices it is empty, or a frame's read of a destroyed texture, which never ran.
+    if (!download->held && readback->info.bytes)
+        memset(data, 0, readback->info.bytes);
+    return wtex_download_collect(gpu, download, !frame, data);
+}
+
+wtex_status wtex_readback_poll(wtex_readback *readback, void *data, size_t size) {
+    WTEX_ENTRY(readback, readback->device, collect(&call, readback, data, size, false));
+}
+
+wtex_status wtex_readback_wait(wtex_readback *readback, void *data, size_t size) {
+    WTEX_ENTRY(readback, readback->device, collect(&call, readback, data, size, true));
+}
+
+void wtex_readback_release(wtex_readback *readback) {
+    if (!readback)
+        return;
+    wtex_call call;
+    wtex_enter(&call, __func__, readback->device);
+    free_readback(readback);
+    wtex_leave(&call, WTEX_OK);
+}

@@ -1,0 +1,65 @@
+// The compute pipelines, each built on first use, and their descriptors.
+#ifndef WTEX_VK_COMPUTE_H
+#define WTEX_VK_COMPUTE_H
+
+#include "vk/queue.h"
+#include "vk/staging.h"
+
+// A shader is named for its source and then its sink. The one that stores into an image follows
+// the one that stores into a buffer.
+#define WTEX_SHADERS(X)                                                                            \
+    X(scatter_buffer)                                                                              \
+    X(scatter_image)                                                                               \
+    X(convert_buffer_buffer)                                                                       \
+    X(convert_buffer_image)                                                                        \
+    X(convert_texture_buffer)                                                                      \
+    X(convert_texture_image)                                                                       \
+    X(mipmap_2d_buffer)                                                                            \
+    X(mipmap_2d_image)                                                                             \
+    X(mipmap_3d_buffer)
+
+typedef enum wtex_shader {
+#define WTEX_ENUMERATE(name) WTEX_SHADER_##name,
+    WTEX_SHADERS(WTEX_ENUMERATE)
+#undef WTEX_ENUMERATE
+    WTEX_SHADER_COUNT
+} wtex_shader;
+
+typedef struct wtex_compute {
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipelines[WTEX_SHADER_COUNT];
+} wtex_compute;
+
+// All shaders share one set of bindings.
+typedef enum wtex_binding {
+    WTEX_BIND_SOURCE_BUFFER,
+    WTEX_BIND_TILES,
+    WTEX_BIND_SOURCE_IMAGE,
+    WTEX_BIND_SINK_IMAGE,
+    WTEX_BIND_SINK_BUFFER,
+    WTEX_BINDING_COUNT
+} wtex_binding;
+
+// The descriptors of one dispatch. Start from zero.
+typedef struct wtex_bindings {
+    VkDescriptorBufferInfo buffers[WTEX_BINDING_COUNT];
+    VkDescriptorImageInfo images[WTEX_BINDING_COUNT];
+} wtex_bindings;
+
+// Binds `size` bytes of a slice, and returns the byte of the binding at which they start.
+uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding, wtex_slice slice,
+                          uint64_t size);
+
+// Binds all layers of the mip that `op` reads or writes: as integers if `raw`, else in its format.
+wtex_status wtex_bind_image(wtex_gpu *gpu, wtex_bindings *bindings, wtex_binding binding,
+                            const wtex_op *op, bool raw);
+
+// Gives a shader's pipeline, and a descriptor set that lasts as long as the batch.
+wtex_status wtex_compute_prepare(wtex_gpu *gpu, wtex_batch *batch, wtex_shader shader,
+                                 const wtex_bindings *bindings, VkPipeline *pipeline,
+                                 VkDescriptorSet *set);
+
+void wtex_compute_close(wtex_gpu *gpu);
+
+#endif

@@ -1,0 +1,46 @@
+#include "vk/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *system_allocate(void *user, size_t size) {
+    (void)user;
+    return malloc(size);
+}
+
+static void system_free(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+wtex_allocator wtex_allocator_or_default(const wtex_allocator *allocator) {
+    return allocator->allocate ? *allocator : (wtex_allocator){system_allocate, system_free, NULL};
+}
+
+void *wtex_allocate(const wtex_allocator *heap, size_t size) {
+    void *memory = heap->allocate(heap->user, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void wtex_free(const wtex_allocator *heap, void *memory) {
+    if (memory)
+        heap->free(heap->user, memory);
+}
+
+bool wtex_grow(const wtex_allocator *heap, void *items, size_t *capacity, size_t count, size_t more,
+               size_t item_size) {
+    if (more > SIZE_MAX / 2 / item_size - count)
+        return false;
+    size_t wanted = WTEX_MAX(count + more, WTEX_MAX(count * 2, 8));
+    void *grown = heap->allocate(heap->user, wanted * item_size);
+    if (!grown)
+        return false;
+    void *old;
+    memcpy(&old, items, sizeof old);
+    if (count)
+        memcpy(grown, old, count * item_size);
+    wtex_free(heap, old);
+    memcpy(items, &grown, sizeof grown);
+    *capacity = wanted;
+    return true;
+}

@@ -1,0 +1,148 @@
+// Commands as plain data. They are validated, and none is empty; the planner turns them into
+// Vulkan.
+#ifndef WTEX_VK_OPS_H
+#define WTEX_VK_OPS_H
+
+#include "format/convert.h"
+#include "vk/store.h"
+#include "vk/surface.h"
+
+typedef enum wtex_op_kind {
+    WTEX_OP_BUFFER_TO_IMAGE,
+    WTEX_OP_IMAGE_TO_IMAGE,
+    WTEX_OP_IMAGE_TO_BUFFER,
+    WTEX_OP_BUFFER_TO_BUFFER, // `bytes` of them
+    WTEX_OP_ZERO_BUFFER,      // `bytes` at `to`
+    WTEX_OP_ZERO_IMAGE,       // the planes, mip and `size.depth` layers at `to`
+    WTEX_OP_DISCARD,
+    WTEX_OP_CLEAR, // render passes, which have a detail, as the kernels do
+    WTEX_OP_RESOLVE,
+    WTEX_OP_CONVERT_BUFFER, // kernels; this one reads `bytes` of packed pixels
+    WTEX_OP_CONVERT_IMAGE,
+    WTEX_OP_MIPMAP,
+    WTEX_OP_SETTLE_IMAGE, // zero what is blank in `to`, and bring it to its resting layout
+    WTEX_OP_SETTLE_BUFFER,
+    WTEX_OP_CUT // what came before gets a ticket of its own
+} wtex_op_kind;
+
+// A corner of a box in an image. `z` is a layer or, in a 3D image, a slice.
+typedef struct wtex_place {
+    wtex_surface *surface;
+    uint32_t x, y, z;
+    uint16_t mip;
+    uint16_t planes;
+} wtex_place;
+
+// The start of rows of blocks in a buffer.
+typedef struct wtex_span {
+    wtex_store *store;
+    uint64_t offset;
+    uint32_t row_bytes;
+    uint32_t rows; // per layer
+} wtex_span;
+
+typedef union wtex_side {
+    wtex_place place;
+    wtex_span span;
+} wtex_side;
+
+typedef struct wtex_op {
+    wtex_op_kind kind;
+    wtex_size size; // in texels, of whole blocks
+    wtex_side from, to;
+    uint64_t bytes;
+    uint32_t detail; // the index of its detail, for a render pass or a kernel
+    bool completes;  // it is a piece of a write that covers what it touches, which needs no zeroing
+} wtex_op;
+
+// What does not fit in an operation.
+typedef union wtex_detail {
+    struct {
+        wtex_format format; // of the views
+        VkClearValue value;
+    } pass;
+    wtex_kernel_params kernel;
+} wtex_detail;
+
+typedef struct wtex_ops {
+    WTEX_ARRAY(wtex_op) list;
+    WTEX_ARRAY(wtex_detail) details;
+    const struct wtex_ops *next; // links the lists of one submit
+} wtex_ops;
+
+// Makes room for this many more operations and details, so that adding them cannot fail.
+static inline bool wtex_ops_reserve(const wtex_allocator *heap, wtex_ops *ops, size_t count,
+                                    size_t details) {
+    return WTEX_RESERVE(heap, ops->list, count) && WTEX_RESERVE(heap, ops->details, details);
+}
+
+// Adds an operation, with its detail if it has one, into reserved room.
+static inline void wtex_ops_add(wtex_ops *ops, const wtex_op *op, const wtex_detail *detail) {
+    wtex_op *added = &ops->list.at[ops->list.count++];
+    *added = *op;
+    if (detail) {
+        added->detail = (uint32_t)ops->details.count;
+        ops->details.at[ops->details.count++] = *detail;
+    }
+}
+
+// Adds the operations that fill a mip chain. Needs room for one of each per mip.
+void wtex_ops_add_mipmaps(wtex_ops *ops, wtex_surface *surface);
+
+// The detail of a render pass that clears a view of this format.
+wtex_detail wtex_clear_detail(wtex_format format, const wtex_clear_value *value);
+
+void wtex_ops_free(const wtex_allocator *heap, wtex_ops *ops);
+
+// What one side of an operation is.
+typedef enum wtex_operand {
+    WTEX_OPERAND_NONE,
+    WTEX_OPERAND_BUFFER,
+    WTEX_OPERAND_IMAGE
+} wtex_operand;
+
+typedef struct wtex_op_traits {
+    wtex_operand from, to;
+    VkImageLayout from_layout, to_layout; // the best for each image
+} wtex_op_traits;
+
+// Indexed by wtex_op_kind.
+extern const wtex_op_traits wtex_op_kinds[];
+
+// The resource on one side, or NULL.
+static inline wtex_resource *wtex_side_resource(const wtex_side *side, wtex_operand operand) {
+    if (operand == WTEX_OPERAND_NONE)
+        return NULL;
+    return operand == WTEX_OPERAND_IMAGE ? &side->place.surface->resource
+                                         : &side->span.store->resource;
+}
+
+// The subresources that a box at `place` lies in.
+static inline VkImageSubresourceLayers wtex_place_layers(const wtex_place *place, uint32_t depth) {
+    bool is_3d = wtex_surface_is_3d(place->surface);
+    return (VkImageSubresourceLayers){place->planes, place->mip, is_3d ? 0 : place->z,
+                                      is_3d ? 1 : depth};
+}
+
+static inline VkOffset3D wtex_place_offset(const wtex_place *place) {
+    return (VkOffset3D){(int32_t)place->x, (int32_t)place->y,
+                        wtex_surface_is_3d(place->surface) ? (int32_t)place->z : 0};
+}
+
+// A box as Vulkan wants it: cut off at the mip's logical edge, where WebGPU has whole blocks.
+static inline VkExtent3D wtex_place_extent(const wtex_place *place, wtex_size size) {
+    const wtex_surface *surface = place->surface;
+    uint32_t width = wtex_mip_side(surface->desc.size.width, place->mip) - place->x;
+    uint32_t height = wtex_mip_side(surface->desc.size.height, place->mip) - place->y;
+    return (VkExtent3D){WTEX_MIN(size.width, width), WTEX_MIN(size.height, height),
+                        wtex_surface_is_3d(surface) ? size.depth : 1};
+}
+
+// Whether a box overwrites all of each subresource that it touches.
+static inline bool wtex_place_covered(const wtex_place *place, wtex_size size) {
+    wtex_size mip = wtex_surface_mip(place->surface, place->mip);
+    return size.width >= mip.width && size.height >= mip.height &&
+           (!wtex_surface_is_3d(place->surface) || size.depth == mip.depth);
+}
+
+#endif

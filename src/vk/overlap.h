@@ -1,0 +1,46 @@
+// Finds out, in constant time, whether a write overlaps another of the same level.
+#ifndef WTEX_VK_OVERLAP_H
+#define WTEX_VK_OVERLAP_H
+
+#include "vk/resource.h"
+
+#define WTEX_CELL 32U
+
+// The written texels of one square of one layer, a bit each.
+typedef struct wtex_cell {
+    uint64_t key;
+    uint32_t owner; // the image's index in the plan
+    uint32_t level; // the bits are stale unless this is the image's level
+    uint32_t slot;
+    uint32_t rows[WTEX_CELL];
+} wtex_cell;
+
+typedef struct wtex_large_box {
+    wtex_box box;
+    uint32_t mip;
+    uint32_t next;
+} wtex_large_box;
+
+typedef struct wtex_overlap {
+    WTEX_ARRAY(wtex_cell) cells;
+    WTEX_ARRAY(wtex_large_box) large;
+    uint32_t *slots; // a hash table of indices into `cells`, from 1
+    uint32_t slot_count;
+} wtex_overlap;
+
+typedef enum wtex_claim {
+    WTEX_CLAIMED,
+    WTEX_CLAIM_OVERLAPS, // or it may, and is large enough that a barrier costs little
+    WTEX_CLAIM_NO_MEMORY
+} wtex_claim;
+
+// Claims a box for an image's present level. The first claim of a level never overlaps.
+wtex_claim wtex_overlap_claim(wtex_overlap *map, const wtex_allocator *heap, wtex_use *use,
+                              uint32_t mip, const wtex_box *box);
+
+// Forgets all claims, and keeps the memory.
+void wtex_overlap_clear(wtex_overlap *map);
+
+void wtex_overlap_free(wtex_overlap *map, const wtex_allocator *heap);
+
+#endif

@@ -1,0 +1,103 @@
+// Clears and resolves, as render passes with no draws. Unlike transfer commands, these honour a
+// view's format, reach one slice of a 3D image, and need no usage but that of an attachment.
+#include "vk/plan.h"
+
+typedef struct wtex_pass {
+    wtex_resource resource;
+    VkRenderPass render_pass;
+    VkFramebuffer framebuffer;
+    VkImageView views[2];
+} wtex_pass;
+
+static void free_pass(wtex_gpu *gpu, wtex_resource *resource) {
+    wtex_pass *pass = (wtex_pass *)resource;
+    gpu->vk.vkDestroyFramebuffer(gpu->device, pass->framebuffer, NULL);
+    gpu->vk.vkDestroyRenderPass(gpu->device, pass->render_pass, NULL);
+    for (size_t i = 0; i < WTEX_LENGTH(pass->views); i++)
+        gpu->vk.vkDestroyImageView(gpu->device, pass->views[i], NULL);
+    wtex_free(&gpu->heap, pass);
+}
+
+static VkAttachmentLoadOp load_op(const wtex_op *op, const wtex_place *place, uint32_t planes) {
+    return op->kind == WTEX_OP_CLEAR && (place->planes & planes) ? VK_ATTACHMENT_LOAD_OP_CLEAR
+                                                                 : VK_ATTACHMENT_LOAD_OP_LOAD;
+}
+
+static wtex_status attach(wtex_gpu *gpu, const wtex_group *group, const wtex_place *place,
+                          VkAttachmentDescription *attachment, VkImageView *view) {
+    const wtex_op *op = &group->head;
+    const wtex_surface *surface = place->surface;
+    VkFormat format = wtex_surface_view_format(gpu, surface, group->detail->pass.format);
+    VkImageLayout layout = wtex_working_layout(op, surface);
+    *attachment =
+        (VkAttachmentDescription){.format = format,
+                                  .samples = (VkSampleCountFlagBits)surface->desc.samples,
+                                  .loadOp = load_op(op, place, WTEX_PLANE_COLOR | WTEX_PLANE_DEPTH),
+                                  .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                  .stencilLoadOp = load_op(op, place, WTEX_PLANE_STENCIL),
+                                  .stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                  .initialLayout = layout,
+                                  .finalLayout = layout};
+    wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D,
+                         .format = format,
+                         .usage = wtex_vk_usage(WTEX_USAGE_RENDER_ATTACHMENT, surface->row),
+                         .range = {surface->aspects, place->mip, 1, place->z, 1}};
+    return wtex_create_view(gpu, surface, &key, view);
+}
+
+static wtex_status build(wtex_gpu *gpu, const wtex_group *group, wtex_pass *pass) {
+    const wtex_op *op = &group->head;
+    bool resolves = op->kind == WTEX_OP_RESOLVE;
+    const wtex_place *places[2] = {resolves ? &op->from.place : &op->to.place, &op->to.place};
+    uint32_t count = resolves ? 2 : 1;
+    VkAttachmentDescription attachments[2];
+    VkAttachmentReference references[2];
+    for (uint32_t i = 0; i < count; i++) {
+        WTEX_TRY(attach(gpu, group, places[i], &attachments[i], &pass->views[i]));
+        references[i] = (VkAttachmentReference){i, attachments[i].initialLayout};
+    }
+    bool color = op->to.place.surface->aspects == WTEX_PLANE_COLOR;
+    VkSubpassDescription subpass = {.colorAttachmentCount = color,
+                                    .pColorAttachments = references,
+                                    .pResolveAttachments = resolves ? &references[1] : NULL,
+                                    .pDepthStencilAttachment = color ? NULL : references};
+    VkRenderPassCreateInfo pass_info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                        .attachmentCount = count,
+                                        .pAttachments = attachments,
+                                        .subpassCount = 1,
+                                        .pSubpasses = &subpass};
+    WTEX_TRY(WTEX_CREATE(gpu, vkCreateRenderPass, &pass_info, &pass->render_pass));
+    VkFramebufferCreateInfo framebuffer_info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                                .renderPass = pass->render_pass,
+                                                .attachmentCount = count,
+                                                .pAttachments = pass->views,
+                                                .width = op->size.width,
+                                                .height = op->size.height,
+                                                .layers = 1};
+    return WTEX_CREATE(gpu, vkCreateFramebuffer, &framebuffer_info, &pass->framebuffer);
+}
+
+wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group) {
+    wtex_gpu *gpu = plan->gpu;
+    wtex_pass *pass = wtex_allocate(&gpu->heap, sizeof *pass);
+    if (!pass)
+        return wtex_no_memory(gpu);
+    // Retired at once, it lasts until the open frames and the next submit are done.
+    pass->resource.exposed = true;
+    wtex_resource_add(gpu, &pass->resource, free_pass);
+    wtex_resource_retire(gpu, &pass->resource);
+    group->pass = pass;
+    return build(gpu, group, pass);
+}
+
+void wtex_record_pass(wtex_plan *plan, const wtex_group *group) {
+    VkRenderPassBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderPass = group->pass->render_pass,
+        .framebuffer = group->pass->framebuffer,
+        .renderArea.extent = {group->head.size.width, group->head.size.height},
+        .clearValueCount = group->head.kind == WTEX_OP_CLEAR,
+        .pClearValues = &group->detail->pass.value};
+    plan->gpu->vk.vkCmdBeginRenderPass(plan->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    plan->gpu->vk.vkCmdEndRenderPass(plan->commands);
+}

@@ -1,0 +1,171 @@
+// Walks a schedule: prepares each group, then records levels with the barriers between them.
+#include "vk/plan.h"
+
+static bool is_copy(const wtex_group *group) {
+    return group->head.kind <= WTEX_OP_BUFFER_TO_BUFFER;
+}
+
+static bool is_kernel(const wtex_group *group) {
+    return group->head.kind >= WTEX_OP_CONVERT_BUFFER && group->head.kind <= WTEX_OP_MIPMAP;
+}
+
+// Finds the room that recording the group's copy commands takes.
+static size_t measure_copies(wtex_plan *plan, const wtex_group *group) {
+    size_t regions = 0;
+    const wtex_op *op = NULL;
+    WTEX_EACH_OP (plan, group, op) {
+        regions += wtex_copy_region_count(op);
+        uint64_t detour = wtex_copy_detour_bytes(op);
+        plan->detour_bytes = WTEX_MAX(plan->detour_bytes, detour);
+    }
+    return regions;
+}
+
+wtex_status wtex_prepare(wtex_plan *plan) {
+    size_t regions = 1;
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        wtex_group *group = &plan->groups.at[i];
+        wtex_op_kind kind = group->head.kind;
+        if (is_copy(group)) {
+            WTEX_TRY(wtex_prepare_scatter(plan, group));
+            size_t needed = group->pipeline ? 0 : measure_copies(plan, group);
+            regions = WTEX_MAX(regions, needed);
+        } else if (is_kernel(group)) {
+            uint64_t detour = wtex_kernel_detour_bytes(&group->head);
+            plan->detour_bytes = WTEX_MAX(plan->detour_bytes, detour);
+        } else if (kind == WTEX_OP_CLEAR || kind == WTEX_OP_RESOLVE) {
+            WTEX_TRY(wtex_prepare_pass(plan, group));
+        } else if (kind == WTEX_OP_ZERO_IMAGE) {
+            WTEX_TRY(wtex_prepare_zero(plan, group));
+        }
+    }
+    if (plan->detour_bytes)
+        WTEX_TRY(wtex_plan_slice(plan, WTEX_ROLE_DETOUR, plan->detour_bytes, &plan->detour));
+    for (size_t i = 0; i < plan->groups.count; i++)
+        if (is_kernel(&plan->groups.at[i]))
+            WTEX_TRY(wtex_prepare_kernel(plan, &plan->groups.at[i]));
+    if (!WTEX_RESERVE(&plan->gpu->heap, plan->regions, regions) ||
+        !WTEX_RESERVE(&plan->gpu->heap, plan->transitions, plan->surfaces.count))
+        return wtex_no_memory(plan->gpu);
+    return WTEX_OK;
+}
+
+#define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
+
+// Adds a change of layout to the next barrier.
+static void transition(wtex_plan *plan, wtex_surface *surface, VkImageLayout layout) {
+    wtex_use *use = &surface->resource.use;
+    if (use->layout == layout)
+        return;
+    plan->transitions.at[plan->transitions.count++] =
+        (VkImageMemoryBarrier){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask = ANY_ACCESS,
+                               .oldLayout = use->layout,
+                               .newLayout = layout,
+                               .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                               .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                               .image = surface->handle,
+                               .subresourceRange = use->range};
+    use->layout = layout;
+}
+
+// wtex cannot see what the application does around a batch, so the scopes are the widest.
+static void barrier(wtex_plan *plan, bool to_host) {
+    VkMemoryBarrier memory = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask =
+            ANY_ACCESS | (to_host ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT : 0)};
+    plan->gpu->vk.vkCmdPipelineBarrier(
+        plan->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (to_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
+        &memory, 0, NULL, (uint32_t)plan->transitions.count, plan->transitions.at);
+    plan->transitions.count = 0;
+    plan->detour_used = false;
+    plan->stats.barriers++;
+}
+
+void wtex_record_barrier(wtex_plan *plan) {
+    barrier(plan, false);
+}
+
+void wtex_record_detour_start(wtex_plan *plan) {
+    if (plan->detour_used)
+        barrier(plan, false);
+}
+
+// A dispatch writes through a view of a whole mip. Its texels are apart from those of the level's
+// other writes, but the validation layer cannot know that, and applications run with it on.
+static void keep_dispatch_apart(wtex_plan *plan, const wtex_group *group) {
+    if (wtex_op_kinds[group->head.kind].to != WTEX_OPERAND_IMAGE ||
+        !group->head.to.place.surface->raw)
+        return;
+    wtex_use *use = &group->head.to.place.surface->resource.use;
+    uint32_t mip = 1U << group->head.to.place.mip;
+    if (use->barrier == plan->stats.barriers &&
+        (mip & (use->dispatched_mips | (group->pipeline ? use->copied_mips : 0))))
+        barrier(plan, false);
+    if (use->barrier != plan->stats.barriers)
+        use->copied_mips = use->dispatched_mips = 0;
+    use->barrier = plan->stats.barriers;
+    *(group->pipeline ? &use->dispatched_mips : &use->copied_mips) |= mip;
+}
+
+static void record_group(wtex_plan *plan, const wtex_group *group) {
+    keep_dispatch_apart(plan, group);
+    if (is_kernel(group))
+        wtex_record_kernel(plan, group);
+    else if (group->pipeline)
+        wtex_record_scatter(plan, group);
+    else if (is_copy(group))
+        wtex_record_copies(plan, group);
+    else if (group->pass)
+        wtex_record_pass(plan, group);
+    else
+        wtex_record_zero(plan, group);
+}
+
+static void gather_transitions(wtex_plan *plan, const wtex_level *level) {
+    for (uint32_t i = level->first; i != WTEX_END; i = plan->groups.at[i].next) {
+        const wtex_op *op = &plan->groups.at[i].head;
+        if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
+            transition(plan, op->from.place.surface,
+                       wtex_working_layout(op, op->from.place.surface));
+        if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
+            transition(plan, op->to.place.surface, wtex_working_layout(op, op->to.place.surface));
+    }
+}
+
+static wtex_status begin(wtex_plan *plan) {
+    plan->bound = VK_NULL_HANDLE;
+    return plan->batch ? wtex_batch_begin(plan->gpu, plan->batch, &plan->commands) : WTEX_OK;
+}
+
+static wtex_status end(wtex_plan *plan) {
+    barrier(plan, true);
+    if (!plan->batch)
+        return WTEX_OK;
+    return wtex_check(plan->gpu, plan->gpu->vk.vkEndCommandBuffer(plan->commands),
+                      "vkEndCommandBuffer");
+}
+
+wtex_status wtex_record(wtex_plan *plan) {
+    plan->transitions.count = 0;
+    WTEX_TRY(begin(plan));
+    for (size_t i = 0; i < plan->levels.count; i++) {
+        const wtex_level *level = &plan->levels.at[i];
+        gather_transitions(plan, level);
+        if (level->cut) {
+            WTEX_TRY(end(plan));
+            WTEX_TRY(begin(plan));
+        } else {
+            barrier(plan, false);
+        }
+        for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
+            record_group(plan, &plan->groups.at[k]);
+    }
+    for (size_t i = 0; i < plan->surfaces.count; i++)
+        transition(plan, plan->surfaces.at[i], plan->surfaces.at[i]->resource.use.final);
+    return end(plan);
+}

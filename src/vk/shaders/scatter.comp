@@ -1,0 +1,60 @@
+#version 450
+#extension GL_EXT_samplerless_texture_functions : require
+// Copies many rectangles, as raw bits, from a buffer or (SOURCE_IMAGE) an image into an image.
+// Each workgroup takes one tile.
+layout(local_size_x = 256) in;
+
+layout(push_constant) uniform Job {
+    uint tile_count;
+    uint first_tile;
+    uint texel_bytes;
+} job;
+
+// Mirrors `tile` in scatter.c.
+layout(binding = 1) readonly buffer Tiles {
+    uvec4 tiles[];
+};
+
+layout(binding = 3) writeonly uniform uimage2DArray sink;
+
+uvec2 halves(uint word) {
+    return uvec2(word & 0xFFFF, word >> 16);
+}
+
+#ifdef SOURCE_IMAGE
+layout(binding = 2) uniform utexture2DArray source;
+
+uvec4 load(uvec4 tile, uvec2 at) {
+    return texelFetch(source, ivec3(halves(tile.x) + at, tile.y), 0);
+}
+#else
+layout(binding = 0) readonly buffer Source {
+    uint source[];
+};
+
+uvec4 load(uvec4 tile, uvec2 at) {
+    uint byte = tile.x + at.y * tile.y + at.x * job.texel_bytes;
+    uint word = byte / 4;
+    uvec4 bits = uvec4(source[word], 0, 0, 0);
+    if (job.texel_bytes < 4)
+        bits.x = bitfieldExtract(bits.x, int(byte % 4 * 8), int(job.texel_bytes * 8));
+    if (job.texel_bytes > 4)
+        bits.y = source[word + 1];
+    if (job.texel_bytes > 8)
+        bits.zw = uvec2(source[word + 2], source[word + 3]);
+    return bits;
+}
+#endif
+
+void main() {
+    uint index = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    if (index >= job.tile_count)
+        return;
+    uvec4 tile = tiles[job.first_tile + index];
+    uint width = (tile.w & 0xFF) + 1;
+    uint count = width * ((tile.w >> 8 & 0xFF) + 1);
+    for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x) {
+        uvec2 at = uvec2(i % width, i / width);
+        imageStore(sink, ivec3(halves(tile.z) + at, tile.w >> 16), load(tile, at));
+    }
+}

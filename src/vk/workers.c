@@ -1,0 +1,116 @@
+#include "vk/workers.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <time.h>
+
+// How long a worker stays awake for the next job: longer than the gap between two bands, since
+// waking a thread takes about as long as a band does.
+#define LINGER_NS 150000U
+
+uint64_t wtex_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+// A claimed part keeps the job alive, so the job's fields may be read only after a claim.
+static void run_parts(wtex_workers *workers, uint32_t thread) {
+    int left = atomic_load(&workers->unclaimed);
+    while (left > 0) {
+        if (!atomic_compare_exchange_weak(&workers->unclaimed, &left, left - 1))
+            continue;
+        workers->task(workers->job, workers->parts - (uint32_t)left, thread);
+        atomic_fetch_add(&workers->finished, 1);
+        left = atomic_load(&workers->unclaimed);
+    }
+}
+
+static void wake_one(wtex_workers *workers) {
+    if (!atomic_load(&workers->sleeping) || atomic_load(&workers->unclaimed) < 2)
+        return;
+    pthread_mutex_lock(&workers->sleep_lock);
+    pthread_mutex_unlock(&workers->sleep_lock); // a thread on its way to sleep has now arrived
+    pthread_cond_signal(&workers->wake);
+}
+
+static bool called(wtex_workers *workers) {
+    return atomic_load(&workers->unclaimed) > 0 || atomic_load(&workers->stop);
+}
+
+static void await_job(wtex_workers *workers) {
+    for (uint64_t until = wtex_now() + LINGER_NS; wtex_now() < until; wtex_pause())
+        if (called(workers))
+            return;
+    pthread_mutex_lock(&workers->sleep_lock);
+    atomic_fetch_add(&workers->sleeping, 1);
+    if (!called(workers))
+        pthread_cond_wait(&workers->wake, &workers->sleep_lock);
+    atomic_fetch_sub(&workers->sleeping, 1);
+    pthread_mutex_unlock(&workers->sleep_lock);
+    // Each wakes two more, so that the caller pays for one wake-up instead of all.
+    wake_one(workers);
+    wake_one(workers);
+}
+
+static void *work(void *argument) {
+    wtex_workers *workers = argument;
+    uint32_t thread = atomic_fetch_add(&workers->numbered, 1) + 1;
+    while (!atomic_load(&workers->stop)) {
+        run_parts(workers, thread);
+        await_job(workers);
+    }
+    return NULL;
+}
+
+// A thread that cannot start is done without.
+static void start(wtex_workers *workers) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before); // the application's signals are not for them
+    while (workers->started < workers->wanted &&
+           pthread_create(&workers->threads[workers->started], NULL, work, workers) == 0)
+        workers->started++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void wtex_workers_init(wtex_workers *workers, uint32_t wanted) {
+    workers->wanted = wanted;
+    pthread_mutex_init(&workers->sleep_lock, NULL);
+    pthread_cond_init(&workers->wake, NULL);
+}
+
+void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts) {
+    if (parts < 4 || !workers->wanted || atomic_exchange(&workers->taken, true)) {
+        for (uint32_t part = 0; part < parts; part++)
+            task(job, part, 0);
+        return;
+    }
+    if (!workers->started)
+        start(workers);
+    workers->task = task;
+    workers->job = job;
+    workers->parts = parts;
+    atomic_store(&workers->finished, 0);
+    atomic_store(&workers->unclaimed, (int)parts);
+    wake_one(workers);
+    run_parts(workers, 0);
+    for (uint32_t spins = 0; atomic_load(&workers->finished) != parts; spins++) {
+        if (spins < 2000)
+            wtex_pause();
+        else
+            sched_yield(); // the worker has lost its core, perhaps to this thread
+    }
+    atomic_store(&workers->taken, false);
+}
+
+void wtex_workers_stop(wtex_workers *workers) {
+    pthread_mutex_lock(&workers->sleep_lock);
+    atomic_store(&workers->stop, true);
+    pthread_cond_broadcast(&workers->wake);
+    pthread_mutex_unlock(&workers->sleep_lock);
+    for (uint32_t i = 0; i < workers->started; i++)
+        pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->wake);
+    pthread_mutex_destroy(&workers->sleep_lock);
+}

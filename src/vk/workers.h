@@ -1,0 +1,52 @@
+// A few threads that share the CPU side of a large transfer.
+#ifndef WTEX_VK_WORKERS_H
+#define WTEX_VK_WORKERS_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define WTEX_MAX_WORKERS 15U
+
+// Does part `part` of a job. `thread` is 0 on the caller, and at most the number of workers.
+typedef void wtex_task(void *job, uint32_t part, uint32_t thread);
+
+typedef struct wtex_workers {
+    uint32_t wanted;
+    uint32_t started;
+    pthread_t threads[WTEX_MAX_WORKERS];
+    atomic_uint numbered; // how many threads have taken their number
+    atomic_bool taken;    // one job at a time
+    wtex_task *task;
+    void *job;
+    atomic_int unclaimed; // parts are claimed by counting this down
+    atomic_uint finished;
+    uint32_t parts;
+    pthread_mutex_t sleep_lock;
+    pthread_cond_t wake;
+    atomic_uint sleeping;
+    atomic_bool stop;
+} wtex_workers;
+
+// Prepares `wanted` workers, in zeroed memory. They start with the first job.
+void wtex_workers_init(wtex_workers *workers, uint32_t wanted);
+
+// Runs every part, on the caller and on the workers if they are free, and returns when all are
+// done.
+void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts);
+
+// Ends the threads. No job may be running.
+void wtex_workers_stop(wtex_workers *workers);
+
+// A steady clock, in nanoseconds.
+uint64_t wtex_now(void);
+
+// Eases the core for a moment inside a loop that spins.
+static inline void wtex_pause(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#endif
+}
+
+#endif
