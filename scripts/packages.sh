@@ -30,6 +30,8 @@ check          | has_library check              | check                         
 jansson        | has_library jansson            | libjansson-dev                 | tools jansson
 glfw           | has_library glfw3              | libglfw3-dev                   | tools glfw
 libyuv         | find_header libyuv.h           | libyuv-dev                     |
+wgpu-native    | has_wgpu_native                |                                | peers wgpu-native=27.0.4.0 webgpu-headers
+python         | has_program python3            | python3                        | tools python
 xvfb           | has_program xvfb-run xauth     | xvfb xauth                     |
 node           | has_program node npm           | nodejs npm                     | tools nodejs
 clang          | has_clang                      | clang libclang-rt-dev          |
@@ -122,6 +124,10 @@ has_system_layer() {
 
 has_conda_layer() {
     [[ -e $deps/mesa/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]]
+}
+
+has_wgpu_native() {
+    [[ -e $deps/peers/lib/libwgpu_native.so ]]
 }
 
 has_lavapipe26() {
