@@ -7,9 +7,8 @@
 // Vulkan's limit on the step between rows. Drivers may hold the one between layers in 32 bits too.
 #define LONGEST_STEP 0x7FFFFFFFU
 
-static VkImageLayout layout_of(const wtex_place *place) {
-    return place->surface->resource.use.layout;
-}
+#define SOURCE VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
+#define TARGET VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
 
 static const wtex_span *span_of(const wtex_op *op) {
     return op->kind == WTEX_OP_BUFFER_TO_IMAGE ? &op->from.span : &op->to.span;
@@ -82,11 +81,9 @@ static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_store *s
     const struct VolkDeviceTable *vk = &plan->gpu->vk;
     VkImage image = place->surface->handle;
     if (to_image)
-        vk->vkCmdCopyBufferToImage(plan->commands, store->handle, image, layout_of(place), count,
-                                   regions);
+        vk->vkCmdCopyBufferToImage(plan->commands, store->handle, image, TARGET, count, regions);
     else
-        vk->vkCmdCopyImageToBuffer(plan->commands, image, layout_of(place), store->handle, count,
-                                   regions);
+        vk->vkCmdCopyImageToBuffer(plan->commands, image, SOURCE, store->handle, count, regions);
     plan->stats.copy_commands++;
 }
 
@@ -156,8 +153,8 @@ static void copy_images(wtex_plan *plan, const wtex_group *group) {
     if (!count)
         return;
     const wtex_place *from = &group->head.from.place, *to = &group->head.to.place;
-    plan->gpu->vk.vkCmdCopyImage(plan->commands, from->surface->handle, layout_of(from),
-                                 to->surface->handle, layout_of(to), count, regions);
+    plan->gpu->vk.vkCmdCopyImage(plan->commands, from->surface->handle, SOURCE, to->surface->handle,
+                                 TARGET, count, regions);
     plan->stats.copy_commands++;
 }
 

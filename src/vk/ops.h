@@ -117,11 +117,36 @@ static inline wtex_resource *wtex_side_resource(const wtex_side *side, wtex_oper
                                          : &side->span.store->resource;
 }
 
+// Whether an operation reads and writes the same image.
+static inline bool wtex_op_is_within(const wtex_op *op) {
+    return wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE &&
+           wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE &&
+           op->from.place.surface == op->to.place.surface;
+}
+
+// The layout that the image on one side of an operation must be in. `stores`: a shader writes the
+// target.
+static inline VkImageLayout wtex_op_layout(const wtex_op *op, const wtex_side *side, bool stores) {
+    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
+    if (stores)
+        return side == &op->to || wtex_op_is_within(op) ? VK_IMAGE_LAYOUT_GENERAL
+                                                        : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    if (op->kind == WTEX_OP_CLEAR && side->place.surface->aspects != WTEX_PLANE_COLOR)
+        return VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    return side == &op->to ? kind->to_layout : kind->from_layout;
+}
+
 // The subresources that a box at `place` lies in.
 static inline VkImageSubresourceLayers wtex_place_layers(const wtex_place *place, uint32_t depth) {
     bool is_3d = wtex_surface_is_3d(place->surface);
     return (VkImageSubresourceLayers){place->planes, place->mip, is_3d ? 0 : place->z,
                                       is_3d ? 1 : depth};
+}
+
+static inline VkImageSubresourceRange wtex_place_range(const wtex_place *place, uint32_t depth) {
+    VkImageSubresourceLayers at = wtex_place_layers(place, depth);
+    return (VkImageSubresourceRange){at.aspectMask, at.mipLevel, 1, at.baseArrayLayer,
+                                     at.layerCount};
 }
 
 static inline VkOffset3D wtex_place_offset(const wtex_place *place) {

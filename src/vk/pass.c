@@ -28,7 +28,7 @@ static wtex_status attach(wtex_gpu *gpu, const wtex_group *group, const wtex_pla
     const wtex_op *op = &group->head;
     const wtex_surface *surface = place->surface;
     VkFormat format = wtex_surface_view_format(gpu, surface, group->detail->pass.format);
-    VkImageLayout layout = wtex_working_layout(op, surface);
+    VkImageLayout layout = wtex_op_layout(op, &op->to, false);
     *attachment =
         (VkAttachmentDescription){.format = format,
                                   .samples = (VkSampleCountFlagBits)surface->desc.samples,

@@ -96,6 +96,7 @@ typedef struct wtex_plan {
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
     VkCommandBuffer commands;
     VkPipeline bound;
+    uint64_t choice;  // counts the rounds in which layouts are chosen
     bool detour_used; // since the last barrier
     wtex_stats stats; // added to the device's if the plan is committed
 } wtex_plan;
@@ -114,7 +115,6 @@ wtex_status wtex_plan_slice(wtex_plan *plan, wtex_role role, uint64_t size, wtex
 // schedule.c. `lasting` says that `op` outlives the plan, which lets it join a group.
 wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail,
                           bool lasting);
-VkImageLayout wtex_working_layout(const wtex_op *op, const wtex_surface *surface);
 
 // zero.c: schedules the zeroing that `op` needs first, then `op` unless nothing is left to do.
 wtex_status wtex_schedule_zeroed(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail);

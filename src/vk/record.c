@@ -53,20 +53,31 @@ wtex_status wtex_prepare(wtex_plan *plan) {
 #define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 
 // Adds a change of layout to the next barrier.
-static void transition(wtex_plan *plan, wtex_surface *surface, VkImageLayout layout) {
-    wtex_use *use = &surface->resource.use;
-    if (use->layout == layout)
-        return;
+static void add_transition(wtex_plan *plan, const wtex_surface *surface,
+                           VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to) {
+    range.aspectMask = surface->aspects; // depth and stencil change together
+    if (wtex_surface_is_3d(surface))
+        range.layerCount = VK_REMAINING_ARRAY_LAYERS; // with maintenance9, 1 would mean one slice
     plan->transitions.at[plan->transitions.count++] =
         (VkImageMemoryBarrier){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                .dstAccessMask = ANY_ACCESS,
-                               .oldLayout = use->layout,
-                               .newLayout = layout,
+                               .oldLayout = from,
+                               .newLayout = to,
                                .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                .image = surface->handle,
-                               .subresourceRange = use->range};
+                               .subresourceRange = range};
+}
+
+// Has the next barrier bring an image into `layout`, unless another was chosen for it first.
+static void choose_layout(wtex_plan *plan, wtex_surface *surface, VkImageLayout layout) {
+    wtex_use *use = &surface->resource.use;
+    if (use->chosen_for == plan->choice)
+        return;
+    use->chosen_for = plan->choice;
+    if (use->layout != layout)
+        add_transition(plan, surface, use->range, use->layout, layout);
     use->layout = layout;
 }
 
@@ -95,25 +106,32 @@ void wtex_record_detour_start(wtex_plan *plan) {
         barrier(plan, false);
 }
 
-// A dispatch writes through a view of a whole mip. Its texels are apart from those of the level's
-// other writes, but the validation layer cannot know that, and applications run with it on.
-static void keep_dispatch_apart(wtex_plan *plan, const wtex_group *group) {
-    if (wtex_op_kinds[group->head.kind].to != WTEX_OPERAND_IMAGE ||
-        !group->head.to.place.surface->raw)
-        return;
-    wtex_use *use = &group->head.to.place.surface->resource.use;
-    uint32_t mip = 1U << group->head.to.place.mip;
-    if (use->barrier == plan->stats.barriers &&
-        (mip & (use->dispatched_mips | (group->pipeline ? use->copied_mips : 0))))
-        barrier(plan, false);
-    if (use->barrier != plan->stats.barriers)
-        use->copied_mips = use->dispatched_mips = 0;
-    use->barrier = plan->stats.barriers;
-    *(group->pipeline ? &use->dispatched_mips : &use->copied_mips) |= mip;
+static bool stores(const wtex_group *group) {
+    return group->pipeline && group->head.to.place.surface->raw;
 }
 
-static void record_group(wtex_plan *plan, const wtex_group *group) {
-    keep_dispatch_apart(plan, group);
+// Within one image, the source's layout is chosen.
+static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
+        choose_layout(plan, op->from.place.surface, wtex_op_layout(op, &op->from, stores(group)));
+    if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
+        choose_layout(plan, op->to.place.surface, wtex_op_layout(op, &op->to, stores(group)));
+}
+
+// A shader stores through a view of a whole mip. Its texels are apart from those of the level's
+// other dispatches, but the validation layer cannot know that, and applications run with it on.
+static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
+    wtex_use *use = &to->surface->resource.use;
+    if (use->stored_since == plan->stats.barriers && use->stored_mips >> to->mip & 1)
+        barrier(plan, false);
+    if (use->stored_since != plan->stats.barriers)
+        use->stored_mips = 0;
+    use->stored_since = plan->stats.barriers;
+    use->stored_mips |= 1U << to->mip;
+}
+
+static void record_commands(wtex_plan *plan, const wtex_group *group) {
     if (is_kernel(group))
         wtex_record_kernel(plan, group);
     else if (group->pipeline)
@@ -126,15 +144,31 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
         wtex_record_zero(plan, group);
 }
 
-static void gather_transitions(wtex_plan *plan, const wtex_level *level) {
-    for (uint32_t i = level->first; i != WTEX_END; i = plan->groups.at[i].next) {
-        const wtex_op *op = &plan->groups.at[i].head;
-        if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
-            transition(plan, op->from.place.surface,
-                       wtex_working_layout(op, op->from.place.surface));
-        if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
-            transition(plan, op->to.place.surface, wtex_working_layout(op, op->to.place.surface));
-    }
+// The written subresources leave the layout of the rest of the image for as long as it takes.
+static void record_within(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    const wtex_surface *surface = op->to.place.surface;
+    VkImageSubresourceRange written = wtex_place_range(&op->to.place, op->size.depth);
+    VkImageLayout rest = surface->resource.use.layout, target = wtex_op_layout(op, &op->to, false);
+    add_transition(plan, surface, written, rest, target);
+    barrier(plan, false);
+    record_commands(plan, group);
+    add_transition(plan, surface, written, target, rest);
+    barrier(plan, false);
+}
+
+static void record_group(wtex_plan *plan, const wtex_group *group) {
+    // The level's barrier has seen to the layouts, unless its groups took different paths.
+    plan->choice++;
+    choose_layouts(plan, group);
+    if (plan->transitions.count)
+        barrier(plan, false);
+    if (stores(group))
+        keep_stores_apart(plan, &group->head.to.place);
+    if (!stores(group) && wtex_op_is_within(&group->head))
+        record_within(plan, group);
+    else
+        record_commands(plan, group);
 }
 
 static wtex_status begin(wtex_plan *plan) {
@@ -155,7 +189,9 @@ wtex_status wtex_record(wtex_plan *plan) {
     WTEX_TRY(begin(plan));
     for (size_t i = 0; i < plan->levels.count; i++) {
         const wtex_level *level = &plan->levels.at[i];
-        gather_transitions(plan, level);
+        plan->choice++;
+        for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
+            choose_layouts(plan, &plan->groups.at[k]);
         if (level->cut) {
             WTEX_TRY(end(plan));
             WTEX_TRY(begin(plan));
@@ -165,7 +201,8 @@ wtex_status wtex_record(wtex_plan *plan) {
         for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
             record_group(plan, &plan->groups.at[k]);
     }
+    plan->choice++;
     for (size_t i = 0; i < plan->surfaces.count; i++)
-        transition(plan, plan->surfaces.at[i], plan->surfaces.at[i]->resource.use.final);
+        choose_layout(plan, plan->surfaces.at[i], plan->surfaces.at[i]->resource.use.final);
     return end(plan);
 }

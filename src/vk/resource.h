@@ -30,8 +30,9 @@ typedef struct wtex_use {
     // While recording:
     VkImageLayout layout, final;
     VkImageSubresourceRange range;
-    uint64_t barrier; // the masks below are of what was written since this barrier
-    uint32_t copied_mips, dispatched_mips;
+    uint64_t chosen_for;   // the planner's `choice` when `layout` was last chosen
+    uint64_t stored_since; // the barrier since which shaders wrote `stored_mips`
+    uint32_t stored_mips;
 } wtex_use;
 
 // A list of resources, oldest first.

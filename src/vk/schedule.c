@@ -4,32 +4,18 @@
 #include <stddef.h>
 #include <string.h>
 
-VkImageLayout wtex_working_layout(const wtex_op *op, const wtex_surface *surface) {
-    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
-    bool is_source = kind->from == WTEX_OPERAND_IMAGE && op->from.place.surface == surface;
-    bool is_target = kind->to == WTEX_OPERAND_IMAGE && op->to.place.surface == surface;
-    VkImageLayout layout = is_source ? kind->from_layout : kind->to_layout;
-    if (surface->resource.use.final == VK_IMAGE_LAYOUT_GENERAL)
-        return VK_IMAGE_LAYOUT_GENERAL;
-    if (layout == VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL)
-        return surface->aspects == WTEX_PLANE_COLOR
-                   ? layout
-                   : VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-    // A raw image's layout must not depend on whether a command or a dispatch is chosen later.
-    return surface->raw || (is_source && is_target) ? VK_IMAGE_LAYOUT_GENERAL : layout;
-}
-
 // One side of an operation, as far as hazards go.
 typedef struct access {
     wtex_use *use; // NULL if there is none to track
     uint32_t mip_bit;
-    VkImageLayout layout;
+    VkImageLayout layout; // GENERAL stands for the two layouts of an operation within one image
 } access;
 
 static access access_of(const wtex_op *op, const wtex_side *side, wtex_operand operand) {
     if (operand == WTEX_OPERAND_IMAGE)
         return (access){&side->place.surface->resource.use, 1U << side->place.mip,
-                        wtex_working_layout(op, side->place.surface)};
+                        wtex_op_is_within(op) ? VK_IMAGE_LAYOUT_GENERAL
+                                              : wtex_op_layout(op, side, false)};
     // The device uses each slice of staging once.
     if (operand == WTEX_OPERAND_NONE || (side->span.store->block && side->span.store->mapped))
         return (access){0};
@@ -124,6 +110,11 @@ static bool may_join(const wtex_group *group, const wtex_op *op, uint32_t level)
     wtex_operand from = wtex_op_kinds[op->kind].from;
     if (group->level != level || head->kind != op->kind || op->kind > WTEX_OP_BUFFER_TO_BUFFER ||
         wtex_side_resource(&head->from, from) != wtex_side_resource(&op->from, from))
+        return false;
+    // Within one image, the written subresources change their layout for the whole group.
+    if (wtex_op_is_within(op) &&
+        (head->to.place.mip != op->to.place.mip || head->to.place.z != op->to.place.z ||
+         head->size.depth != op->size.depth))
         return false;
     // A dispatch has one view, and so one mip, of each image.
     return wtex_op_kinds[op->kind].to != WTEX_OPERAND_IMAGE || !op->to.place.surface->raw ||

@@ -86,12 +86,6 @@ wtex_status wtex_zero_blanks(wtex_plan *plan, wtex_surface *surface,
     return set_range(plan, surface, range, false);
 }
 
-static VkImageSubresourceRange range_of(const wtex_place *place, wtex_size size) {
-    VkImageSubresourceLayers at = wtex_place_layers(place, size.depth);
-    return (VkImageSubresourceRange){at.aspectMask, at.mipLevel, 1, at.baseArrayLayer,
-                                     at.layerCount};
-}
-
 static wtex_status ready_image(wtex_plan *plan, const wtex_op *op, const wtex_place *place,
                                bool written) {
     wtex_surface *surface = place->surface;
@@ -100,8 +94,8 @@ static wtex_status ready_image(wtex_plan *plan, const wtex_op *op, const wtex_pl
     if (!surface->blank_layers)
         return WTEX_OK;
     if (written && (op->completes || wtex_place_covered(place, op->size)))
-        return set_range(plan, surface, range_of(place, op->size), false);
-    return wtex_zero_blanks(plan, surface, range_of(place, op->size));
+        return set_range(plan, surface, wtex_place_range(place, op->size.depth), false);
+    return wtex_zero_blanks(plan, surface, wtex_place_range(place, op->size.depth));
 }
 
 static bool fills_buffer(const wtex_op *op) {
@@ -144,9 +138,10 @@ static wtex_status discard(wtex_plan *plan, const wtex_op *op) {
         WTEX_TRY(ready_image(plan, op, place, true));
         return clear_by_pass(plan, *place);
     }
-    WTEX_TRY(wtex_mark_blank(plan, surface, range_of(place, op->size)));
-    return surface->resource.exposed ? wtex_zero_blanks(plan, surface, range_of(place, op->size))
-                                     : WTEX_OK;
+    WTEX_TRY(wtex_mark_blank(plan, surface, wtex_place_range(place, op->size.depth)));
+    return surface->resource.exposed
+               ? wtex_zero_blanks(plan, surface, wtex_place_range(place, op->size.depth))
+               : WTEX_OK;
 }
 
 wtex_status wtex_schedule_zeroed(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail) {
@@ -200,8 +195,8 @@ void wtex_record_zero(wtex_plan *plan, const wtex_group *group) {
         return;
     }
     const wtex_surface *surface = op->to.place.surface;
-    VkImageLayout layout = surface->resource.use.layout;
-    VkImageSubresourceRange range = range_of(&op->to.place, op->size);
+    VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    VkImageSubresourceRange range = wtex_place_range(&op->to.place, op->size.depth);
     if (surface->row->block_width > 1)
         copy_zeros(plan, op);
     else if (surface->aspects == WTEX_PLANE_COLOR)
