@@ -7,7 +7,7 @@
 
 enum {
     MAX_SIDE = 1000000, // as in Chromium; it bounds the codecs' row buffers
-    SHORT_BAND_ROWS = 32
+    SHORT_BAND_ROWS = 64
 };
 
 static uint32_t min(uint32_t a, uint32_t b) {
@@ -25,6 +25,7 @@ bool wtex_job_set_size(wtex_job *job, uint32_t width, uint32_t height) {
             too_many ? "" : " a side");
     job->width = width;
     job->height = height;
+    job->color.pixels = pixels;
     return true;
 }
 
@@ -37,7 +38,7 @@ static uint8_t *allocate(const wtex_job *job, uint32_t rows, wtex_layout layout,
 
 bool wtex_job_begin(wtex_job *job, bool whole) {
     wtex_color *color = &job->color;
-    if (!wtex_color_prepare(color, (uint64_t)job->width * job->height))
+    if (!wtex_color_prepare(color))
         return wtex_job_fail_memory(job);
     bool reorients = wtex_job_reorients(job);
     bool in_place = !color->converts && !reorients;
@@ -95,7 +96,8 @@ wtex_pixels wtex_job_take(wtex_job *job) {
                           .width = transposed ? job->height : job->width,
                           .height = transposed ? job->width : job->height,
                           .type = layout.type,
-                          .color_space = job->color.space};
+                          .color_space = job->color.space,
+                          .high_byte = layout.type == WTEX_CHANNEL_UNORM16};
     if (layout.colors == 1)
         pixels.channels = layout.alpha ? WTEX_CHANNELS_GREY_ALPHA : WTEX_CHANNELS_GREY;
     else

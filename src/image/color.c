@@ -75,7 +75,9 @@ static bool build_halves(wtex_color *color) {
     return true;
 }
 
-bool wtex_color_prepare(wtex_color *color, uint64_t pixels) {
+bool wtex_color_prepare(wtex_color *color) {
+    if (color->out_of_memory)
+        return false;
     color->to = color->from;
     color->converts = color->transform || color->from.colors == 4;
     if (color->from.colors == 4)
@@ -84,7 +86,7 @@ bool wtex_color_prepare(wtex_color *color, uint64_t pixels) {
         return true;
     bool deep = color->from.type == WTEX_CHANNEL_UNORM16;
     color->to.type = deep ? WTEX_CHANNEL_FLOAT32 : WTEX_CHANNEL_FLOAT16;
-    bool pays = color->additive && pixels > (uint64_t)color->from.colors * code_count(color);
+    bool pays = color->additive && color->pixels > (uint64_t)color->from.colors * code_count(color);
     return (!pays || build_lights(color)) && (deep || build_halves(color));
 }
 
@@ -118,6 +120,17 @@ static void transform_lights(const wtex_color *color, const void *in, wtex_light
             values[i * inputs + c] = input_value(color, code_at(in, i * step + channel, deep));
         }
     cmsDoTransform(color->transform, values, out, (cmsUInt32Number)count);
+}
+
+static void resample_lights(const wtex_color *color, const void *in, wtex_light *out,
+                            size_t count) {
+    uint16_t roots[BLOCK][3];
+    cmsDoTransform(color->resampled, in, roots, (cmsUInt32Number)count);
+    for (size_t i = 0; i < count; i++) {
+        wtex_light wide = {roots[i][0], roots[i][1], roots[i][2]};
+        wide *= wide * (1 / (65535.0F * 65535.0F));
+        out[i] = color->wide[0] * wide[0] + color->wide[1] * wide[1] + color->wide[2] * wide[2];
+    }
 }
 
 // ---- Light to the result. Negative light takes the mirrored curve.
@@ -189,7 +202,9 @@ void wtex_color_convert(const wtex_color *color, const void *in, void *out, size
         void *to = (uint8_t *)out + done * wtex_layout_bytes(color->to);
         size_t part = count - done < BLOCK ? count - done : BLOCK;
         wtex_light lights[BLOCK];
-        if (!color->lights)
+        if (color->resampled)
+            resample_lights(color, from, lights, part);
+        else if (!color->lights)
             transform_lights(color, from, lights, part, deep);
         else if (deep)
             add_lights(color, from, lights, part, true);

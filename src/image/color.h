@@ -37,6 +37,7 @@ typedef struct wtex_curve {
 const wtex_primaries *wtex_primaries_by_code(unsigned code);
 enum {
     WTEX_CODE_SRGB = 1,
+    WTEX_CODE_BT2020 = 9,
     WTEX_CODE_DISPLAY_P3 = 12
 };
 
@@ -48,7 +49,8 @@ typedef float wtex_light __attribute__((vector_size(16), aligned(4)));
 
 typedef struct wtex_color {
     // Set before any call.
-    bool ignored; // profiles are not looked at
+    bool ignored;    // profiles are not looked at
+    uint64_t pixels; // in the image: the more there are, the larger the tables that pay
     wtex_layout from;
     bool ink_inverted; // CMYK stores 0 for full ink
 
@@ -58,12 +60,19 @@ typedef struct wtex_color {
     wtex_color_space space;
 
     cmsContext context;
+    size_t max_block; // the most that Little CMS may allocate at once
+    bool out_of_memory;
     cmsHTRANSFORM transform; // floats to linear light in `space`; NULL without a conversion
     unsigned inputs;         // the transform's channels
     bool additive;           // each channel's light is independent of the others
+    cmsHTRANSFORM resampled; // a faster `transform` from stored pixels, to roots of wide light
+    wtex_light wide[3];      // the primaries of that light, in `space`
     wtex_light *lights;      // for each channel and code, the light that it adds
     uint16_t *halves;        // encoded half floats by linear light, then alphas by code
 } wtex_color;
+
+// A larger ICC profile is ignored. A JPEG can hold no more.
+#define WTEX_MAX_PROFILE_BYTES (16U << 20)
 
 // ---- profile.c. Each returns false, with no error, for a description that is damaged or does not
 // fit `from`: the caller tries its next one, and with none the file counts as sRGB.
@@ -76,8 +85,8 @@ void wtex_color_close(wtex_color *color);
 
 // ---- color.c
 
-// Settles `to`, and builds the tables that pay for this many pixels. False if memory runs out.
-bool wtex_color_prepare(wtex_color *color, uint64_t pixels);
+// Settles `to`, and builds the tables that pay. False if memory runs out.
+bool wtex_color_prepare(wtex_color *color);
 
 // Converts `count` pixels of `from` into `to`. Both pointers are aligned for their channels.
 void wtex_color_convert(const wtex_color *color, const void *in, void *out, size_t count);

@@ -11,7 +11,8 @@
 #include <jerror.h>
 
 enum {
-    MAX_SCANS = 99,    // as in Chromium: each walks the whole image, and encoders write about ten
+    MAX_SCANS = 99, // as in Chromium: each walks the whole image, and encoders write about ten
+    FEW_BLOCKS = 1 << 18,
     MAX_MARKERS = 1000 // kept for EXIF and ICC; libjpeg's list of them takes quadratic time
 };
 
@@ -23,7 +24,6 @@ typedef struct reader {
     jmp_buf escape;
     wtex_job *job;
     unsigned markers;
-    bool ended; // the input ran out, and libjpeg was given an end marker in its place
 } reader;
 
 static void on_error(j_common_ptr jpeg) {
@@ -33,8 +33,6 @@ static void on_error(j_common_ptr jpeg) {
     r->errors.format_message(jpeg, message);
     if (code == JERR_OUT_OF_MEMORY)
         wtex_job_fail_memory(r->job);
-    else if (r->ended)
-        wtex_job_fail_input(r->job);
     else if (code == JERR_IMAGE_TOO_BIG) {
         if (wtex_job_set_size(r->job, r->jpeg.image_width, r->jpeg.image_height))
             wtex_job_fail(r->job, WTEX_RANGE_ERROR, "is a JPEG past libjpeg's limit: %s", message);
@@ -55,7 +53,8 @@ static void on_message(j_common_ptr jpeg, int level) {
     reader *r = (reader *)jpeg;
     int code = r->errors.msg_code;
     // After these warnings libjpeg would make up pixels. The others are about harmless oddities.
-    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)
+    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE ||
+        code == JWRN_MUST_RESYNC)
         on_error(jpeg);
     if (code == JTRC_MISC_MARKER && ++r->markers == MAX_MARKERS)
         keep_markers(r, 0);
@@ -70,11 +69,11 @@ static void on_progress(j_common_ptr jpeg) {
     }
 }
 
-// Runs one of the input's calls on the bytes that libjpeg has left, and lends it the rest again.
-static bool advance(reader *r, size_t skip, size_t then_fill) {
+// Drops what libjpeg has consumed and `skip` bytes more, then lends it at least `wanted` bytes.
+static bool advance(reader *r, size_t skip, size_t wanted) {
     wtex_input *input = &r->job->input;
     wtex_input_read(input, NULL, input->left - r->source.bytes_in_buffer + skip);
-    bool filled = wtex_input_fill(input, then_fill);
+    bool filled = wtex_input_fill(input, wanted);
     r->source.next_input_byte = input->next;
     r->source.bytes_in_buffer = input->left;
     return filled;
@@ -82,24 +81,17 @@ static bool advance(reader *r, size_t skip, size_t then_fill) {
 
 static boolean on_empty(j_decompress_ptr jpeg) {
     reader *r = (reader *)jpeg;
-    r->source.bytes_in_buffer = 0;
-    if (r->ended)
-        on_error((j_common_ptr)jpeg);
+    r->source.bytes_in_buffer = 0; // libjpeg may have counted down a copy
     if (!advance(r, 0, 1)) {
-        static const JOCTET end[] = {0xFF, JPEG_EOI};
-        r->ended = true;
-        r->source.next_input_byte = end;
-        r->source.bytes_in_buffer = sizeof end;
+        wtex_job_fail_input(r->job);
+        longjmp(r->escape, 1);
     }
     return TRUE;
 }
 
 static void on_skip(j_decompress_ptr jpeg, long count) {
-    reader *r = (reader *)jpeg;
-    if (r->ended)
-        on_error((j_common_ptr)jpeg);
     if (count > 0)
-        advance(r, (size_t)count, 0);
+        advance((reader *)jpeg, (size_t)count, 0);
 }
 
 static void do_nothing(j_decompress_ptr jpeg) {
@@ -120,45 +112,39 @@ static bool read_metadata(reader *r) {
     return true;
 }
 
+// Nothing is allocated for more blocks than the file can hold: with Huffman coding, each takes a
+// bit or more. Arithmetic coding has no such floor, so a large image is held to the same one.
+static bool check_length(reader *r) {
+    size_t blocks = 0;
+    for (int i = 0; i < r->jpeg.num_components; i++) {
+        const jpeg_component_info *component = &r->jpeg.comp_info[i];
+        blocks += (size_t)component->width_in_blocks * component->height_in_blocks;
+    }
+    if (advance(r, 0, blocks / 8))
+        return true;
+    if (!r->jpeg.arith_code || r->job->input.error)
+        return wtex_job_fail_input(r->job);
+    return blocks <= FEW_BLOCKS ||
+           wtex_job_fail(r->job, WTEX_RANGE_ERROR,
+                         "is an arithmetic-coded JPEG too short for its size: under the limit of "
+                         "one bit for each of its %zu blocks",
+                         blocks);
+}
+
 static bool read_header(reader *r) {
     wtex_job *job = r->job;
     j_decompress_ptr jpeg = &r->jpeg;
     keep_markers(r, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
-    if (r->ended)
-        return wtex_job_fail_input(job);
     if (!wtex_job_set_size(job, jpeg->image_width, jpeg->image_height))
         return false;
-    if (jpeg->arith_code)
-        return wtex_job_fail(job, WTEX_OPERATION_ERROR,
-                             "is an unsupported kind of JPEG: it has arithmetic coding");
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return wtex_job_fail(job, WTEX_OPERATION_ERROR,
                              "is an unsupported kind of JPEG: it has %d components",
                              jpeg->num_components);
-
-    // A block takes at least one bit. Allocate nothing for more blocks than the file can hold.
-    size_t blocks = 0;
-    for (int i = 0; i < jpeg->num_components; i++)
-        blocks += (size_t)jpeg->comp_info[i].width_in_blocks * jpeg->comp_info[i].height_in_blocks;
-    if (!advance(r, 0, blocks / 8))
-        return wtex_job_fail_input(job);
-
     job->color.from = (wtex_layout){.colors = (unsigned)jpeg->num_components};
     job->color.ink_inverted = jpeg->saw_Adobe_marker;
-    return read_metadata(r);
-}
-
-// Whether the scans so far gave every component, and in a progressive file every bit of it.
-static bool scans_complete(const struct jpeg_decompress_struct *jpeg) {
-    for (int i = 0; i < jpeg->num_components; i++) {
-        if (!jpeg->comp_info[i].quant_table)
-            return false;
-        for (int k = 0; jpeg->progressive_mode && k < DCTSIZE2; k++)
-            if (jpeg->coef_bits[i][k] != 0)
-                return false;
-    }
-    return true;
+    return check_length(r) && read_metadata(r);
 }
 
 static bool read_image(reader *r) {
@@ -166,8 +152,6 @@ static bool read_image(reader *r) {
     if (!read_header(r))
         return false;
     jpeg_start_decompress(&r->jpeg); // reads the whole of a file that has several scans
-    if (r->ended && !scans_complete(&r->jpeg))
-        return wtex_job_fail_input(job);
     if (!wtex_job_begin(job, false))
         return false;
 
@@ -184,6 +168,7 @@ static bool read_image(reader *r) {
         }
         wtex_job_commit(job, y);
     }
+    jpeg_finish_decompress(&r->jpeg);
     return true;
 }
 

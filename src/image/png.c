@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    EMPTY_CHUNK_BYTES = 12,
     MAX_DEFLATE_RATIO = 1032,
     MAX_CHUNK_BYTES = 256 << 20 // of metadata
 };
@@ -108,7 +109,6 @@ static bool read_image(reader *r) {
     if (!wtex_png_color_apply(&r->chunks, job) || !wtex_job_begin(job, passes > 1))
         return false;
 
-    // The last row also checks the checksums. Nothing after it bears on the image.
     for (uint32_t y = 0; y < job->height; y += job->band_rows) {
         uint8_t *band = wtex_job_band(job, y);
         uint32_t rows = wtex_job_band_rows(job, y);
@@ -117,7 +117,8 @@ static bool read_image(reader *r) {
                 png_read_row(r->png, band + i * job->band_row_bytes, NULL);
         wtex_job_commit(job, y);
     }
-    return true;
+    // The last row checked the checksums. Like Chromium, ask only that some chunk follows it.
+    return wtex_input_fill(&job->input, EMPTY_CHUNK_BYTES) || wtex_job_fail_input(job);
 }
 
 static bool read_guarded(reader *r) {

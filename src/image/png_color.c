@@ -7,7 +7,6 @@
 #include <zlib.h>
 
 enum {
-    MAX_PROFILE_BYTES = 16 << 20, // what a JPEG can hold
     TRANSFER_PQ = 16,
     TRANSFER_HLG = 18
 };
@@ -23,7 +22,7 @@ static bool inflate_profile(wtex_png_color *chunks, const uint8_t *data, size_t 
     if (uncompress(header, &length, data + start, size - start) == Z_MEM_ERROR)
         return false;
     length = png_get_uint_32(header);
-    if (length == 0 || length > MAX_PROFILE_BYTES)
+    if (length == 0 || length > WTEX_MAX_PROFILE_BYTES)
         return true;
 
     chunks->profile = malloc(length);

@@ -2,6 +2,7 @@
 // wtex's two colour spaces and needs none.
 #include "image/color.h"
 
+#include <lcms2_plugin.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,10 +10,40 @@
 #define PRIMARY_TOLERANCE 0.003F
 #define CURVE_TOLERANCE (0.5F / 255)
 
-// A private context keeps out the application's plug-ins and its log handler.
-static bool has_context(wtex_color *color) {
+enum {
+    INK_GRID = 33,
+    OWN_TABLE_BYTES = 8 << 20 // enough for that grid
+};
+
+// Little CMS clears a table of the size that a profile claims before it reads it, and its errors do
+// not tell a lack of memory from a bad profile. Its allocator sees to both.
+static void *reallocate(cmsContext context, void *memory, cmsUInt32Number size) {
+    wtex_color *color = cmsGetContextUserData(context);
+    if (size == 0 || size > color->max_block)
+        return NULL;
+    memory = realloc(memory, size);
+    color->out_of_memory |= !memory;
+    return memory;
+}
+
+static void *allocate(cmsContext context, cmsUInt32Number size) {
+    return reallocate(context, NULL, size);
+}
+
+static void release(cmsContext context, void *memory) {
+    (void)context;
+    free(memory);
+}
+
+// A private context also keeps out the application's plug-ins and its log handler.
+static bool open_context(wtex_color *color, size_t profile_size) {
+    cmsPluginMemHandler allocator = {.base = {cmsPluginMagicNumber, 2060, cmsPluginMemHandlerSig},
+                                     .MallocPtr = allocate,
+                                     .FreePtr = release,
+                                     .ReallocPtr = reallocate};
+    color->max_block = OWN_TABLE_BYTES + 4 * profile_size;
     if (!color->context)
-        color->context = cmsCreateContext(NULL, NULL);
+        color->context = cmsCreateContext(&allocator, color);
     return color->context != NULL;
 }
 
@@ -28,17 +59,20 @@ static cmsHPROFILE make_profile(cmsContext context, const wtex_primaries *p, cms
     return profile;
 }
 
+static cmsHPROFILE make_destination(cmsContext context, unsigned primaries, double gamma) {
+    cmsHPROFILE profile =
+        make_profile(context, wtex_primaries_by_code(primaries), cmsBuildGamma(context, gamma));
+    if (profile) // version 4 would force black point compensation, which browsers do not apply
+        cmsSetProfileVersion(profile, 2.4);
+    return profile;
+}
+
 // Floats on both sides keep Little CMS from clipping to the gamut.
 static cmsHTRANSFORM to_light(const wtex_color *color, cmsHPROFILE source, unsigned primaries) {
-    cmsHPROFILE linear = make_profile(color->context, wtex_primaries_by_code(primaries),
-                                      cmsBuildGamma(color->context, 1));
+    cmsHPROFILE linear = make_destination(color->context, primaries, 1);
     if (!linear)
         return NULL;
-    // Version 4 would force black point compensation, which browsers do not apply.
-    cmsSetProfileVersion(linear, 2.4);
-    cmsUInt32Number format = color->inputs == 1   ? TYPE_GRAY_FLT
-                             : color->inputs == 3 ? TYPE_RGB_FLT
-                                                  : TYPE_CMYK_FLT;
+    cmsUInt32Number format = cmsFormatterForColorspaceOfProfile(source, sizeof(float), TRUE);
     cmsHTRANSFORM transform =
         cmsCreateTransformTHR(color->context, source, format, linear, TYPE_RGBA_FLT,
                               INTENT_PERCEPTUAL, cmsFLAGS_NOOPTIMIZE);
@@ -77,10 +111,36 @@ static bool has_srgb_curve(const wtex_color *color) {
     return true;
 }
 
+// A press's profile takes 200 ns a pixel in floats. For an image with more pixels than a fine grid
+// has nodes, Little CMS resamples it on that grid, into BT.2020, which holds what presses print.
+static void resample_inks(wtex_color *color, cmsHPROFILE press) {
+    if (color->pixels <= (uint64_t)INK_GRID * INK_GRID * INK_GRID * INK_GRID)
+        return;
+    cmsHPROFILE wide = make_destination(color->context, WTEX_CODE_BT2020, 2);
+    if (!wide)
+        return;
+    cmsHTRANSFORM from_wide = to_light(color, wide, WTEX_CODE_SRGB);
+    if (from_wide) {
+        for (unsigned c = 0; c < 3; c++)
+            color->wide[c] = probe(from_wide, c, 1);
+        cmsDeleteTransform(from_wide);
+        color->resampled = cmsCreateTransformTHR(
+            color->context, press, color->ink_inverted ? TYPE_CMYK_8_REV : TYPE_CMYK_8, wide,
+            TYPE_RGB_16, INTENT_PERCEPTUAL,
+            cmsFLAGS_GRIDPOINTS(INK_GRID) | cmsFLAGS_NOWHITEONWHITEFIXUP);
+    }
+    cmsCloseProfile(wide);
+}
+
 static void replace_transform(wtex_color *color, cmsHTRANSFORM transform) {
     if (color->transform)
         cmsDeleteTransform(color->transform);
     color->transform = transform;
+}
+
+static bool describes_pixels(cmsHPROFILE profile) {
+    cmsProfileClassSignature kind = cmsGetDeviceClass(profile);
+    return kind != cmsSigLinkClass && kind != cmsSigAbstractClass && kind != cmsSigNamedColorClass;
 }
 
 static bool adopt(wtex_color *color, cmsHPROFILE profile) {
@@ -92,12 +152,16 @@ static bool adopt(wtex_color *color, cmsHPROFILE profile) {
     // Grey pixels may also have an RGB profile.
     if (color->inputs != color->from.colors && !(color->inputs == 3 && color->from.colors == 1))
         return false;
+    // Browsers do not run this optional pipeline, which may be of any length.
+    if (cmsIsTag(profile, cmsSigDToB0Tag) && !cmsWriteTag(profile, cmsSigDToB0Tag, NULL))
+        return false;
     color->transform = to_light(color, profile, WTEX_CODE_SRGB);
     if (!color->transform)
         return false;
 
-    color->additive = color->inputs != 4 && !cmsIsTag(profile, cmsSigAToB0Tag) &&
-                      !cmsIsTag(profile, cmsSigDToB0Tag);
+    color->additive = color->inputs != 4 && !cmsIsTag(profile, cmsSigAToB0Tag);
+    if (color->inputs == 4)
+        resample_inks(color, profile);
     if (!color->additive)
         return true;
     if (!keeps_primaries(color, color->transform)) {
@@ -119,20 +183,20 @@ static bool adopt(wtex_color *color, cmsHPROFILE profile) {
 static bool adopt_and_close(wtex_color *color, cmsHPROFILE profile) {
     if (!profile)
         return false;
-    bool adopted = adopt(color, profile);
+    bool adopted = describes_pixels(profile) && adopt(color, profile);
     cmsCloseProfile(profile);
     return adopted;
 }
 
 bool wtex_color_set_icc(wtex_color *color, const uint8_t *profile, size_t size) {
-    if (color->ignored || size > UINT32_MAX || !has_context(color))
+    if (color->ignored || size > WTEX_MAX_PROFILE_BYTES || !open_context(color, size))
         return false;
     return adopt_and_close(
         color, cmsOpenProfileFromMemTHR(color->context, profile, (cmsUInt32Number)size));
 }
 
 bool wtex_color_set_space(wtex_color *color, const wtex_primaries *primaries, wtex_curve curve) {
-    if (color->ignored || !has_context(color))
+    if (color->ignored || !open_context(color, 0))
         return false;
     const double parameters[] = {curve.g, curve.a, curve.b, curve.c, curve.d};
     cmsToneCurve *tone = cmsBuildParametricToneCurve(color->context, 4, parameters);
@@ -143,6 +207,8 @@ void wtex_color_close(wtex_color *color) {
     free(color->lights);
     free(color->halves);
     replace_transform(color, NULL);
+    if (color->resampled)
+        cmsDeleteTransform(color->resampled);
     if (color->context)
         cmsDeleteContext(color->context);
 }

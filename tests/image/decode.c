@@ -1,0 +1,136 @@
+#include "image/decode.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+static void write_file(const char *path, blob file) {
+    FILE *stream = fopen(path, "wb");
+    CHECK_MSG(stream, "cannot write %s", path);
+    size_t written = file.size ? fwrite(file.data, 1, file.size, stream) : 0;
+    CHECK(fclose(stream) == 0 && written == file.size);
+}
+
+static void save_seed(blob file) {
+    const char *folder = getenv("WTEX_IMAGE_SEEDS");
+    if (!folder || file.size > 16384)
+        return;
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%08lx", folder, crc32(0, file.data, (uInt)file.size));
+    write_file(path, file);
+}
+
+static void free_pixels(void *pixels) {
+    wtex_image_free(pixels);
+}
+
+static void check_outcome(const outcome *result) {
+    const wtex_pixels *pixels = &result->pixels;
+    if (result->status == WTEX_OK) {
+        CHECK(pixels->data && pixels->width && pixels->height);
+        CHECK_EQ(pixels->size, pixels->bytes_per_row * pixels->height);
+        CHECK_EQ(pixels->alpha, WTEX_ALPHA_STRAIGHT);
+    } else {
+        CHECK(!pixels->data && !pixels->size && !pixels->width && !pixels->height);
+        CHECK_EQ(result->error.status, result->status);
+        CHECK_EQ(result->error.rule, WTEX_RULE_NONE);
+    }
+}
+
+static const outcome *call(const char *path, blob file, const wtex_image_options *options) {
+    outcome *result = test_alloc(sizeof *result);
+    memset(result, 0xAA, sizeof *result);
+    char *printed = NULL;
+    size_t printed_size = 0;
+    // The codecs print through the stream. Sanitizers use the descriptor, so they are still heard.
+    FILE *real_stderr = stderr;
+    stderr = open_memstream(&printed, &printed_size);
+    result->status =
+        path ? wtex_image_load(path, options, &result->pixels, &result->error)
+             : wtex_image_decode(file.data, file.size, options, &result->pixels, &result->error);
+    fclose(stderr);
+    stderr = real_stderr;
+    test_defer(free_pixels, &result->pixels);
+    test_defer(free, printed);
+    CHECK_MSG(!printed_size, "a codec printed: %s", printed);
+    check_outcome(result);
+    return result;
+}
+
+const outcome *try_decode(blob file, const wtex_image_options *options) {
+    return call(NULL, file, options);
+}
+
+const outcome *try_load(const char *path) {
+    return call(path, (blob){0}, NULL);
+}
+
+static const wtex_pixels *succeeded(const outcome *result) {
+    CHECK_MSG(result->status == WTEX_OK, "%s", result->error.message);
+    return &result->pixels;
+}
+
+const wtex_pixels *decode(blob file) {
+    save_seed(file);
+    return succeeded(try_decode(file, NULL));
+}
+
+const wtex_pixels *decode_with(blob file, wtex_image_options options) {
+    return succeeded(try_decode(file, &options));
+}
+
+const wtex_pixels *load(const char *path) {
+    return succeeded(try_load(path));
+}
+
+void expect_failure(const outcome *result, wtex_status status, const char *words) {
+    CHECK_MSG(result->status != WTEX_OK, "it was decoded, where \"%s\" was expected", words);
+    CHECK_MSG(strstr(result->error.message, words), "\"%s\" is not in: %s", words,
+              result->error.message);
+    CHECK_EQ(result->status, status);
+}
+
+void expect_refused(blob file, const char *words) {
+    save_seed(file);
+    expect_failure(try_decode(file, NULL), WTEX_OPERATION_ERROR, words);
+}
+
+void expect_same(const wtex_pixels *got, const wtex_pixels *want) {
+    CHECK_EQ(got->width, want->width);
+    CHECK_EQ(got->height, want->height);
+    CHECK_EQ(got->channels, want->channels);
+    CHECK_EQ(got->type, want->type);
+    CHECK_EQ(got->color_space, want->color_space);
+    CHECK_EQ(got->size, want->size);
+    CHECK_BYTES(got->data, want->data, want->size);
+}
+
+void expect_stored(const wtex_pixels *got, const void *want, unsigned channels, int depth) {
+    wtex_pixels stored = model_source(want, channels, depth);
+    stored.size = (size_t)TEST_PIXELS * channels * (depth == 16 ? 2 : 1);
+    expect_same(got, &stored);
+}
+
+static void remove_path(void *path) {
+    remove(path);
+}
+
+const char *temporary_path(const char *name) {
+    const size_t size = 4096;
+    const char *base = getenv("TMPDIR");
+    char *folder = test_alloc(size), *path = test_alloc(2 * size);
+    snprintf(folder, size, "%s/wtex-image-XXXXXX", base ? base : P_tmpdir);
+    CHECK(mkdtemp(folder));
+    test_defer(remove_path, folder);
+    snprintf(path, 2 * size, "%s/%s", folder, name);
+    test_defer(remove_path, path);
+    return path;
+}
+
+const char *save_as(const char *name, blob file) {
+    const char *path = temporary_path(name);
+    write_file(path, file);
+    return path;
+}

@@ -1,0 +1,82 @@
+// PNG files and chunks.
+#include "image/files.h"
+
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+blob make_png(png_spec spec) {
+    uint32_t width = spec.width ? spec.width : TEST_WIDTH;
+    uint32_t height = spec.height ? spec.height : TEST_HEIGHT;
+    unsigned channels = spec.channels ? spec.channels : 3;
+    int depth = spec.depth ? spec.depth : 8;
+    size_t row_bytes = (size_t)width * channels * (depth == 16 ? 2 : 1);
+    const uint8_t *pixels = spec.pixels ? spec.pixels : test_random_bytes(row_bytes * height);
+    static const int kinds[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                PNG_COLOR_TYPE_RGB_ALPHA};
+
+    char *bytes;
+    size_t size;
+    FILE *stream = open_memstream(&bytes, &size);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, stream);
+    png_set_IHDR(png, info, width, height, depth,
+                 spec.palette.size ? PNG_COLOR_TYPE_PALETTE : kinds[channels - 1], spec.interlaced,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (spec.palette.size)
+        png_set_PLTE(png, info, (png_colorp)spec.palette.data, (int)(spec.palette.size / 3));
+    png_write_info(png, info);
+    if (spec.transparency.size)
+        png_write_chunk(png, (png_const_bytep) "tRNS", spec.transparency.data,
+                        spec.transparency.size);
+    png_set_packing(png);
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        png_set_swap(png);
+    for (int passes = png_set_interlace_handling(png); passes > 0; passes--)
+        for (uint32_t y = 0; y < height; y++)
+            png_write_row(png, pixels + y * row_bytes);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    fclose(stream);
+
+    blob file = blob_of(bytes, size);
+    free(bytes);
+    const size_t header_end = 33;
+    return blob_insert(file, header_end, spec.chunks);
+}
+
+blob make_chunk(const char *type, blob body) {
+    blob chunk = blob_insert(TEXT("sizetypecsum"), 8, body);
+    put_big(chunk.data, (uint32_t)body.size, 4);
+    memcpy(chunk.data + 4, type, 4);
+    put_big(chunk.data + 8 + body.size, (uint32_t)crc32(0, chunk.data + 4, (uInt)body.size + 4), 4);
+    return chunk;
+}
+
+blob make_iccp(blob profile) {
+    uLongf size = compressBound(profile.size);
+    uint8_t *packed = test_alloc(size);
+    CHECK_EQ(compress(packed, &size, profile.data, profile.size), Z_OK);
+    return make_chunk("iCCP", blob_join(TEXT("profile\0\0"), (blob){packed, size}));
+}
+
+blob make_gama(uint32_t gamma) {
+    uint8_t body[4];
+    put_big(body, gamma, 4);
+    return make_chunk("gAMA", (blob){body, sizeof body});
+}
+
+blob make_chrm(const rgb_space *space) {
+    uint8_t body[32];
+    put_big(body, 31270, 4);
+    put_big(body + 4, 32900, 4);
+    for (size_t i = 0; i < 6; i++)
+        put_big(body + 8 + 4 * i, (uint32_t)(space->xy[i / 2][i % 2] * 100000 + 0.5), 4);
+    return make_chunk("cHRM", (blob){body, sizeof body});
+}
+
+blob make_cicp(uint8_t primaries, uint8_t transfer) {
+    return make_chunk("cICP", (blob){(uint8_t[]){primaries, transfer, 0, 1}, 4});
+}

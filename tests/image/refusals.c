@@ -1,0 +1,128 @@
+// Bad arguments, other formats, truncation and limits.
+#include "image/decode.h"
+
+#include <string.h>
+
+TEST(bad_arguments_are_type_errors) {
+    blob file = make_sample(0);
+    wtex_pixels pixels;
+    wtex_error error;
+    CHECK_EQ(wtex_image_decode(file.data, file.size, NULL, NULL, &error), WTEX_TYPE_ERROR);
+    CHECK(strstr(error.message, "wtex_image_decode: pixels is NULL"));
+    CHECK_EQ(wtex_image_load(NULL, NULL, &pixels, &error), WTEX_TYPE_ERROR);
+    CHECK(strstr(error.message, "wtex_image_load: path is NULL"));
+    expect_failure(try_decode((blob){NULL, 1}, NULL), WTEX_TYPE_ERROR, "data is NULL");
+    expect_failure(try_decode(file, &(wtex_image_options){.image_orientation = 3}), WTEX_TYPE_ERROR,
+                   "image_orientation");
+    expect_failure(try_decode(file, &(wtex_image_options){.color_space_conversion = 2}),
+                   WTEX_TYPE_ERROR, "color_space_conversion");
+}
+
+TEST(the_error_is_optional_and_freeing_twice_is_safe) {
+    blob file = make_sample(0);
+    wtex_pixels pixels;
+    CHECK_EQ(wtex_image_load(NULL, NULL, &pixels, NULL), WTEX_TYPE_ERROR);
+    CHECK_EQ(wtex_image_decode(file.data, 20, NULL, &pixels, NULL), WTEX_OPERATION_ERROR);
+    CHECK_EQ(wtex_image_decode(file.data, file.size, NULL, &pixels, NULL), WTEX_OK);
+    wtex_image_free(&pixels);
+    CHECK(!pixels.data && !pixels.width);
+    wtex_image_free(&pixels);
+    wtex_image_free(NULL);
+}
+
+TEST(other_formats_are_named) {
+    expect_refused((blob){0}, "the data is empty");
+    expect_refused(TEXT("GIF89a\1\0\1\0"), "is a GIF image; only PNG, JPEG and WebP are supported");
+    expect_refused(TEXT("BM\x3A\0\0\0\0\0\0\0\x36\0\0\0"), "BMP");
+    expect_refused(make_exif(1, true), "TIFF");
+    expect_refused(make_exif(1, false), "TIFF");
+    expect_refused(TEXT("\0\0\0\40ftypavif\0\0\0\0"), "an AVIF");
+    expect_refused(TEXT("\0\0\0\30ftypheic\0\0\0\0"), "a HEIC");
+    expect_refused(TEXT("\0\0\0\30ftypmif1\0\0\0\0"), "HEIF");
+    expect_refused(TEXT("\0\0\0\30ftypisom\0\0\0\0"), "MP4");
+    expect_refused(TEXT("\xFF\x0A\xFA\x7F"), "JPEG XL");
+    expect_refused(TEXT("\0\0\0\x0CJXL \r\n\x87\n"), "JPEG XL");
+    expect_refused(TEXT("\xABKTX 20\xBB\r\n\x1A\n"), "KTX");
+    expect_refused(TEXT("\xEF\xBB\xBF<?xml version=\"1.0\"?>\n<!-- logo -->\n<svg/>"), "SVG");
+    expect_refused(TEXT("\n<!DOCTYPE HTML><title>404</title><svg/>"), "an HTML page");
+    expect_refused(TEXT("<Error>AccessDenied</Error>"), "XML");
+    expect_refused(TEXT("RIFF\x24\0\0\0WAVEfmt "), "unknown format");
+    expect_refused(TEXT("BMW is not a bitmap"), "unknown format");
+    expect_refused(TEXT("G"), "unknown format");
+}
+
+TEST_LOOP(truncation_is_named_at_every_length, SAMPLE_COUNT) {
+    blob file = make_sample(_i);
+    for (size_t size = 1; size < file.size; size++) {
+        test_context("sample %d cut to %zu of %zu bytes", _i, size, file.size);
+        expect_failure(try_decode(blob_of(file.data, size), NULL), WTEX_OPERATION_ERROR,
+                       "is a truncated");
+    }
+}
+
+TEST_LOOP(the_pixel_limit_is_inclusive, SAMPLE_COUNT) {
+    blob file = make_sample(_i);
+    const wtex_pixels *want = decode(file);
+    wtex_image_options options = {.max_pixels = (uint64_t)want->width * want->height};
+    expect_same(decode_with(file, options), want);
+    options.max_pixels--;
+    expect_failure(try_decode(file, &options), WTEX_RANGE_ERROR, "too large for the limit");
+}
+
+// A small file whose header claims this size.
+enum {
+    CLAIMS = 4
+};
+static blob claiming(int kind, uint32_t width, uint32_t height) {
+    if (kind < 2) {
+        blob file = make_png((png_spec){4, 4, 4, 16, .interlaced = kind});
+        put_big(file.data + 16, width, 4);
+        put_big(file.data + 20, height, 4);
+        memcpy(file.data + 8, make_chunk("IHDR", (blob){file.data + 16, 13}).data, 25);
+        return file;
+    }
+    blob file = make_jpeg((jpeg_spec){8, 8, .progressive = kind == 3});
+    size_t frame = blob_find(file, kind == 3 ? TEXT("\xFF\xC2") : TEXT("\xFF\xC0"));
+    put_big(file.data + frame + 5, height, 2);
+    put_big(file.data + frame + 7, width, 2);
+    return file;
+}
+
+TEST_LOOP(a_claim_past_the_limit_is_refused, CLAIMS) {
+    expect_failure(try_decode(claiming(_i, 16385, 16384), NULL), WTEX_RANGE_ERROR, "16385x16384");
+    expect_failure(try_decode(claiming(_i, 65535, 65535), NULL), WTEX_RANGE_ERROR,
+                   "limit of 268435456 pixels");
+}
+
+TEST(extreme_sides_are_refused) {
+    expect_failure(try_decode(claiming(0, INT32_MAX, INT32_MAX), NULL), WTEX_RANGE_ERROR,
+                   "2147483647x2147483647 PNG");
+    expect_failure(try_decode(claiming(0, 1000001, 1), NULL), WTEX_RANGE_ERROR, "pixels a side");
+    expect_failure(try_decode(claiming(2, 65535, 1), NULL), WTEX_RANGE_ERROR, "65500");
+    blob file = make_webp((webp_spec){4, 4, .margin = 2});
+    file.data[25] = file.data[28] = 0x7F; // the middle bytes of the canvas's sides
+    expect_failure(try_decode(file, NULL), WTEX_RANGE_ERROR, "32520x32520 WebP");
+}
+
+// Were the codec let loose on such a file, it would find it corrupt, after allocating gigabytes.
+TEST_LOOP(a_claim_that_the_file_cannot_hold_is_truncation, CLAIMS) {
+    expect_refused(claiming(_i, 16384, 16384), "is a truncated");
+}
+
+TEST(a_large_arithmetic_coded_image_needs_a_bit_for_each_block) {
+    blob file = make_jpeg((jpeg_spec){512, 512, 1, test_alloc(1 << 18), .arithmetic = true});
+    CHECK_EQ(decode(file)->width, 512);
+    put_big(file.data + blob_find(file, TEXT("\xFF\xC9")) + 5, 16384 << 16 | 16384, 4);
+    expect_failure(try_decode(file, NULL), WTEX_RANGE_ERROR, "one bit for each of its 4194304");
+}
+
+TEST(scans_are_limited) {
+    const uint8_t flat[64] = {0};
+    blob file = make_jpeg((jpeg_spec){8, 8, 1, flat, .progressive = true});
+    const size_t scans = 6;
+    size_t last = blob_find_last(file, TEXT("\xFF\xDA")), end = file.size - 2;
+    blob scan = {file.data + last, end - last};
+    expect_same(decode(blob_insert(file, end, blob_repeat(scan, 99 - scans))), decode(file));
+    expect_failure(try_decode(blob_insert(file, end, blob_repeat(scan, 100 - scans)), NULL),
+                   WTEX_RANGE_ERROR, "limit of 99 scans");
+}
