@@ -7,9 +7,6 @@
 #define HALF_TOLERANCE (0.33 / 255)
 #define FLOAT_TOLERANCE 6e-4
 
-static const wtex_image_options unconverted = {.color_space_conversion =
-                                                   WTEX_IMAGE_CONVERSION_NONE};
-
 static rgb_space with_gamma(rgb_space space, double gamma) {
     space.gamma = gamma;
     return space;

@@ -6,6 +6,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+const wtex_image_options unconverted = {.color_space_conversion = WTEX_IMAGE_CONVERSION_NONE};
+
 static void write_file(const char *path, blob file) {
     FILE *stream = fopen(path, "wb");
     CHECK_MSG(stream, "cannot write %s", path);
@@ -111,6 +113,23 @@ void expect_stored(const wtex_pixels *got, const void *want, unsigned channels, 
     wtex_pixels stored = model_source(want, channels, depth);
     stored.size = (size_t)TEST_PIXELS * channels * (depth == 16 ? 2 : 1);
     expect_same(got, &stored);
+}
+
+wtex_pixels copy_and_read(const wtex_pixels *image, wtex_format format, wtex_color_space space) {
+    wtex_extent size = {image->width, image->height};
+    wtex_usage usage = WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST | WTEX_USAGE_RENDER_ATTACHMENT;
+    wtex_texture *texture = test_texture(
+        test_device(), &(wtex_texture_desc){.size = size, .format = format, .usage = usage});
+    EXPECT_OK(wtex_copy_external_image_to_texture(
+        test_device(), &(wtex_external_source){.pixels = image},
+        &(wtex_external_dest){texture, .color_space = space}, size));
+
+    bool bytes = format == WTEX_FORMAT_RGBA8_UNORM;
+    size_t count = (size_t)size.width * size.height * 4;
+    void *data = test_alloc(count * (bytes ? 1 : sizeof(float)));
+    EXPECT_OK(bytes ? wtex_texture_read(texture, data, count)
+                    : wtex_texture_read_floats(texture, data, count));
+    return (wtex_pixels){.data = data, .type = bytes ? WTEX_CHANNEL_UNORM8 : WTEX_CHANNEL_FLOAT32};
 }
 
 static void remove_path(void *path) {

@@ -8,6 +8,9 @@
 #include "image/model.h"
 #include <wtex/image.h>
 
+// Options that give the stored values.
+extern const wtex_image_options unconverted;
+
 // What a call gave.
 typedef struct outcome {
     wtex_status status;
@@ -34,6 +37,9 @@ void expect_stored(const wtex_pixels *got, const void *want, unsigned channels, 
 
 // Two results have the same description and the same bytes.
 void expect_same(const wtex_pixels *got, const wtex_pixels *want);
+
+// Copies the image to a texture of rgba8unorm, rgba16float or rgba32float, and reads that back.
+wtex_pixels copy_and_read(const wtex_pixels *image, wtex_format format, wtex_color_space space);
 
 // A path with this name in a fresh folder. Both are removed when the case ends.
 const char *temporary_path(const char *name);

@@ -75,8 +75,7 @@ TEST(cmyk_ignores_an_rgb_profile_and_can_ignore_its_own) {
     spec.profile = make_rgb_profile(&adobe_space, 0);
     expect_same(decode(make_jpeg(spec)), want);
     spec.profile = make_cmyk_profile(&adobe_space);
-    const wtex_image_options none = {.color_space_conversion = WTEX_IMAGE_CONVERSION_NONE};
-    expect_same(decode_with(make_jpeg(spec), none), want);
+    expect_same(decode_with(make_jpeg(spec), unconverted), want);
 }
 
 TEST_LOOP(harmless_oddities_are_passed_over, 2) {

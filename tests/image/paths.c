@@ -67,12 +67,14 @@ static void *write_pipe(void *argument) {
     sigaddset(&signals, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     int fd = open(f->path, O_WRONLY);
-    for (size_t sent = 0; sent < f->file.size || f->endless;) {
-        size_t at = sent % f->file.size, piece = 1 + sent % 997, left = f->file.size - at;
+    for (size_t at = 0; at < f->file.size;) {
+        size_t piece = 1 + at % 997, left = f->file.size - at;
         ssize_t written = write(fd, f->file.data + at, piece < left ? piece : left);
         if (written < 0)
             break;
-        sent += (size_t)written;
+        at += (size_t)written;
+        if (f->endless && at == f->file.size)
+            at = 0;
     }
     close(fd);
     return NULL;
