@@ -1,0 +1,47 @@
+# wtex_extract_code(<page> <name> <variable>)
+# Turns the ```c blocks of a Markdown page into C files in the current binary directory, again
+# whenever the page changes. Compiler messages point into the page.
+#   - A block with main() becomes <name>_<line>.c. The <variable> lists those, without ".c".
+#   - The others go into <name>.inc: as they are if they define a function at the start of a line,
+#     else each as the body of a function of its own.
+function(wtex_extract_code page name variable)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+    file(READ ${page} rest)
+    set(line 1)
+    set(fragments "")
+    set(programs "")
+    while(TRUE)
+        string(FIND "${rest}" "```c\n" start)
+        if(start EQUAL -1)
+            break()
+        endif()
+        math(EXPR start "${start} + 5")
+        string(SUBSTRING "${rest}" 0 ${start} passed)
+        string(SUBSTRING "${rest}" ${start} -1 rest)
+        string(REGEX REPLACE "[^\n]" "" newlines "${passed}")
+        string(LENGTH "${newlines}" count)
+        math(EXPR line "${line} + ${count}")
+        string(FIND "${rest}" "```" end)
+        string(SUBSTRING "${rest}" 0 ${end} code)
+        set(code "#line ${line} \"${page}\"\n${code}")
+
+        if(code MATCHES "\nint main\\(")
+            wtex_write_if_changed(${name}_${line}.c "${code}")
+            list(APPEND programs ${name}_${line})
+        elseif(code MATCHES "\n[A-Za-z_][A-Za-z0-9_ ]*[ *][a-z_0-9]+\\([^;{]*\\) {"
+               AND NOT CMAKE_MATCH_0 MATCHES "^\nelse ")
+            string(APPEND fragments "${code}\n")
+        else()
+            string(APPEND fragments "void ${name}_${line}(void) {\n${code}}\n\n")
+        endif()
+    endwhile()
+    wtex_write_if_changed(${name}.inc "${fragments}")
+    set(${variable} ${programs} PARENT_SCOPE)
+endfunction()
+
+function(wtex_write_if_changed name text)
+    set(path ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    file(WRITE ${path}.new "${text}")
+    file(COPY_FILE ${path}.new ${path} ONLY_IF_DIFFERENT)
+    file(REMOVE ${path}.new)
+endfunction()
