@@ -1,4 +1,4 @@
-wtex_add_tests(interop LIBRARIES Vulkan::Vulkan Threads::Threads)
+wtex_add_tests(interop LIBRARIES wtex::wtex)
 
 wtex_add_shader(test_interop paint_vert shaders/paint.vert)
 wtex_add_shader(test_interop paint_color shaders/paint.frag)

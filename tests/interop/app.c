@@ -292,6 +292,7 @@ void *download(app *a, VkCommandBuffer commands, VkImage image, VkImageLayout la
     VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, layer, 1},
                                 .imageExtent = {size.width, size.height, 1}};
     vkCmdCopyImageToBuffer(commands, image, layout, buffer.handle, 1, &region);
+    test_take_vulkan_messages("instead of GENERAL"); // older layers advise against that layout
     show_to_host(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
     return buffer.data;
 }

@@ -128,3 +128,38 @@ TEST(resolving_a_blank_texture_gives_zeros) {
     record_submit(a, &r);
     CHECK_TEXELS(probe_now(a, target, NULL, PROBE_2D), zeros);
 }
+
+// Each of the four subresources is the target in turn, and the other three must keep their
+// contents.
+TEST_LOOP(a_resolve_reaches_only_its_mip_and_layer, 4) {
+    app *a = app_start(test_device());
+    wtex_texture_desc desc = small_desc();
+    desc.size = (wtex_extent){WIDTH << _i % 2, HEIGHT << _i % 2, 2};
+    desc.mip_level_count = 2;
+    wtex_texture *target = test_texture(a->device, &desc);
+    wtex_view_desc views[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        views[i] = (wtex_view_desc){.dimension = WTEX_VIEW_DIMENSION_2D,
+                                    .base_mip_level = i % 2,
+                                    .mip_level_count = 1,
+                                    .base_array_layer = i / 2};
+        surface part = surface_of(target, &views[i]);
+        VkCommandBuffer commands = app_begin(a);
+        paint(a, commands, &part, 200 + i);
+        app_submit(a, commands, UNANNOUNCED);
+    }
+    wtex_attachment source = {.texture = multisampled(a, desc.format)};
+    paint_frame(a, source.texture, 6, UNANNOUNCED);
+    recording r = record_begin(a, false);
+    EXPECT_OK(wtex_resolve_attachment(r.encoder, &source,
+                                      &(wtex_attachment){.view = test_view(target, &views[_i])}));
+    record_submit(a, &r);
+    for (uint32_t i = 0; i < 4; i++) {
+        test_context("mip %u of layer %u", i % 2, i / 2);
+        texels found = probe_now(a, target, &views[i], PROBE_2D);
+        if (i == (uint32_t)_i)
+            check_mean(found, 6, 4, false);
+        else
+            CHECK_PAINTED(found, 200 + i, 4);
+    }
+}
