@@ -57,11 +57,13 @@ static wtex_status resolve(wtex_call *call, wtex_encoder *encoder, const wtex_at
     wtex_status verdict = wtex_validate_resolve(call->name, &encoder->info, &infos[0], &infos[1],
                                                 sides, &call->error);
     WTEX_TRY(wtex_encoder_accept(call, encoder, verdict, 1, 1));
-    wtex_op op = {.kind = WTEX_OP_RESOLVE, .size = sides[0].size};
+    wtex_op op = {.size = sides[0].size};
     bool from = use(encoder, source, &sides[0], &op.from.place);
     bool to = use(encoder, target, &sides[1], &op.to.place);
-    if (from && to)
+    if (from && to) {
+        op.kind = wtex_resolve_kind(wtex_gpu_of(call), &op.to.place);
         wtex_ops_add(&encoder->recording.ops, &op, &(wtex_detail){.pass.format = sides[0].format});
+    }
     return WTEX_OK;
 }
 

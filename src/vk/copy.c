@@ -145,17 +145,20 @@ static void copy_images(wtex_plan *plan, const wtex_group *group) {
     uint32_t count = 0;
     const wtex_op *op = NULL;
     WTEX_EACH_OP (plan, group, op) {
-        if (needs_detour(op))
-            copy_by_detour(plan, op);
-        else
+        if (!needs_detour(op))
             regions[count++] = image_region(op);
     }
-    if (!count)
+    if (count) {
+        plan->gpu->vk.vkCmdCopyImage(plan->commands, group->head.from.place.surface->handle, SOURCE,
+                                     group->head.to.place.surface->handle, TARGET, count, regions);
+        plan->stats.copy_commands++;
+    }
+    if (count == group->count)
         return;
-    const wtex_place *from = &group->head.from.place, *to = &group->head.to.place;
-    plan->gpu->vk.vkCmdCopyImage(plan->commands, from->surface->handle, SOURCE, to->surface->handle,
-                                 TARGET, count, regions);
-    plan->stats.copy_commands++;
+    WTEX_EACH_OP (plan, group, op) {
+        if (needs_detour(op))
+            copy_by_detour(plan, op);
+    }
 }
 
 static void copy_buffers(wtex_plan *plan, const wtex_group *group) {

@@ -109,6 +109,14 @@ static uint32_t storable_sizes(const wtex_gpu *gpu) {
     return sizes;
 }
 
+// lavapipe 22.3 ignores the mip and layer of a resolve target. Dawn knows of such faults in the
+// drivers of Qualcomm and Arm.
+static bool resolves_only_to_first(const wtex_adapter *adapter) {
+    uint32_t vendor = adapter->info.vendor_id;
+    return vendor == 0x5143 || vendor == 0x13B5 ||
+           (vendor == VK_VENDOR_ID_MESA && adapter->api_version < VK_MAKE_API_VERSION(0, 1, 4, 0));
+}
+
 static void choose_paths(wtex_gpu *gpu) {
     const wtex_adapter_info *info = &gpu->link.adapter.info;
     const wtex_tuning *tuning = &gpu->tuning;
@@ -121,6 +129,7 @@ static void choose_paths(wtex_gpu *gpu) {
         .shader_convert = takes(tuning->shader_convert, info->type != WTEX_ADAPTER_CPU),
         .bands = takes(tuning->bands, info->type == WTEX_ADAPTER_DISCRETE),
         .slow_copies = hopper,
+        .resolves_anywhere = !resolves_only_to_first(&gpu->link.adapter),
         .raw_sizes = storable_sizes(gpu)};
     if (takes(tuning->host_copy, shared) && gpu->link.enabled.host_copy)
         wtex_host_copy_open(gpu);

@@ -15,8 +15,9 @@ typedef struct wtex_traits {
     bool compute_copy;
     bool shader_convert;
     bool bands;
-    bool slow_copies;   // copy commands within the device are no faster than the bus
-    uint32_t raw_sizes; // the texel sizes, as bits, whose integer format shaders can store
+    bool slow_copies;       // copy commands within the device are no faster than the bus
+    bool resolves_anywhere; // and not only into the first layer of the first mip
+    uint32_t raw_sizes;     // the texel sizes, as bits, whose integer format shaders can store
 } wtex_traits;
 
 // Why the last failing function failed.

@@ -17,7 +17,8 @@ typedef enum wtex_op_kind {
     WTEX_OP_DISCARD,
     WTEX_OP_CLEAR, // render passes, which have a detail, as the kernels do
     WTEX_OP_RESOLVE,
-    WTEX_OP_CONVERT_BUFFER, // kernels; this one reads `bytes` of packed pixels
+    WTEX_OP_RESOLVE_AND_COPY, // into a spare image, and from there to `to`
+    WTEX_OP_CONVERT_BUFFER,   // kernels; this one reads `bytes` of packed pixels
     WTEX_OP_CONVERT_IMAGE,
     WTEX_OP_MIPMAP,
     WTEX_OP_SETTLE_IMAGE, // zero what is blank in `to`, and bring it to its resting layout
@@ -88,6 +89,9 @@ static inline void wtex_ops_add(wtex_ops *ops, const wtex_op *op, const wtex_det
 
 // Adds the operations that fill a mip chain. Needs room for one of each per mip.
 void wtex_ops_add_mipmaps(wtex_ops *ops, wtex_surface *surface);
+
+// The kind of operation that resolves into `to` on this device.
+wtex_op_kind wtex_resolve_kind(const wtex_gpu *gpu, const wtex_place *to);
 
 // The detail of a render pass that clears a view of this format.
 wtex_detail wtex_clear_detail(wtex_format format, const wtex_clear_value *value);

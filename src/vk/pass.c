@@ -7,7 +7,15 @@ typedef struct wtex_pass {
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
     VkImageView views[2];
+    VkImage spare;
+    VmaAllocation spare_memory;
 } wtex_pass;
+
+wtex_op_kind wtex_resolve_kind(const wtex_gpu *gpu, const wtex_place *to) {
+    bool direct = gpu->traits.resolves_anywhere || (!to->mip && !to->z) ||
+                  !(to->surface->usage & VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    return direct ? WTEX_OP_RESOLVE : WTEX_OP_RESOLVE_AND_COPY;
+}
 
 static void free_pass(wtex_gpu *gpu, wtex_resource *resource) {
     wtex_pass *pass = (wtex_pass *)resource;
@@ -15,6 +23,7 @@ static void free_pass(wtex_gpu *gpu, wtex_resource *resource) {
     gpu->vk.vkDestroyRenderPass(gpu->device, pass->render_pass, NULL);
     for (size_t i = 0; i < WTEX_LENGTH(pass->views); i++)
         gpu->vk.vkDestroyImageView(gpu->device, pass->views[i], NULL);
+    vmaDestroyImage(gpu->vma, pass->spare, pass->spare_memory);
     wtex_free(&gpu->heap, pass);
 }
 
@@ -28,7 +37,8 @@ static wtex_status attach(wtex_gpu *gpu, const wtex_group *group, const wtex_pla
     const wtex_op *op = &group->head;
     const wtex_surface *surface = place->surface;
     VkFormat format = wtex_surface_view_format(gpu, surface, group->detail->pass.format);
-    VkImageLayout layout = wtex_op_layout(op, &op->to, false);
+    VkImageLayout layout =
+        wtex_op_layout(op, op->kind == WTEX_OP_CLEAR ? &op->to : &op->from, false);
     *attachment =
         (VkAttachmentDescription){.format = format,
                                   .samples = (VkSampleCountFlagBits)surface->desc.samples,
@@ -42,19 +52,51 @@ static wtex_status attach(wtex_gpu *gpu, const wtex_group *group, const wtex_pla
                          .format = format,
                          .usage = wtex_vk_usage(WTEX_USAGE_RENDER_ATTACHMENT, surface->row),
                          .range = {surface->aspects, place->mip, 1, place->z, 1}};
-    return wtex_create_view(gpu, surface, &key, view);
+    return wtex_create_view(gpu, surface->handle, &key, view);
+}
+
+// A new image as the resolve target, like `source` but for its samples.
+static wtex_status attach_spare(wtex_gpu *gpu, wtex_size size,
+                                const VkAttachmentDescription *source,
+                                VkAttachmentDescription *attachment, wtex_pass *pass) {
+    *attachment = (VkAttachmentDescription){.format = source->format,
+                                            .samples = VK_SAMPLE_COUNT_1_BIT,
+                                            .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                                            .finalLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
+    VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                              .imageType = VK_IMAGE_TYPE_2D,
+                              .format = source->format,
+                              .extent = {size.width, size.height, 1},
+                              .mipLevels = 1,
+                              .arrayLayers = 1,
+                              .samples = VK_SAMPLE_COUNT_1_BIT,
+                              .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                       VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+    VmaAllocationCreateInfo memory = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    VkImage image;
+    WTEX_TRY(wtex_check(gpu,
+                        vmaCreateImage(gpu->vma, &info, &memory, &image, &pass->spare_memory, NULL),
+                        "creating an image to resolve into"));
+    pass->spare = image;
+    wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D,
+                         .format = source->format,
+                         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                         .range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    return wtex_create_view(gpu, image, &key, &pass->views[1]);
 }
 
 static wtex_status build(wtex_gpu *gpu, const wtex_group *group, wtex_pass *pass) {
     const wtex_op *op = &group->head;
-    bool resolves = op->kind == WTEX_OP_RESOLVE;
+    bool resolves = op->kind != WTEX_OP_CLEAR;
     const wtex_place *places[2] = {resolves ? &op->from.place : &op->to.place, &op->to.place};
     uint32_t count = resolves ? 2 : 1;
     VkAttachmentDescription attachments[2];
     VkAttachmentReference references[2];
     for (uint32_t i = 0; i < count; i++) {
-        WTEX_TRY(attach(gpu, group, places[i], &attachments[i], &pass->views[i]));
-        references[i] = (VkAttachmentReference){i, attachments[i].initialLayout};
+        WTEX_TRY(i && op->kind == WTEX_OP_RESOLVE_AND_COPY
+                     ? attach_spare(gpu, op->size, &attachments[0], &attachments[1], pass)
+                     : attach(gpu, group, places[i], &attachments[i], &pass->views[i]));
+        references[i] = (VkAttachmentReference){i, attachments[0].initialLayout};
     }
     bool color = op->to.place.surface->aspects == WTEX_PLANE_COLOR;
     VkSubpassDescription subpass = {.colorAttachmentCount = color,
@@ -100,4 +142,15 @@ void wtex_record_pass(wtex_plan *plan, const wtex_group *group) {
         .pClearValues = &group->detail->pass.value};
     plan->gpu->vk.vkCmdBeginRenderPass(plan->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     plan->gpu->vk.vkCmdEndRenderPass(plan->commands);
+    if (!group->pass->spare)
+        return;
+    const wtex_place *to = &group->head.to.place;
+    VkImageCopy region = {.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                          .dstSubresource = wtex_place_layers(to, 1),
+                          .extent = wtex_place_extent(to, group->head.size)};
+    wtex_record_barrier(plan);
+    plan->gpu->vk.vkCmdCopyImage(plan->commands, group->pass->spare,
+                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to->surface->handle,
+                                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+    plan->stats.copy_commands++;
 }

@@ -96,9 +96,10 @@ typedef struct wtex_plan {
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
     VkCommandBuffer commands;
     VkPipeline bound;
-    uint64_t choice;  // counts the rounds in which layouts are chosen
-    bool detour_used; // since the last barrier
-    wtex_stats stats; // added to the device's if the plan is committed
+    uint64_t choice;            // counts the rounds in which layouts are chosen
+    bool detour_used, recorded; // since the last barrier
+    bool last_alone;            // the last group must be followed by a barrier
+    wtex_stats stats;           // added to the device's if the plan is committed
 } wtex_plan;
 
 // Visits each `op` of a group that has members.

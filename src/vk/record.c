@@ -33,7 +33,7 @@ wtex_status wtex_prepare(wtex_plan *plan) {
         } else if (is_kernel(group)) {
             uint64_t detour = wtex_kernel_detour_bytes(&group->head);
             plan->detour_bytes = WTEX_MAX(plan->detour_bytes, detour);
-        } else if (kind == WTEX_OP_CLEAR || kind == WTEX_OP_RESOLVE) {
+        } else if (kind >= WTEX_OP_CLEAR && kind <= WTEX_OP_RESOLVE_AND_COPY) {
             WTEX_TRY(wtex_prepare_pass(plan, group));
         } else if (kind == WTEX_OP_ZERO_IMAGE) {
             WTEX_TRY(wtex_prepare_zero(plan, group));
@@ -93,7 +93,7 @@ static void barrier(wtex_plan *plan, bool to_host) {
         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (to_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
         &memory, 0, NULL, (uint32_t)plan->transitions.count, plan->transitions.at);
     plan->transitions.count = 0;
-    plan->detour_used = false;
+    plan->detour_used = plan->recorded = false;
     plan->stats.barriers++;
 }
 
@@ -119,16 +119,21 @@ static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
         choose_layout(plan, op->to.place.surface, wtex_op_layout(op, &op->to, stores(group)));
 }
 
-// A shader stores through a view of a whole mip. Its texels are apart from those of the level's
-// other dispatches, but the validation layer cannot know that, and applications run with it on.
-static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
+// The commands of a level write different texels. But the validation layer, which applications run
+// with, takes a shader to store into the whole of a mip, and misplaces boxes of compressed blocks.
+static void keep_apart(wtex_plan *plan, const wtex_place *to) {
     wtex_use *use = &to->surface->resource.use;
-    if (use->stored_since == plan->stats.barriers && use->stored_mips >> to->mip & 1)
+    if (use->vague_since == plan->stats.barriers && use->vague_mips >> to->mip & 1)
         barrier(plan, false);
-    if (use->stored_since != plan->stats.barriers)
-        use->stored_mips = 0;
-    use->stored_since = plan->stats.barriers;
-    use->stored_mips |= 1U << to->mip;
+    if (use->vague_since != plan->stats.barriers)
+        use->vague_mips = 0;
+    use->vague_since = plan->stats.barriers;
+    use->vague_mips |= 1U << to->mip;
+}
+
+static bool is_compressed(const wtex_side *side, wtex_operand operand, bool only_3d) {
+    return operand == WTEX_OPERAND_IMAGE && wtex_format_is_compressed(side->place.surface->row) &&
+           (!only_3d || wtex_surface_is_3d(side->place.surface));
 }
 
 static void record_commands(wtex_plan *plan, const wtex_group *group) {
@@ -158,17 +163,24 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
 }
 
 static void record_group(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
+    // In a compressed 3D image, the validation layer's misplaced boxes even reach other images.
+    bool alone =
+        is_compressed(&op->from, kind->from, true) || is_compressed(&op->to, kind->to, true);
     // The level's barrier has seen to the layouts, unless its groups took different paths.
     plan->choice++;
     choose_layouts(plan, group);
-    if (plan->transitions.count)
+    if (plan->transitions.count || (plan->recorded && (alone || plan->last_alone)))
         barrier(plan, false);
-    if (stores(group))
-        keep_stores_apart(plan, &group->head.to.place);
-    if (!stores(group) && wtex_op_is_within(&group->head))
+    if (stores(group) || is_compressed(&op->to, kind->to, false))
+        keep_apart(plan, &op->to.place);
+    if (!stores(group) && wtex_op_is_within(op))
         record_within(plan, group);
     else
         record_commands(plan, group);
+    plan->recorded = true;
+    plan->last_alone = alone;
 }
 
 static wtex_status begin(wtex_plan *plan) {

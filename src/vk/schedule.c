@@ -74,7 +74,7 @@ static wtex_status find_level(wtex_plan *plan, const wtex_op *op, uint32_t *out)
     access from = access_of(op, &op->from, kind->from);
     access to = access_of(op, &op->to, kind->to);
     // A render pass stores even the attachment that it only resolves from.
-    bool stores_source = op->kind == WTEX_OP_RESOLVE;
+    bool stores_source = kind->from_layout == VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     uint32_t level = plan->floor;
     if (from.use) {
         uint32_t lowest =

@@ -83,7 +83,7 @@ VkFormat wtex_surface_view_format(const wtex_gpu *gpu, const wtex_surface *surfa
                                   wtex_format format);
 
 // Creates a view that the caller destroys.
-wtex_status wtex_create_view(wtex_gpu *gpu, const wtex_surface *surface, const wtex_view_key *key,
+wtex_status wtex_create_view(wtex_gpu *gpu, VkImage image, const wtex_view_key *key,
                              VkImageView *view);
 
 // A view of the image, made on first use and freed with the image.

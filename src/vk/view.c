@@ -9,13 +9,13 @@ VkFormat wtex_surface_view_format(const wtex_gpu *gpu, const wtex_surface *surfa
                                                      : surface->format;
 }
 
-wtex_status wtex_create_view(wtex_gpu *gpu, const wtex_surface *surface, const wtex_view_key *key,
+wtex_status wtex_create_view(wtex_gpu *gpu, VkImage image, const wtex_view_key *key,
                              VkImageView *view) {
     VkImageViewUsageCreateInfo usage = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
                                         .usage = key->usage};
     VkImageViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                   .pNext = &usage,
-                                  .image = surface->handle,
+                                  .image = image,
                                   .viewType = key->type,
                                   .format = key->format,
                                   .components = key->swizzle,
@@ -33,7 +33,7 @@ wtex_status wtex_surface_view(wtex_gpu *gpu, wtex_surface *surface, const wtex_v
     }
     if (!WTEX_RESERVE(&gpu->heap, surface->views, 1))
         return wtex_no_memory(gpu);
-    WTEX_TRY(wtex_create_view(gpu, surface, key, view));
+    WTEX_TRY(wtex_create_view(gpu, surface->handle, key, view));
     surface->views.at[surface->views.count++] = (wtex_surface_view_entry){*key, *view};
     return WTEX_OK;
 }
@@ -48,7 +48,7 @@ wtex_status wtex_surface_lend_view(wtex_gpu *gpu, wtex_surface *surface, const w
     wtex_lent_view *view = wtex_allocate(&gpu->heap, sizeof *view);
     if (!view)
         return wtex_no_memory(gpu);
-    wtex_status status = wtex_create_view(gpu, surface, key, &view->handle);
+    wtex_status status = wtex_create_view(gpu, surface->handle, key, &view->handle);
     if (status != WTEX_OK) {
         wtex_free(&gpu->heap, view);
         return status;
