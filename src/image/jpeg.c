@@ -11,9 +11,10 @@
 #include <jerror.h>
 
 enum {
-    MAX_SCANS = 99, // as in Chromium: each walks the whole image, and encoders write about ten
-    FEW_BLOCKS = 1 << 18,
-    MAX_MARKERS = 1000 // kept for EXIF and ICC; libjpeg's list of them takes quadratic time
+    MAX_SCANS = 99,      // as in Chromium; encoders write about ten
+    MAX_PASSES = 14,     // over one coefficient: a first scan, and one for each of 13 more bits
+    MAX_MARKERS = 1000,  // kept for EXIF and ICC; libjpeg's list of them takes quadratic time
+    FEW_BLOCKS = 1 << 18 // quick to decode, however short the file
 };
 
 typedef struct reader {
@@ -24,6 +25,8 @@ typedef struct reader {
     jmp_buf escape;
     wtex_job *job;
     unsigned markers;
+    int scans;
+    int coded; // coefficients of a block, summed over the scans and their components
 } reader;
 
 static void on_error(j_common_ptr jpeg) {
@@ -60,13 +63,22 @@ static void on_message(j_common_ptr jpeg, int level) {
         keep_markers(r, 0);
 }
 
-static void on_progress(j_common_ptr jpeg) {
-    reader *r = (reader *)jpeg;
-    if (r->jpeg.input_scan_number > MAX_SCANS) {
+// A scan of a few bytes can walk the whole image, so each is counted before it runs.
+static void on_progress(j_common_ptr common) {
+    reader *r = (reader *)common;
+    const struct jpeg_decompress_struct *jpeg = &r->jpeg;
+    if (jpeg->input_scan_number == r->scans)
+        return;
+    r->scans = jpeg->input_scan_number;
+    r->coded += jpeg->comps_in_scan * (jpeg->progressive_mode ? jpeg->Se - jpeg->Ss + 1 : DCTSIZE2);
+    if (r->scans > MAX_SCANS)
         wtex_job_fail(r->job, WTEX_RANGE_ERROR, "is a JPEG with more than the limit of %d scans",
                       MAX_SCANS);
-        longjmp(r->escape, 1);
-    }
+    else if (r->coded > MAX_PASSES * DCTSIZE2 * jpeg->num_components)
+        wtex_job_fail_corrupt(r->job, "it has too many scans of the same coefficients");
+    else
+        return;
+    longjmp(r->escape, 1);
 }
 
 // Drops what libjpeg has consumed and `skip` bytes more, then lends it at least `wanted` bytes.

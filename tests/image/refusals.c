@@ -116,13 +116,26 @@ TEST(a_large_arithmetic_coded_image_needs_a_bit_for_each_block) {
     expect_failure(try_decode(file, NULL), WTEX_RANGE_ERROR, "one bit for each of its 4194304");
 }
 
-TEST(scans_are_limited) {
+// A flat image in libjpeg's six scans, with one of them repeated `count` more times at the end.
+static blob with_more_scans(blob header, size_t count) {
     const uint8_t flat[64] = {0};
     blob file = make_jpeg((jpeg_spec){8, 8, 1, flat, .progressive = true});
-    const size_t scans = 6;
-    size_t last = blob_find_last(file, TEXT("\xFF\xDA")), end = file.size - 2;
-    blob scan = {file.data + last, end - last};
-    expect_same(decode(blob_insert(file, end, blob_repeat(scan, 99 - scans))), decode(file));
-    expect_failure(try_decode(blob_insert(file, end, blob_repeat(scan, 100 - scans)), NULL),
-                   WTEX_RANGE_ERROR, "limit of 99 scans");
+    size_t start = blob_find_last(file, header);
+    blob rest = {file.data + start + header.size, file.size - start - header.size};
+    blob scan = {file.data + start, header.size + blob_find(rest, TEXT("\xFF"))};
+    return blob_insert(file, file.size - 2, blob_repeat(scan, count));
+}
+
+TEST(scans_are_limited) {
+    blob dc = TEXT("\xFF\xDA\0\x08\1\1\0\0\0\x10");
+    expect_same(decode(with_more_scans(dc, 93)), decode(with_more_scans(dc, 0)));
+    expect_failure(try_decode(with_more_scans(dc, 94), NULL), WTEX_RANGE_ERROR,
+                   "limit of 99 scans");
+}
+
+TEST(scans_may_not_go_over_the_image_more_often_than_jpeg_can_need) {
+    blob ac = TEXT("\xFF\xDA\0\x08\1\1\0\1\x3F\x10");
+    expect_same(decode(with_more_scans(ac, 11)), decode(with_more_scans(ac, 0)));
+    expect_refused(with_more_scans(ac, 12), "too many scans");
+    expect_refused(with_more_scans(ac, 5000), "too many scans");
 }
