@@ -57,7 +57,9 @@ static Meaning plan_pixels(wtex_conversion *conversion, Params *params,
     uint32_t bytes = (uint32_t)channel_bytes[pixels->type] * orders[pixels->channels].count;
     params->source =
         (uint32_t)pixels->type | orders[pixels->channels].layout | bytes << LAYOUT_BYTES_SHIFT;
-    // HIGHBYTE
+    if (pixels->high_byte && pixels->type == WTEX_CHANNEL_UNORM16 &&
+        (params->target & AS_MASK) == AS_UNORM8)
+        params->source |= LAYOUT_HIGH_BYTE;
 
     size_t stride = pixels->bytes_per_row ? pixels->bytes_per_row : (size_t)pixels->width * bytes;
     size_t corner = source->origin.y * stride + (size_t)source->origin.x * bytes;
@@ -157,7 +159,8 @@ static bool is_verbatim(const Params *params) {
 void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_source *source,
                           wtex_format canvas_format, const wtex_external_dest *destination,
                           wtex_format format, uint32_t width, uint32_t height) {
-    *conversion = (wtex_conversion){.kernels = wtex_kernels_ranked(0), .width = width};
+    *conversion =
+        (wtex_conversion){.kernels = wtex_kernels_ranked(0), .width = width, .height = height};
     Params params = {.target = wtex_texel_layout(format), .z = source->flip_y ? UINT32_MAX : 1};
     Meaning meaning = source->pixels  ? plan_pixels(conversion, &params, source, height)
                       : source->video ? plan_video(conversion, &params, source, height)

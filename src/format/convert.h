@@ -27,6 +27,7 @@ typedef struct wtex_conversion {
     // The rest is for src/format alone.
     const wtex_kernels *kernels;
     uint32_t width;
+    uint32_t height;
     // The pixels or luma samples of the destination's first row, and the step to its next.
     const uint8_t *rows;
     ptrdiff_t row_step;

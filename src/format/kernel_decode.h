@@ -2,7 +2,7 @@
 #ifndef WTEX_KERNEL_DECODE_H
 #define WTEX_KERNEL_DECODE_H
 
-#include "format/lanes.h"
+#include "format/lanes_memory.h"
 #include "format/texel.h"
 
 // A signed code that fills the top of each lane, over the largest one. The lowest code is also -1.

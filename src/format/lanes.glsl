@@ -5,8 +5,9 @@
 #define lane_mask bool
 #define uint32_t uint
 
-// Defines a struct, and a function.
+// Defines a struct, makes one of four members, and defines a function.
 #define RECORD(name) struct name
+#define MAKE(name, a, b, c, d) name(a, b, c, d)
 #define LANE_FN
 
 // Forbids fusing or reordering the operations that a float comes from. Every float that arithmetic
@@ -20,5 +21,7 @@
 #define to_float(number) float(number)
 #define truncated(number) uint(number)
 #define pick(mask, yes, no) mix(no, yes, mask)
+#define is_less(a, b) ((a) < (b))
+#define is_same(a, b) ((a) == (b))
 #define least min
 #define greatest max

@@ -11,19 +11,23 @@ RECORD(Texel) {
     lane_u r, g, b, a;
 };
 
-LANE_FN Texel texel_of(lane_u r, lane_u g, lane_u b, lane_u a) {
-    Texel texel = {r, g, b, a};
-    return texel;
+#define texel_of(r, g, b, a) MAKE(Texel, r, g, b, a)
+
+LANE_FN uint32_t layout_bytes(const uint32_t stored) {
+    return stored >> LAYOUT_BYTES_SHIFT;
 }
 
-LANE_FN uint32_t layout_bytes(uint32_t stored) {
-    return stored >> LAYOUT_BYTES_SHIFT;
+// From RGBA to the order of a layout, or back.
+LANE_FN Texel reordered(const Texel c, const uint32_t stored) {
+    if ((stored & LAYOUT_BGR) != 0U)
+        return texel_of(c.b, c.g, c.r, c.a);
+    return c;
 }
 
 // ---- Sources
 
 // The colour of a pixel in memory. Words and bytes past the pixel's own are ignored.
-LANE_FN Texel unpack_pixel(Texel words, uint32_t source) {
+LANE_FN Texel unpack_pixel(const Texel words, const uint32_t source) {
     uint32_t encoding = source & AS_MASK;
     Texel c = words;
     if (encoding == AS_UNORM8 || (source & LAYOUT_HIGH_BYTE) != 0U) {
@@ -43,21 +47,21 @@ LANE_FN Texel unpack_pixel(Texel words, uint32_t source) {
     }
     if ((source & LAYOUT_GREY) != 0U)
         c = texel_of(c.r, c.r, c.r, c.g);
-    if ((source & LAYOUT_BGR) != 0U)
-        c = texel_of(c.b, c.g, c.r, c.a);
     if ((source & LAYOUT_OPAQUE) != 0U)
         c.a = splat(FLOAT_ONE);
-    return c;
+    return reordered(c, source);
 }
 
 // Chroma is carried as U in the low half of a word and V in the high half. A pixel lies a quarter
 // of the way from the nearest sample to the next, so this is done once along each axis.
-LANE_FN lane_u blend_chroma(lane_u nearest, lane_u next) {
+LANE_FN lane_u blend_chroma(const lane_u nearest, const lane_u next) {
     return nearest * 3U + next;
 }
 
 // The colour of a pixel of video, not yet clamped, from its luma code and its blended chroma.
-LANE_FN Texel from_yuv(lane_u luma, lane_u chroma, float middle, Yuv yuv) {
+LANE_FN Texel from_yuv(const lane_u luma, const lane_u chroma, const uint32_t source,
+                       const Yuv yuv) {
+    float middle = (source & AS_MASK) == AS_UNORM8 ? 16.0F * 128.0F : 16.0F * 512.0F;
     EXACT lane_f y = (to_float(luma) - yuv.black) * yuv.luma;
     EXACT lane_f u = to_float(chroma & 0xFFFFU) - middle;
     EXACT lane_f v = to_float(chroma >> 16U) - middle;
@@ -67,20 +71,19 @@ LANE_FN Texel from_yuv(lane_u luma, lane_u chroma, float middle, Yuv yuv) {
     return texel_of(bits_of(r), bits_of(g), bits_of(b), splat(FLOAT_ONE));
 }
 
-LANE_FN Texel unpack_video(lane_u luma, lane_u chroma, uint32_t source, Yuv yuv) {
-    Texel c = from_yuv(luma, chroma, (source & AS_MASK) == AS_UNORM8 ? 2048.0F : 8192.0F, yuv);
+LANE_FN Texel clamp_color(const Texel c) {
     return texel_of(saturated(c.r), saturated(c.g), saturated(c.b), c.a);
 }
 
 // ---- Steps
 
-LANE_FN Texel tame_color(Texel c, uint32_t smallest, uint32_t largest) {
+LANE_FN Texel tame_color(const Texel c, const uint32_t smallest, const uint32_t largest) {
     return texel_of(tamed(c.r, smallest, largest), tamed(c.g, smallest, largest),
                     tamed(c.b, smallest, largest), c.a);
 }
 
 // Devices differ on subnormal and infinite products, and on the sign of a zero one.
-LANE_FN Texel scale_color(Texel c, lane_f factor) {
+LANE_FN Texel scale_color(const Texel c, const lane_f factor) {
     EXACT lane_f r = float_of(c.r) * factor;
     EXACT lane_f g = float_of(c.g) * factor;
     EXACT lane_f b = float_of(c.b) * factor;
@@ -89,21 +92,21 @@ LANE_FN Texel scale_color(Texel c, lane_f factor) {
 }
 
 // Colour under an alpha of 0 is left alone, and a channel that equals alpha becomes exactly 1.
-LANE_FN Texel unpremultiply(Texel c) {
+LANE_FN Texel unpremultiply(const Texel c) {
     lane_u one = splat(FLOAT_ONE);
     lane_u alpha = tamed(c.a, FLOAT_INVERSE_POWER(100U), FLOAT_POWER(100U));
-    alpha = pick(alpha == 0U, one, alpha);
+    alpha = pick(is_same(alpha, splat(0U)), one, alpha);
     Texel q = scale_color(c, reciprocal(alpha));
-    return texel_of(pick(c.r == alpha, one, q.r), pick(c.g == alpha, one, q.g),
-                    pick(c.b == alpha, one, q.b), c.a);
+    return texel_of(pick(is_same(c.r, alpha), one, q.r), pick(is_same(c.g, alpha), one, q.g),
+                    pick(is_same(c.b, alpha), one, q.b), c.a);
 }
 
-LANE_FN Texel premultiply(Texel c) {
+LANE_FN Texel premultiply(const Texel c) {
     return scale_color(c, float_of(tamed(c.a, FLOAT_INVERSE_POWER(125U), FLOAT_LARGEST)));
 }
 
 // Written in differences, so that grey stays exactly grey.
-LANE_FN Texel mix_primaries(Texel c, Gamut m) {
+LANE_FN Texel mix_primaries(const Texel c, const Gamut m) {
     EXACT lane_f g_r = float_of(c.g) - float_of(c.r);
     EXACT lane_f b_r = float_of(c.b) - float_of(c.r);
     EXACT lane_f b_g = float_of(c.b) - float_of(c.g);
@@ -113,16 +116,17 @@ LANE_FN Texel mix_primaries(Texel c, Gamut m) {
     return texel_of(bits_of(r), bits_of(g), bits_of(b), c.a);
 }
 
-LANE_FN Texel linear_color(Texel c) {
+LANE_FN Texel linear_color(const Texel c) {
     return texel_of(srgb_to_linear(c.r), srgb_to_linear(c.g), srgb_to_linear(c.b), c.a);
 }
 
-LANE_FN Texel srgb_color(Texel c) {
+LANE_FN Texel srgb_color(const Texel c) {
     return texel_of(linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a);
 }
 
 // The steps are in two halves, so that C can run each as a short loop over many texels.
-LANE_FN Texel steps_before(Texel c, uint32_t steps, Gamut gamut) {
+LANE_FN Texel steps_before(const Texel color, const uint32_t steps, const Gamut gamut) {
+    Texel c = color;
     if ((steps & STEP_TAME) != 0U)
         c = tame_color(c, FLOAT_INVERSE_POWER(125U), FLOAT_LARGEST);
     if ((steps & STEP_UNPREMULTIPLY) != 0U)
@@ -134,7 +138,8 @@ LANE_FN Texel steps_before(Texel c, uint32_t steps, Gamut gamut) {
     return mix_primaries(linear_color(c), gamut);
 }
 
-LANE_FN Texel steps_after(Texel c, uint32_t steps) {
+LANE_FN Texel steps_after(const Texel color, const uint32_t steps) {
+    Texel c = color;
     if ((steps & STEP_GAMUT) != 0U)
         c = srgb_color(c);
     if ((steps & STEP_PREMULTIPLY) != 0U)
@@ -145,10 +150,9 @@ LANE_FN Texel steps_after(Texel c, uint32_t steps) {
 // ---- Destinations
 
 // The words of a texel in any encoding up to AS_RG11B10. Those past its size are not zero.
-LANE_FN Texel pack_texel(Texel c, uint32_t target) {
+LANE_FN Texel pack_texel(const Texel color, const uint32_t target) {
     uint32_t encoding = target & AS_MASK;
-    if ((target & LAYOUT_BGR) != 0U)
-        c = texel_of(c.b, c.g, c.r, c.a);
+    Texel c = reordered(color, target);
     if (encoding == AS_UNORM8) {
         c.r = to_unorm(c.r, 255.0F) | to_unorm(c.g, 255.0F) << 8U | to_unorm(c.b, 255.0F) << 16U |
               to_unorm(c.a, 255.0F) << 24U;

@@ -13,7 +13,7 @@
 layout(binding = 2) uniform texture2DArray canvas;
 
 // Sampling is not exact, and linearises sRGB, so 8- and 16-bit values are put back on their codes.
-Texel load(ivec3 at) {
+Texel load(const ivec3 at) {
     uint source = job.params.source;
     uint y = job.params.y + uint(at.y) * job.params.z;
     Texel c = texel_of_color(texelFetch(canvas, ivec3(job.params.x + at.x, y, job.source_layer), 0));
@@ -34,7 +34,7 @@ layout(binding = 0) readonly buffer Source {
 };
 
 // The low `bytes` of the result, at most 4, are those at `offset` in a row of the input.
-uint fetch(uint row, uint offset, uint bytes) {
+uint fetch(const uint row, const uint offset, const uint bytes) {
     uint index = job.source_word + row * (job.params.unit_bytes / 4) + offset / 4;
     uint skipped = offset % 4;
     uint word = source_words[index] >> (skipped * 8);
@@ -43,7 +43,7 @@ uint fetch(uint row, uint offset, uint bytes) {
     return word;
 }
 
-Texel load_pixel(uvec2 at) {
+Texel load_pixel(const uvec2 at) {
     uint bytes = layout_bytes(job.params.source);
     uint offset = at.x * bytes;
     Texel words = Texel(fetch(at.y, offset, min(bytes, 4)), 0, 0, 0);
@@ -57,7 +57,7 @@ Texel load_pixel(uvec2 at) {
 }
 
 // U and V of one chroma sample. None of them straddles two words.
-uint load_chroma(uint x, uint y) {
+uint load_chroma(const uint x, const uint y) {
     uint source = job.params.source;
     if ((source & LAYOUT_PLANAR) != 0) {
         uint width = (job.params.chroma_size & 0xFFFF) + 1;
@@ -69,7 +69,7 @@ uint load_chroma(uint x, uint y) {
     return (pair >> 6) & 0x03FF03FF;
 }
 
-Texel load_video(uvec2 at) {
+Texel load_video(const uvec2 at) {
     uint source = job.params.source;
     ivec2 last = ivec2(job.params.chroma_size & 0xFFFF, job.params.chroma_size >> 16);
     ivec2 pixel = ivec2(job.params.x + at.x, job.params.y + at.y * job.params.z);
@@ -80,10 +80,10 @@ Texel load_video(uvec2 at) {
                      blend_chroma(load_chroma(next.x, nearest.y), load_chroma(next.x, next.y)));
     uint luma = fetch(uint(last.y) + 1 + at.y, at.x * layout_bytes(source), 0);
     luma = (source & AS_MASK) == AS_UNORM8 ? luma & 0xFF : (luma >> 6) & 0x3FF;
-    return unpack_video(luma, chroma, source, job.params.yuv);
+    return clamp_color(from_yuv(luma, chroma, source, job.params.yuv));
 }
 
-Texel load(ivec3 at) {
+Texel load(const ivec3 at) {
     if ((job.params.source & LAYOUT_VIDEO) != 0)
         return load_video(uvec2(at.xy));
     return load_pixel(uvec2(at.xy));

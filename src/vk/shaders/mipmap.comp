@@ -16,18 +16,18 @@ layout(binding = 2) uniform texture2DArray source;
 
 // Texel i covers source texels 2i and 2i + 1. An odd side of 2n + 1 shrinks to n, so there it
 // covers parts of three: the weights are n - i, n and i + 1.
-int taps(uint side) {
+int taps(const uint side) {
     return side == 1 ? 1 : 2 + int(side & 1);
 }
 
-vec3 weights(uint side, int i) {
+vec3 weights(const uint side, const int i) {
     if ((side & 1) == 0)
         return vec3(0.5);
     int n = int(side / 2);
     return side == 1 ? vec3(1) : vec3(n - i, n, i + 1) / float(side);
 }
 
-vec4 box(ivec3 at) {
+vec4 box(const ivec3 at) {
     uvec3 size = uvec3(job.params.x, job.params.y, job.params.z);
 #ifdef SOURCE_3D
     ivec3 corner = at * 2;
@@ -62,13 +62,13 @@ vec4 box(ivec3 at) {
 }
 
 // The two's complement codes of a colour, in `width` bits each.
-uvec4 to_snorm(vec4 color, int width) {
+uvec4 to_snorm(const vec4 color, const int width) {
     float top = float((1 << (width - 1)) - 1);
     return uvec4(ivec4(roundEven(clamp(color, -1.0, 1.0) * top))) & ((1u << width) - 1);
 }
 
 // The smallest shared exponent at which the largest channel still rounds to 9 bits.
-uint to_rgb9e5(Texel c) {
+uint to_rgb9e5(const Texel c) {
     uvec3 bits = uvec3(c.r, c.g, c.b);
     bits = mix(min(bits, floatBitsToUint(65408.0)), uvec3(0),
                greaterThan(bits, uvec3(FLOAT_INFINITY)));

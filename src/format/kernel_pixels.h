@@ -1,0 +1,124 @@
+// Loads runs of pixels. Included once for each instruction set.
+#ifndef WTEX_KERNEL_PIXELS_H
+#define WTEX_KERNEL_PIXELS_H
+
+#include "format/kernel_store.h"
+
+STAGE void load_pixels(Run *run) {
+    const uint8_t *from = run_source(run);
+    uint32_t source = run->params.source;
+    uint32_t bytes = layout_bytes(source);
+    for (size_t i = 0, n = run->vectors; i < n; i++, from += (size_t)bytes * LANES) {
+        Texel words = texel_of(load_strided(from, bytes), splat(0), splat(0), splat(0));
+        if (bytes > 4)
+            words.g = load_strided(from + 4, bytes);
+        if (bytes > 8)
+            words.b = load_strided(from + 8, bytes);
+        if (bytes > 12)
+            words.a = load_strided(from + 12, bytes);
+        run->colors[i] = unpack_pixel(words, source);
+    }
+}
+
+// ---- Quicker ways for 8-bit pixels
+
+// Each lane is a pixel's four codes: RGBA, or BGRA for a source in that order.
+LANE_FN lane_u load_codes(const uint8_t *from, uint32_t source) {
+    uint32_t bytes = layout_bytes(source);
+    if (bytes > 4)
+        __builtin_unreachable();
+    lane_u word = load_strided(from, bytes);
+    if (source & LAYOUT_GREY)
+        word = (word & 0xFFU) | (word & 0xFFU) << 8U | word << 16U;
+    return word | (source & LAYOUT_OPAQUE ? 0xFF000000U : 0);
+}
+
+// Two 8-bit codes, in the halves of each lane, times alpha / 255. No product lies near a tie, so
+// rounding it exactly gives what the floats give.
+LANE_FN lane_u scale_codes(lane_u codes, lane_u alpha) {
+    lane_pairs product = (lane_pairs)codes * (lane_pairs)(alpha | alpha << 16U) + 128;
+    return (lane_u)((product + (product >> 8)) >> 8);
+}
+
+// The whole conversion, to 8-bit channels, where the only step may be to premultiply.
+STAGE void convert_codes(Run *run, uint8_t *to) {
+    const uint8_t *from = run_source(run);
+    uint32_t source = run->params.source;
+    uint32_t out = layout_bytes(run->params.target);
+    bool swap = (source ^ run->params.target) & LAYOUT_BGR;
+    bool scale = run->params.steps & STEP_PREMULTIPLY;
+    for (size_t i = 0, n = (size_t)run->vectors * LANES; i < n; i += LANES) {
+        lane_u word = load_codes(from + i * layout_bytes(source), source);
+        lane_u outer = word & 0x00FF00FFU;
+        lane_u inner = word & 0xFF00FF00U;
+        if (swap)
+            outer = outer << 16U | outer >> 16U;
+        if (scale) {
+            outer = scale_codes(outer, word >> 24U);
+            inner = scale_codes(inner >> 8U | 0x00FF0000U, word >> 24U) << 8U;
+        }
+        store_low(to + i * out, outer | inner, out);
+    }
+}
+
+// The linear light of each 8-bit code, by the shared maths. AVX-512 looks up bytes, so for it the
+// table is four of them, one for each byte of a float.
+STAGE void fill_table(Run *run) {
+    for (uint32_t i = 0; i < 256; i += LANES) {
+        lane_u light = srgb_to_linear(from_unorm8((lane_u){EACH_LANE(LANE_NUMBER, 0)} + i));
+#if LANES == 16
+        for (size_t byte = 0; byte < 4; byte++, light >>= 8)
+            store_low((uint8_t *)run->table + byte * 256 + i, light, 1);
+#else
+        store_words(run->table + i, light);
+#endif
+    }
+}
+
+#if LANES == 16
+LANE_FN __m512i look_up_bytes(const uint32_t *table, __m512i codes) {
+    __m512i low =
+        _mm512_permutex2var_epi8(_mm512_loadu_si512(table), codes, _mm512_loadu_si512(table + 16));
+    __m512i high = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 32), codes,
+                                            _mm512_loadu_si512(table + 48));
+    return _mm512_mask_blend_epi8(_mm512_movepi8_mask(codes), low, high);
+}
+#endif
+
+// The table's entries for the three low bytes of each lane, and the fourth as alpha.
+LANE_FN Texel look_up(const uint32_t *table, lane_u word) {
+    lane_u alpha = from_unorm8(word >> 24U);
+#if LANES == 16
+    __m512i codes = transposed((__m512i)word);
+    __m512i b0 = look_up_bytes(table, codes);
+    __m512i b1 = look_up_bytes(table + 64, codes);
+    __m512i b2 = look_up_bytes(table + 128, codes);
+    __m512i b3 = look_up_bytes(table + 192, codes);
+    __m512i low = _mm512_unpacklo_epi8(b0, b1);
+    __m512i high = _mm512_unpacklo_epi8(b2, b3);
+    __m512i third =
+        _mm512_unpacklo_epi16(_mm512_unpackhi_epi8(b0, b1), _mm512_unpackhi_epi8(b2, b3));
+    return texel_of((lane_u)_mm512_unpacklo_epi16(low, high),
+                    (lane_u)_mm512_unpackhi_epi16(low, high), (lane_u)third, alpha);
+#else
+    uint8_t codes[LANES * 4];
+    store_words(codes, word);
+    __asm__("" : "+m"(codes)); // loading the bytes back is quicker than extracting them
+#define LANE_ENTRY(i, channel) table[codes[(i)*4 + (channel)]]
+    return texel_of((lane_u){EACH_LANE(LANE_ENTRY, 0)}, (lane_u){EACH_LANE(LANE_ENTRY, 1)},
+                    (lane_u){EACH_LANE(LANE_ENTRY, 2)}, alpha);
+#endif
+}
+
+// load_pixels and steps_before, where the first step is the change of gamut.
+STAGE void load_through_table(Run *run) {
+    const uint8_t *from = run_source(run);
+    uint32_t source = run->params.source;
+    Gamut gamut = run->params.gamut;
+    for (size_t i = 0, n = run->vectors; i < n; i++) {
+        lane_u word = load_codes(from + i * LANES * layout_bytes(source), source);
+        run->colors[i] = mix_primaries(reordered(look_up(run->table, word), source), gamut);
+    }
+}
+
+#endif

@@ -1,0 +1,207 @@
+#include "ideal.h"
+
+#include <math.h>
+#include <string.h>
+
+// A few roundings of a float32.
+#define ROUNDING 3e-7
+
+double ideal_linear(double encoded) {
+    double v = fabs(encoded);
+    return copysign(v < 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4), encoded);
+}
+
+double ideal_encoded(double linear) {
+    double v = fabs(linear);
+    return copysign(v <= 0.0031308 ? v * 12.92 : 1.055 * pow(v, 1 / 2.4) - 0.055, linear);
+}
+
+stored_format ideal_pixel_format(const wtex_pixels *pixels) {
+    uint32_t channels = (uint32_t[]){4, 4, 3, 1, 2}[pixels->channels];
+    uint32_t bits = (uint32_t[]){8, 16, 16, 32}[pixels->type];
+    return (stored_format){"uuff" [pixels->type],
+                           pixels -> channels == WTEX_CHANNELS_BGRA,
+                           false,
+                           channels,
+                           channels *bits / 8,
+                           { bits, bits, bits, bits }};
+}
+
+static ideal pixel_at(const wtex_pixels *pixels, bool to_bytes, uint32_t x, uint32_t y) {
+    stored_format format = ideal_pixel_format(pixels);
+    size_t stride =
+        pixels->bytes_per_row ? pixels->bytes_per_row : (size_t)pixels->width * format.bytes;
+    ideal c = {0};
+    stored_color(&format, (const uint8_t *)pixels->data + y * stride + (size_t)x * format.bytes,
+                 c.value);
+    if (format.channels == 2)
+        c.value[3] = c.value[1];
+    if (format.channels <= 2)
+        c.value[1] = c.value[2] = c.value[0];
+    for (int i = 0; i < 4 && format.kind == 'u'; i++) {
+        if (pixels->high_byte && to_bytes)
+            c.value[i] = floor(round(c.value[i] * 65535) / 256) / 255;
+        c.slack[i] = c.value[i] * 0x1p-24;
+    }
+    return c;
+}
+
+// One code of a frame: Y, U or V for `component` 0, 1 or 2.
+static double video_code(const wtex_video_frame *frame, uint32_t component, size_t x, size_t y) {
+    bool interleaved = component && frame->format != WTEX_VIDEO_I420;
+    const wtex_video_plane *plane = &frame->planes[interleaved ? 1 : component];
+    size_t bytes = frame->format == WTEX_VIDEO_P010 ? 2 : 1;
+    size_t samples = component ? (frame->coded_width + 1) / 2 << interleaved : frame->coded_width;
+    const uint8_t *at = (const uint8_t *)plane->data +
+                        y * (plane->bytes_per_row ? plane->bytes_per_row : samples * bytes) +
+                        (interleaved ? x * 2 + component - 1 : x) * bytes;
+    return bytes == 1 ? at[0] : at[1] << 2 | at[0] >> 6;
+}
+
+// Where a pixel's centre lies among the chroma samples that the visible pixels have.
+static double chroma_position(uint32_t pixel, uint32_t first, uint32_t count) {
+    return fmin(fmax((pixel + 0.5) / 2 - 0.5, first >> 1), (first + count - 1) >> 1);
+}
+
+static ideal video_at(const wtex_video_frame *frame, uint32_t x, uint32_t y) {
+    wtex_rect visible = frame->visible_rect.width
+                            ? frame->visible_rect
+                            : (wtex_rect){0, 0, frame->coded_width, frame->coded_height};
+    x += visible.x;
+    y += visible.y;
+    double across = chroma_position(x, visible.x, visible.width);
+    double down = chroma_position(y, visible.y, visible.height);
+    double unit = frame->format == WTEX_VIDEO_P010 ? 4 : 1;
+    double top = 256 * unit - 1;
+    double chroma[2] = {0, 0};
+    for (uint32_t i = 0; i < 8; i++) {
+        double weight = (i & 1 ? fmod(across, 1) : 1 - fmod(across, 1)) *
+                        (i & 2 ? fmod(down, 1) : 1 - fmod(down, 1));
+        if (weight > 0)
+            chroma[i / 4] += weight *
+                             (video_code(frame, 1 + i / 4, (size_t)across + (i & 1),
+                                         (size_t)down + (i >> 1 & 1)) -
+                              128 * unit) /
+                             (frame->full_range ? top : 224 * unit);
+    }
+    double luma = video_code(frame, 0, x, y);
+    luma = frame->full_range ? luma / top : (luma / unit - 16) / 219;
+    double kr = (double[]){0.2126, 0.299, 0.2627}[frame->matrix];
+    double kb = (double[]){0.0722, 0.114, 0.0593}[frame->matrix];
+    double r = luma + 2 * (1 - kr) * chroma[1];
+    double b = luma + 2 * (1 - kb) * chroma[0];
+    ideal c = {{r, (luma - kr * r - kb * b) / (1 - kr - kb), b, 1}, {ROUNDING, ROUNDING, ROUNDING}};
+    for (int i = 0; i < 3; i++)
+        c.value[i] = fmin(1, fmax(0, c.value[i]));
+    return c;
+}
+
+static double determinant(const double *a, const double *b, const double *c) {
+    return a[0] * (b[1] * c[2] - b[2] * c[1]) - a[1] * (b[0] * c[2] - b[2] * c[0]) +
+           a[2] * (b[0] * c[1] - b[1] * c[0]);
+}
+
+// The weights of three vectors that sum to `v`, by Cramer's rule.
+static void solve(double basis[3][3], const double *v, double *weights) {
+    for (int i = 0; i < 3; i++)
+        weights[i] = determinant(v, basis[(i + 1) % 3], basis[(i + 2) % 3]) /
+                     determinant(basis[0], basis[1], basis[2]);
+}
+
+// The XYZ of full red, green and blue.
+static void primaries_in_xyz(wtex_video_primaries primaries, double xyz[3][3]) {
+    static const double xy[][6] = {{.64, .33, .3, .6, .15, .06},
+                                   {.64, .33, .29, .6, .15, .06},
+                                   {.63, .34, .31, .595, .155, .07},
+                                   {.708, .292, .17, .797, .131, .046},
+                                   {.68, .32, .265, .69, .15, .06}};
+    for (size_t i = 0; i < 3; i++) {
+        memcpy(xyz[i], &xy[primaries][i * 2], 2 * sizeof(double));
+        xyz[i][2] = 1 - xyz[i][0] - xyz[i][1];
+    }
+    double strength[3];
+    solve(xyz, (double[]){.3127 / .329, 1, (1 - .3127 - .329) / .329}, strength);
+    for (int i = 0; i < 9; i++)
+        xyz[i / 3][i % 3] *= strength[i / 3];
+}
+
+static void change_primaries(ideal *c, wtex_video_primaries from, wtex_video_primaries to) {
+    double old[3][3];
+    double new[3][3];
+    primaries_in_xyz(from, old);
+    primaries_in_xyz(to, new);
+    double xyz[3] = {0, 0, 0};
+    double error = 0;
+    for (int i = 0; i < 3; i++) {
+        double light = ideal_linear(c->value[i]);
+        for (int j = 0; j < 3; j++)
+            xyz[j] += light * old[i][j];
+        double size = fabs(c->value[i]);
+        error = fmax(error, ideal_linear(size * (1 + ROUNDING) + 2 * c->slack[i]) - fabs(light));
+    }
+    solve(new, xyz, c->value);
+    for (int i = 0; i < 3; i++) {
+        double light = fabs(c->value[i]);
+        double value = ideal_encoded(light);
+        c->value[i] = copysign(value, c->value[i]);
+        c->slack[i] = value - ideal_encoded(light - error) + 1.5e-6 * value + 1e-7;
+    }
+}
+
+static void scale(ideal *c, double factor) {
+    for (int i = 0; i < 3; i++) {
+        c->value[i] *= factor;
+        c->slack[i] = c->slack[i] * fabs(factor) + fabs(c->value[i]) * ROUNDING;
+    }
+}
+
+static wtex_video_primaries primaries_of(wtex_color_space space) {
+    return space == WTEX_COLOR_SPACE_SRGB ? WTEX_PRIMARIES_BT709 : WTEX_PRIMARIES_SMPTE432;
+}
+
+ideal ideal_texel(const copy *job, uint32_t x, uint32_t y) {
+    const wtex_external_source *source = &job->source;
+    x += source->origin.x;
+    y = source->origin.y + (source->flip_y ? job->height - 1 - y : y);
+    ideal c;
+    wtex_alpha alpha = WTEX_ALPHA_OPAQUE;
+    wtex_video_primaries from;
+    if (source->video) {
+        c = video_at(source->video, x, y);
+        from = source->video->primaries;
+    } else if (source->pixels) {
+        c = pixel_at(source->pixels, stored_describe(job->format).bits[0] == 8, x, y);
+        from = primaries_of(source->pixels->color_space);
+        alpha = source->pixels->alpha;
+    } else {
+        c = job->canvas_colors[y * job->canvas_width + x];
+        from = primaries_of(source->canvas->color_space);
+        alpha = source->canvas->alpha;
+    }
+    if (alpha == WTEX_ALPHA_OPAQUE)
+        c.value[3] = 1;
+
+    wtex_video_primaries to = primaries_of(job->destination.color_space);
+    bool was = alpha == WTEX_ALPHA_PREMULTIPLIED;
+    bool will_be = job->destination.premultiplied_alpha;
+    if (was && (from != to || !will_be) && c.value[3] != 0)
+        scale(&c, 1 / c.value[3]);
+    if (from != to)
+        change_primaries(&c, from, to);
+    if (will_be && (from != to || !was))
+        scale(&c, c.value[3]);
+    return c;
+}
+
+void ideal_check(const copy *job, const uint8_t *texels) {
+    stored_format format = stored_describe(job->format);
+    for (size_t i = 0; i < (size_t)job->width * job->height; i++) {
+        ideal want = ideal_texel(job, (uint32_t)(i % job->width), (uint32_t)(i / job->width));
+        // Scaling to a 16-bit code in float32 adds 1/256 of a step.
+        stored_check(&format, texels + i * format.bytes, &want, 0.504, i);
+    }
+}
+
+size_t copy_bytes(const copy *job) {
+    return (size_t)job->width * job->height * stored_describe(job->format).bytes;
+}

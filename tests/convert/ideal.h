@@ -1,0 +1,34 @@
+// copyExternalImageToTexture in float64, from the specifications and with none of wtex's maths.
+#ifndef WTEX_TESTS_IDEAL_H
+#define WTEX_TESTS_IDEAL_H
+
+#include "stored.h"
+
+// One copy. The destination's texture is left for the test to set.
+typedef struct copy {
+    wtex_external_source source;
+    wtex_external_dest destination;
+    wtex_format format;
+    uint32_t width, height;
+    // For a canvas: its colours, as rows of `canvas_width`.
+    const ideal *canvas_colors;
+    uint32_t canvas_width;
+} copy;
+
+// The sRGB curve, each way, mirrored for negative numbers.
+double ideal_linear(double encoded);
+double ideal_encoded(double linear);
+
+// The pixels' layout, as if it were a format.
+stored_format ideal_pixel_format(const wtex_pixels *pixels);
+
+// What the copy should give its destination's texel (x, y).
+ideal ideal_texel(const copy *job, uint32_t x, uint32_t y);
+
+// Fails unless each of the tightly packed texels is the ideal one, correctly rounded.
+void ideal_check(const copy *job, const uint8_t *texels);
+
+// The bytes of the copy's texels.
+size_t copy_bytes(const copy *job);
+
+#endif
