@@ -11,13 +11,14 @@ endif()
 
 # wtex_add_objects(<name> <source>...)
 # An object library for wtex_add_archive. The parent project's own link-time optimisation is kept
-# out, because objcopy cannot edit its output.
+# out, because objcopy cannot edit its output. -O3 would add a fifth to the machine code.
 function(wtex_add_objects name)
     add_library(${name} OBJECT ${ARGN})
     set_target_properties(${name} PROPERTIES
         INTERPROCEDURAL_OPTIMIZATION OFF C_VISIBILITY_PRESET default UNITY_BUILD OFF)
     target_compile_options(${name} PRIVATE
         -ffunction-sections -fdata-sections -fno-semantic-interposition
+        $<$<CONFIG:Release>:-O2>
         $<IF:$<AND:$<COMPILE_LANGUAGE:C>,${WTEX_LTO}>,-flto,-fno-lto>)
 endfunction()
 

@@ -25,7 +25,7 @@ wtex_add_objects(wtex_core_objects ${core_sources})
 target_link_libraries(wtex_core_objects PRIVATE wtex_internal wtex_third_party)
 
 function(add_variant name source)
-    wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} DEFINES ${ARGN})
+    wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} PACKED DEFINES ${ARGN})
 endfunction()
 add_variant(scatter_buffer scatter.comp)
 add_variant(scatter_image scatter.comp SOURCE_IMAGE)

@@ -17,7 +17,7 @@ function(wtex_add_tests name)
     endif()
 endfunction()
 
-wtex_add_present(support rules convert core interop image robust docs fuzz)
+wtex_add_present(support rules spirv convert core interop image robust docs fuzz)
 if(WTEX_BUILD_DEMO AND TARGET wtex_image)
     add_subdirectory(demo)
 endif()

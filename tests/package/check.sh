@@ -45,7 +45,8 @@ check_exports() {
 # build_consumer <method> <from> [cmake option]...
 build_consumer() {
     "$CMAKE" -S "$consumer" -B build -DMETHOD="$1" -DFROM="$2" "${@:3}"
-    "$CMAKE" --build build --target all test
+    "$CMAKE" --build build
+    "$CMAKE" --build build --target test
     run_c_program build/minimal
 }
 
@@ -56,8 +57,7 @@ build_installed_consumer() {
 # link_host <compiler> <host source> [library]...
 # Links the host's own libraries before wtex and after it, and runs both programs.
 link_host() {
-    local flags=(-I"$prefix/include" -isystem "$VULKAN_INCLUDE" -isystem "$VOLK_DIR"
-        -isystem "$VMA_DIR")
+    local flags=(-I"$prefix/include" -I"$VULKAN_INCLUDE" -I"$VOLK_DIR" -I"$VMA_DIR" -w)
     "$CC" "${flags[@]}" -c "$here/hosts/host.c" "$consumer/round_trip.c"
     "$1" "${flags[@]}" -c "$here/hosts/$2" -o own.o
     ar rcs libown.a own.o
@@ -96,7 +96,7 @@ case_symbols() {
 # Each header is included twice, to try its guard, and only vulkan.h may bring in Vulkan.
 case_headers() {
     local header flags=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -fsyntax-only
-        -I"$prefix/include" -isystem "$VULKAN_INCLUDE")
+        -I"$prefix/include" -I"$VULKAN_INCLUDE")
     for header in "$prefix"/include/wtex/*.h; do
         header=${header##*/}
         printf '#include <wtex/%s>\n' "$header" "$header" >alone.c
