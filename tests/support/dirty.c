@@ -7,9 +7,8 @@
 #define DIRT 0x3E
 
 uint32_t harness_spare_family(VkPhysicalDevice adapter, const VkDeviceCreateInfo *info) {
-    VkQueueFamilyProperties families[16];
-    uint32_t count = COUNT_OF(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(adapter, &count, families);
+    VkQueueFamilyProperties families[HARNESS_FAMILIES];
+    const uint32_t count = harness_families(adapter, families);
     for (uint32_t family = 0; family < count; family++) {
         bool spare = families[family].queueFlags & (VK_QUEUE_TRANSFER_BIT | VK_QUEUE_COMPUTE_BIT);
         for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)

@@ -32,6 +32,16 @@ static VKAPI_ATTR void VKAPI_CALL get_properties2(VkPhysicalDevice adapter,
     present_properties(adapter, &properties->properties);
 }
 
+// SwiftShader leaves a count that is too large as it was, so the count is asked for first.
+uint32_t harness_families(VkPhysicalDevice adapter,
+                          VkQueueFamilyProperties families[HARNESS_FAMILIES]) {
+    uint32_t count = 0;
+    vkGetPhysicalDeviceQueueFamilyProperties(adapter, &count, NULL);
+    count = count < HARNESS_FAMILIES ? count : HARNESS_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(adapter, &count, families);
+    return count;
+}
+
 // ---- Formats
 
 static bool driver_has(VkPhysicalDevice adapter, VkFormat format) {

@@ -48,9 +48,8 @@ static VkResult choose_adapter(wtex_vulkan_handles *handles) {
     }
 
     const VkQueueFlags general = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    VkQueueFamilyProperties families[16];
-    count = COUNT_OF(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(handles->physical_device, &count, families);
+    VkQueueFamilyProperties families[HARNESS_FAMILIES];
+    count = harness_families(handles->physical_device, families);
     for (handles->queue_family = 0; handles->queue_family < count; handles->queue_family++)
         if ((families[handles->queue_family].queueFlags & general) == general)
             return VK_SUCCESS;

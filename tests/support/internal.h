@@ -82,6 +82,11 @@ typedef struct harness_memory_layout {
 } harness_memory_layout;
 harness_memory_layout harness_memory_layout_of(VkPhysicalDevice adapter);
 
+// Describes an adapter's queue families, and says how many there are.
+#define HARNESS_FAMILIES 16U
+uint32_t harness_families(VkPhysicalDevice adapter,
+                          VkQueueFamilyProperties families[HARNESS_FAMILIES]);
+
 // Whether the presented hardware lacks a format.
 bool harness_hides_format(VkPhysicalDevice adapter, VkFormat format);
 

@@ -27,6 +27,7 @@ typedef struct deferred {
 
 typedef struct tally {
     unsigned passed, failed, skipped;
+    char reasons[2048]; // a line for each different reason to skip
 } tally;
 
 static test_case *cases;
@@ -188,8 +189,6 @@ static bool passes_under_check(const test_case *test, int iteration) {
 }
 
 static void run_once(const test_case *test, int iteration, tally *counts) {
-    char last_reason[sizeof running.skip_reason];
-    snprintf(last_reason, sizeof last_reason, "%s", iteration ? running.skip_reason : "");
     running.test = test;
     running.failed = false;
     running.skip_reason[0] = running.context[0] = '\0';
@@ -201,8 +200,10 @@ static void run_once(const test_case *test, int iteration, tally *counts) {
                test->name, iteration, harness_seed(), running.context);
         counts->failed++;
     } else if (*running.skip_reason) {
-        if (strcmp(last_reason, running.skip_reason) != 0)
-            printf("\n  skipped: %s\n ", running.skip_reason);
+        size_t length = strlen(counts->reasons);
+        if (!strstr(counts->reasons, running.skip_reason))
+            snprintf(counts->reasons + length, sizeof counts->reasons - length, "  skipped: %s\n",
+                     running.skip_reason);
         counts->skipped++;
     } else {
         counts->passed++;
@@ -225,7 +226,8 @@ static void run_case(const test_case *test, tally *total) {
     double start = seconds_now();
     for (int i = 0; i < test->count; i++)
         run_once(test, i, &counts);
-    printf(" %u of %d ok (%.2f s)\n", counts.passed, test->count, seconds_now() - start);
+    printf(" %u of %d ok (%.2f s)\n%s", counts.passed, test->count, seconds_now() - start,
+           counts.reasons);
     total->passed += counts.passed;
     total->failed += counts.failed;
     total->skipped += counts.skipped;
