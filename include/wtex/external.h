@@ -53,8 +53,8 @@ typedef struct wtex_pixels {
     wtex_channel_type type;
     wtex_color_space color_space;
     wtex_alpha alpha;
-    // For UNORM16: a format with 8-bit channels takes each high byte, as a browser does with a
-    // 16-bit PNG, instead of the nearest value.
+    // For UNORM16: a format with 8-bit channels, in the same colour space, takes each high byte, as
+    // a browser does with a 16-bit PNG, instead of the nearest value.
     bool high_byte;
 } wtex_pixels;
 

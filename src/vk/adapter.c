@@ -27,6 +27,21 @@ static VkResult find_host_copy(const wtex_instance_table *vk, const wtex_allocat
     return result;
 }
 
+// A validation layer from before host image copy hands the driver its own wrapped handles in those
+// calls, which crashes.
+static bool has_old_layer(const wtex_instance_table *vk, VkPhysicalDevice handle) {
+    VkLayerProperties layers[16];
+    uint32_t count = WTEX_LENGTH(layers);
+    if (!vk->vkEnumerateDeviceLayerProperties ||
+        vk->vkEnumerateDeviceLayerProperties(handle, &count, layers) < 0)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!strcmp(layers[i].layerName, "VK_LAYER_KHRONOS_validation") &&
+            layers[i].specVersion < VK_MAKE_API_VERSION(0, 1, 3, 258))
+            return true;
+    return false;
+}
+
 static wtex_abilities supported_abilities(const wtex_instance_table *vk, VkPhysicalDevice handle,
                                           bool has_host_copy) {
     VkPhysicalDeviceHostImageCopyFeaturesEXT host_copy = {
@@ -79,7 +94,10 @@ bool wtex_adapter_family_fits(const wtex_instance_table *vk, VkPhysicalDevice ha
                               uint32_t family) {
     const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     VkQueueFamilyProperties families[32];
-    uint32_t count = WTEX_LENGTH(families);
+    uint32_t count = 0;
+    // Asked for apart, since SwiftShader does not correct a count that is too large.
+    vk->vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, NULL);
+    count = WTEX_MIN(count, (uint32_t)WTEX_LENGTH(families));
     vk->vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
     return family < count && (families[family].queueFlags & both) == both;
 }
@@ -104,7 +122,8 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
     if (result < 0)
         return wtex_fail(error, wtex_result_status(result), "listing the extensions of %s gave %s",
                          adapter->info.name, wtex_result_name(result));
-    adapter->supported = supported_abilities(vk, handle, has_host_copy);
+    adapter->supported =
+        supported_abilities(vk, handle, has_host_copy && !has_old_layer(vk, handle));
     read_limits(vk, adapter);
     adapter->info.features =
         wtex_usable_features(wtex_probe_formats(vk, adapter), &adapter->supported);

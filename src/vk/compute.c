@@ -49,6 +49,9 @@ wtex_status wtex_bind_image(wtex_gpu *gpu, wtex_bindings *bindings, wtex_binding
         .format = raw ? wtex_raw_format(surface->row->block_bytes) : surface->format,
         .usage = sink ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
         .range = {VK_IMAGE_ASPECT_COLOR_BIT, place->mip, 1, 0, surface->layers}};
+    // Another layer may be the target, in another layout.
+    if (!sink && op->kind == WTEX_OP_CONVERT_IMAGE)
+        key.range = wtex_place_range(place, 1);
     bindings->images[binding].imageLayout =
         wtex_op_layout(op, sink ? &op->to : &op->from, op->to.place.surface->raw);
     return wtex_surface_view(gpu, surface, &key, &bindings->images[binding].imageView);

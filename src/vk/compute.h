@@ -51,7 +51,7 @@ typedef struct wtex_bindings {
 uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding, wtex_slice slice,
                           uint64_t size);
 
-// Binds all layers of the mip that `op` reads or writes: as integers if `raw`, else in its format.
+// Binds the mip that `op` reads or writes, as integers if `raw`: all its layers, or a canvas's one.
 wtex_status wtex_bind_image(wtex_gpu *gpu, wtex_bindings *bindings, wtex_binding binding,
                             const wtex_op *op, bool raw);
 

@@ -155,6 +155,8 @@ static void copy_images(wtex_plan *plan, const wtex_group *group) {
     }
     if (count == group->count)
         return;
+    if (count && group->alone)
+        wtex_record_barrier(plan);
     WTEX_EACH_OP (plan, group, op) {
         if (needs_detour(op))
             copy_by_detour(plan, op);

@@ -131,7 +131,8 @@ static void choose_paths(wtex_gpu *gpu) {
         .slow_copies = hopper,
         .resolves_anywhere = !resolves_only_to_first(&gpu->link.adapter),
         .raw_sizes = storable_sizes(gpu)};
-    if (takes(tuning->host_copy, shared) && gpu->link.enabled.host_copy)
+    if (takes(tuning->host_copy, shared) && gpu->link.enabled.host_copy &&
+        gpu->link.adapter.supported.host_copy)
         wtex_host_copy_open(gpu);
 }
 

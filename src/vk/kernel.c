@@ -71,8 +71,7 @@ void wtex_record_kernel(wtex_plan *plan, const wtex_group *group) {
                             .sink_word = group->sink_word,
                             .row_words = split.shape.row_bytes / 4,
                             .source_word = group->source_word,
-                            .source_layer =
-                                op->kind == WTEX_OP_CONVERT_BUFFER ? 0 : op->from.place.z,
+
                             .params = group->detail->kernel};
     uint32_t invocations = direct ? job.width : WTEX_MIN(job.width, job.row_words);
     for (uint32_t i = 0; i < split.count; i++) {

@@ -9,6 +9,7 @@
     X(vkDestroyInstance)                                                                           \
     X(vkEnumeratePhysicalDevices)                                                                  \
     X(vkEnumerateDeviceExtensionProperties)                                                        \
+    X(vkEnumerateDeviceLayerProperties)                                                            \
     X(vkGetPhysicalDeviceFeatures2)                                                                \
     X(vkGetPhysicalDeviceProperties)                                                               \
     X(vkGetPhysicalDeviceProperties2)                                                              \

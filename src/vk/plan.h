@@ -43,7 +43,8 @@ typedef struct wtex_group {
     uint32_t next;        // in the level
     uint32_t first, last; // of the members, which the planner's own operations do not have
     uint32_t count;
-    // From the prepare step:
+    bool alone;          // it gets a barrier on each side
+                         // From the prepare step:
     VkPipeline pipeline; // set if it is a dispatch
     VkDescriptorSet set;
     uint32_t tiles;

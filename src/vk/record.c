@@ -119,21 +119,16 @@ static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
         choose_layout(plan, op->to.place.surface, wtex_op_layout(op, &op->to, stores(group)));
 }
 
-// The commands of a level write different texels. But the validation layer, which applications run
-// with, takes a shader to store into the whole of a mip, and misplaces boxes of compressed blocks.
-static void keep_apart(wtex_plan *plan, const wtex_place *to) {
+// The dispatches of a level write different texels. But the validation layer, which applications
+// run with, takes a shader to store into the whole of a mip.
+static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
     wtex_use *use = &to->surface->resource.use;
-    if (use->vague_since == plan->stats.barriers && use->vague_mips >> to->mip & 1)
+    if (use->stored_since == plan->stats.barriers && use->stored_mips >> to->mip & 1)
         barrier(plan, false);
-    if (use->vague_since != plan->stats.barriers)
-        use->vague_mips = 0;
-    use->vague_since = plan->stats.barriers;
-    use->vague_mips |= 1U << to->mip;
-}
-
-static bool is_compressed(const wtex_side *side, wtex_operand operand, bool only_3d) {
-    return operand == WTEX_OPERAND_IMAGE && wtex_format_is_compressed(side->place.surface->row) &&
-           (!only_3d || wtex_surface_is_3d(side->place.surface));
+    if (use->stored_since != plan->stats.barriers)
+        use->stored_mips = 0;
+    use->stored_since = plan->stats.barriers;
+    use->stored_mips |= 1U << to->mip;
 }
 
 static void record_commands(wtex_plan *plan, const wtex_group *group) {
@@ -164,23 +159,19 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
 
 static void record_group(wtex_plan *plan, const wtex_group *group) {
     const wtex_op *op = &group->head;
-    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
-    // In a compressed 3D image, the validation layer's misplaced boxes even reach other images.
-    bool alone =
-        is_compressed(&op->from, kind->from, true) || is_compressed(&op->to, kind->to, true);
     // The level's barrier has seen to the layouts, unless its groups took different paths.
     plan->choice++;
     choose_layouts(plan, group);
-    if (plan->transitions.count || (plan->recorded && (alone || plan->last_alone)))
+    if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
         barrier(plan, false);
-    if (stores(group) || is_compressed(&op->to, kind->to, false))
-        keep_apart(plan, &op->to.place);
+    if (stores(group))
+        keep_stores_apart(plan, &op->to.place);
     if (!stores(group) && wtex_op_is_within(op))
         record_within(plan, group);
     else
         record_commands(plan, group);
     plan->recorded = true;
-    plan->last_alone = alone;
+    plan->last_alone = group->alone;
 }
 
 static wtex_status begin(wtex_plan *plan) {

@@ -30,9 +30,9 @@ typedef struct wtex_use {
     // While recording:
     VkImageLayout layout, final;
     VkImageSubresourceRange range;
-    uint64_t chosen_for;  // the planner's `choice` when `layout` was last chosen
-    uint64_t vague_since; // the barrier since which `vague_mips` were written; see keep_apart
-    uint32_t vague_mips;
+    uint64_t chosen_for;   // the planner's `choice` when `layout` was last chosen
+    uint64_t stored_since; // the barrier since which `stored_mips` were stored into by shaders
+    uint32_t stored_mips;
 } wtex_use;
 
 // A list of resources, oldest first.

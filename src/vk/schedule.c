@@ -145,6 +145,15 @@ static wtex_status add_group(wtex_plan *plan, const wtex_op *op, const wtex_deta
     return WTEX_OK;
 }
 
+// The validation layer, which applications run with, misplaces compressed blocks unless their box
+// starts at the corner of a 2D mip. It then sees hazards that are none, even with other images.
+static bool misplaced(const wtex_op *op, const wtex_side *side, wtex_operand operand) {
+    const wtex_place *place = &side->place;
+    return operand == WTEX_OPERAND_IMAGE && wtex_format_is_compressed(place->surface->row) &&
+           (place->x || place->y || wtex_surface_is_3d(place->surface) ||
+            op->kind == WTEX_OP_ZERO_IMAGE);
+}
+
 static wtex_status cut(wtex_plan *plan) {
     plan->floor = (uint32_t)plan->levels.count;
     WTEX_TRY(reach_level(plan, plan->floor));
@@ -158,14 +167,16 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
         return cut(plan);
     uint32_t level = 0;
     WTEX_TRY(find_level(plan, op, &level));
-    wtex_use *target = &wtex_side_resource(&op->to, wtex_op_kinds[op->kind].to)->use;
+    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
+    wtex_use *target = &wtex_side_resource(&op->to, kind->to)->use;
     if (target->group == WTEX_END || !may_join(&plan->groups.at[target->group], op, level)) {
         WTEX_TRY(add_group(plan, op, detail, level));
         target->group = (uint32_t)plan->groups.count - 1;
     }
+    wtex_group *group = &plan->groups.at[target->group];
+    group->alone |= misplaced(op, &op->from, kind->from) || misplaced(op, &op->to, kind->to);
     if (!lasting)
         return WTEX_OK;
-    wtex_group *group = &plan->groups.at[target->group];
     uint32_t member = (uint32_t)plan->members.count++;
     plan->members.at[member] = (wtex_member){op, WTEX_END};
     *(group->count++ ? &plan->members.at[group->last].next : &group->first) = member;
