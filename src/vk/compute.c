@@ -1,25 +1,23 @@
 #include "vk/plan.h"
+#include "vk/spirv.h"
 
-#include "convert_buffer_buffer.spv.h"
-#include "convert_buffer_image.spv.h"
-#include "convert_texture_buffer.spv.h"
-#include "convert_texture_image.spv.h"
-#include "mipmap_2d_buffer.spv.h"
-#include "mipmap_2d_image.spv.h"
-#include "mipmap_3d_buffer.spv.h"
-#include "scatter_buffer.spv.h"
-#include "scatter_image.spv.h"
+#include "convert_buffer_buffer.packed.h"
+#include "convert_buffer_image.packed.h"
+#include "convert_texture_buffer.packed.h"
+#include "convert_texture_image.packed.h"
+#include "mipmap_2d_buffer.packed.h"
+#include "mipmap_2d_image.packed.h"
+#include "mipmap_3d_buffer.packed.h"
+#include "scatter_buffer.packed.h"
+#include "scatter_image.packed.h"
 
 #define SETS_PER_POOL 64U
 // Vulkan's least maxPushConstantsSize, and its largest minStorageBufferOffsetAlignment.
 #define PUSH_BYTES 128U
 #define BINDING_ALIGNMENT 256U
 
-static const struct {
-    const uint32_t *code;
-    size_t size;
-} shaders[WTEX_SHADER_COUNT] = {
-#define WTEX_CODE(name) {wtex_spv_##name, sizeof wtex_spv_##name},
+static const wtex_spirv shaders[WTEX_SHADER_COUNT] = {
+#define WTEX_CODE(name) WTEX_SPIRV(name),
     WTEX_SHADERS(WTEX_CODE)
 #undef WTEX_CODE
 };
@@ -78,19 +76,29 @@ static wtex_status build_layouts(wtex_gpu *gpu) {
     return WTEX_CREATE(gpu, vkCreatePipelineLayout, &layout, &compute->layout);
 }
 
+static wtex_status build_module(wtex_gpu *gpu, const wtex_spirv *spirv, VkShaderModule *module) {
+    size_t size = spirv->words * sizeof(uint32_t);
+    uint32_t *code = wtex_allocate(&gpu->heap, size);
+    if (!code)
+        return wtex_no_memory(gpu);
+    wtex_spirv_unpack(spirv, code);
+    VkShaderModuleCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
+    wtex_status status = WTEX_CREATE(gpu, vkCreateShaderModule, &info, module);
+    wtex_free(&gpu->heap, code);
+    return status;
+}
+
 static wtex_status build_pipeline(wtex_gpu *gpu, wtex_shader shader) {
     if (!gpu->compute.layout)
         WTEX_TRY(build_layouts(gpu));
-    VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = shaders[shader].size,
-                                     .pCode = shaders[shader].code};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .pName = "main"},
         .layout = gpu->compute.layout};
-    WTEX_TRY(WTEX_CREATE(gpu, vkCreateShaderModule, &code, &info.stage.module));
+    WTEX_TRY(build_module(gpu, &shaders[shader], &info.stage.module));
     VkPipeline pipeline;
     wtex_status status =
         WTEX_VK(gpu, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
