@@ -57,9 +57,6 @@ static Meaning plan_pixels(wtex_conversion *conversion, Params *params,
     uint32_t bytes = (uint32_t)channel_bytes[pixels->type] * orders[pixels->channels].count;
     params->source =
         (uint32_t)pixels->type | orders[pixels->channels].layout | bytes << LAYOUT_BYTES_SHIFT;
-    if (pixels->high_byte && pixels->type == WTEX_CHANNEL_UNORM16 &&
-        (params->target & AS_MASK) == AS_UNORM8)
-        params->source |= LAYOUT_HIGH_BYTE;
 
     size_t stride = pixels->bytes_per_row ? pixels->bytes_per_row : (size_t)pixels->width * bytes;
     size_t corner = source->origin.y * stride + (size_t)source->origin.x * bytes;
@@ -166,6 +163,10 @@ void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_sourc
                       : source->video ? plan_video(conversion, &params, source, height)
                                       : plan_canvas(&params, source, canvas_format, height);
     plan_steps(&params, meaning, destination);
+    // A change of gamut would magnify the loss of the low byte to several steps.
+    if (source->pixels && source->pixels->high_byte && (params.source & AS_MASK) == AS_UNORM16 &&
+        (params.target & AS_MASK) == AS_UNORM8 && !(params.steps & STEP_GAMUT))
+        params.source |= LAYOUT_HIGH_BYTE;
     if (source->pixels && is_verbatim(&params)) {
         conversion->verbatim = conversion->rows;
         conversion->verbatim_step = conversion->row_step;

@@ -27,7 +27,7 @@ stored_format ideal_pixel_format(const wtex_pixels *pixels) {
                            { bits, bits, bits, bits }};
 }
 
-static ideal pixel_at(const wtex_pixels *pixels, bool to_bytes, uint32_t x, uint32_t y) {
+static ideal pixel_at(const wtex_pixels *pixels, bool high_byte, uint32_t x, uint32_t y) {
     stored_format format = ideal_pixel_format(pixels);
     size_t stride =
         pixels->bytes_per_row ? pixels->bytes_per_row : (size_t)pixels->width * format.bytes;
@@ -39,7 +39,7 @@ static ideal pixel_at(const wtex_pixels *pixels, bool to_bytes, uint32_t x, uint
     if (format.channels <= 2)
         c.value[1] = c.value[2] = c.value[0];
     for (int i = 0; i < 4 && format.kind == 'u'; i++) {
-        if (pixels->high_byte && to_bytes)
+        if (high_byte)
             c.value[i] = floor(round(c.value[i] * 65535) / 256) / 255;
         c.slack[i] = c.value[i] * 0x1p-24;
     }
@@ -170,7 +170,9 @@ ideal ideal_texel(const copy *job, uint32_t x, uint32_t y) {
         c = video_at(source->video, x, y);
         from = source->video->primaries;
     } else if (source->pixels) {
-        c = pixel_at(source->pixels, stored_describe(job->format).bits[0] == 8, x, y);
+        bool high_byte = source->pixels->high_byte && stored_describe(job->format).bits[0] == 8 &&
+                         source->pixels->color_space == job->destination.color_space;
+        c = pixel_at(source->pixels, high_byte, x, y);
         from = primaries_of(source->pixels->color_space);
         alpha = source->pixels->alpha;
     } else {

@@ -16,7 +16,7 @@ layout(binding = 2) uniform texture2DArray canvas;
 Texel load(const ivec3 at) {
     uint source = job.params.source;
     uint y = job.params.y + uint(at.y) * job.params.z;
-    Texel c = texel_of_color(texelFetch(canvas, ivec3(job.params.x + at.x, y, job.source_layer), 0));
+    Texel c = texel_of_color(texelFetch(canvas, ivec3(job.params.x + at.x, y, 0), 0));
     uint stored = source & AS_MASK;
     if ((source & LAYOUT_SRGB) != 0) {
         c = srgb_color(c);

@@ -32,7 +32,7 @@ vec4 box(const ivec3 at) {
 #ifdef SOURCE_3D
     ivec3 corner = at * 2;
 #else
-    ivec3 corner = ivec3(at.xy * 2, at.z + job.source_layer);
+    ivec3 corner = ivec3(at.xy * 2, at.z);
     size.z = 1;
 #endif
     vec4 first = texelFetch(source, corner, 0);
