@@ -138,11 +138,6 @@ static void replace_transform(wtex_color *color, cmsHTRANSFORM transform) {
     color->transform = transform;
 }
 
-static bool describes_pixels(cmsHPROFILE profile) {
-    cmsProfileClassSignature kind = cmsGetDeviceClass(profile);
-    return kind != cmsSigLinkClass && kind != cmsSigAbstractClass && kind != cmsSigNamedColorClass;
-}
-
 static bool adopt(wtex_color *color, cmsHPROFILE profile) {
     cmsColorSpaceSignature model = cmsGetColorSpace(profile);
     color->inputs = model == cmsSigGrayData   ? 1
@@ -152,7 +147,9 @@ static bool adopt(wtex_color *color, cmsHPROFILE profile) {
     // Grey pixels may also have an RGB profile.
     if (color->inputs != color->from.colors && !(color->inputs == 3 && color->from.colors == 1))
         return false;
-    // Browsers do not run this optional pipeline, which may be of any length.
+    // Browsers neither look at the class nor run this optional pipeline, which may be of any
+    // length.
+    cmsSetDeviceClass(profile, cmsSigInputClass);
     if (cmsIsTag(profile, cmsSigDToB0Tag) && !cmsWriteTag(profile, cmsSigDToB0Tag, NULL))
         return false;
     color->transform = to_light(color, profile, WTEX_CODE_SRGB);
@@ -183,7 +180,7 @@ static bool adopt(wtex_color *color, cmsHPROFILE profile) {
 static bool adopt_and_close(wtex_color *color, cmsHPROFILE profile) {
     if (!profile)
         return false;
-    bool adopted = describes_pixels(profile) && adopt(color, profile);
+    bool adopted = adopt(color, profile);
     cmsCloseProfile(profile);
     return adopted;
 }

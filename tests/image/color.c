@@ -75,9 +75,10 @@ TEST(a_table_profile_is_converted) {
     expect_colors(decode(file), decode_with(file, unconverted), &adobe_space, 1 / 255.0);
 }
 
-TEST(as_in_a_browser_a_float_pipeline_is_passed_over) {
+TEST(as_in_a_browser_the_class_and_a_float_pipeline_are_passed_over) {
     blob profile = make_rgb_profile(&adobe_space, 0);
     memcpy(profile.data + blob_find(profile, TEXT("cprt")), "D2B0", 4);
+    memcpy(profile.data + 12, "nmcl", 4);
     expect_space(png_with(make_iccp(profile)), adobe_space);
 }
 
@@ -116,12 +117,11 @@ TEST_LOOP(grey_takes_a_grey_or_an_rgb_profile, 2) {
 TEST_LOOP(a_bad_or_mismatched_profile_is_ignored, CARRIERS) {
     blob good = make_rgb_profile(&adobe_space, 0), no_red = blob_of(good.data, good.size);
     memset(no_red.data + blob_find(no_red, TEXT("rXYZ")), '?', 4);
-    blob link = blob_of(good.data, good.size), vast = make_rgb_table_profile(&adobe_space);
-    memcpy(link.data + 12, "link", 4);
+    blob vast = make_rgb_table_profile(&adobe_space);
     memset(vast.data + blob_find(vast, TEXT("\2\2\2\0\0")), 255, 3); // the sides of its table
-    const blob profiles[] = {
-        TEXT("not a profile"),          link, vast, {good.data, 200}, no_red, make_grey_profile(1),
-        make_cmyk_profile(&adobe_space)};
+    const blob profiles[] = {TEXT("not a profile"), vast,
+                             {good.data, 200},      no_red,
+                             make_grey_profile(1),  make_cmyk_profile(&adobe_space)};
     for (size_t i = 0; i < COUNT_OF(profiles); i++) {
         test_context("profile %zu", i);
         expect_tagged(carrying(_i, profiles[i]), WTEX_COLOR_SPACE_SRGB);
