@@ -67,7 +67,9 @@ static void create_messenger(struct gpu *gpu) {
 static bool find_queue_family(const struct gpu *gpu, VkPhysicalDevice candidate, uint32_t *family) {
     const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     VkQueueFamilyProperties families[16];
-    uint32_t count = COUNT_OF(families);
+    uint32_t count = 0;
+    vkGetPhysicalDeviceQueueFamilyProperties(candidate, &count, NULL);
+    count = count < COUNT_OF(families) ? count : COUNT_OF(families);
     vkGetPhysicalDeviceQueueFamilyProperties(candidate, &count, families);
     for (*family = 0; *family < count; ++*family) {
         VkBool32 presents = VK_TRUE;

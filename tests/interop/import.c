@@ -150,8 +150,8 @@ TEST(each_misuse_is_named) {
     h->import.handles.get_instance_proc_addr = NULL;
     expect_refusal(h, WTEX_RULE_NULL_ARGUMENT, "get_instance_proc_addr");
     h->import = good;
-    h->import.handles.queue_family = 99;
-    expect_refusal(h, WTEX_RULE_IMPORT_QUEUE_FAMILY, "99");
+    h->import.handles.queue_family = 15;
+    expect_refusal(h, WTEX_RULE_IMPORT_QUEUE_FAMILY, "15");
     h->import = good;
 
     h->features12.timelineSemaphore = VK_FALSE;

@@ -1,5 +1,6 @@
 #version 450
 // Stores every texel of a view as four floats. z is the layer, slice, face or sample.
+// It avoids texelFetch, which in SwiftShader reads the wrong mip of a view that skips the first.
 layout(binding = 0) uniform SAMPLER image;
 layout(binding = 1) writeonly buffer Result {
     vec4 texels[];
@@ -16,14 +17,17 @@ vec3 direction(ivec3 at) {
 void main() {
     ivec3 at = ivec3(gl_WorkGroupID);
     ivec3 size = ivec3(gl_NumWorkGroups);
+    vec3 center = (vec3(at) + 0.5) / vec3(size);
 #if defined(CUBE)
     vec4 texel = textureLod(image, direction(at), 0.0);
 #elif defined(CUBE_ARRAY)
     vec4 texel = textureLod(image, vec4(direction(at), at.z / 6), 0.0);
 #elif defined(SAMPLES)
     vec4 texel = vec4(texelFetch(image, at.xy, at.z));
+#elif defined(LAYERS)
+    vec4 texel = textureLod(image, vec3(center.xy, at.z), 0.0);
 #else
-    vec4 texel = vec4(texelFetch(image, at.AXES, 0));
+    vec4 texel = vec4(textureLod(image, center.AXES, 0.0));
 #endif
     texels[(at.z * size.y + at.y) * size.x + at.x] = texel;
 }
