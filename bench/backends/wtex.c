@@ -1,0 +1,236 @@
+// The backend for wtex. Errors reach the device's callback, which ends the process.
+#include "backends/vulkan.h"
+#include "harness/texel.h"
+#include "workloads/workloads.h"
+
+#include <stdio.h>
+
+static wtex_device *device;
+static bool exposed;
+
+static void add_points(const bench_options *options) {
+    bench_add_headline();
+    bench_add_mipmaps();
+    bench_add_sweep();
+    bench_add_scaling();
+    if (options->exposed) {
+        bench_add_solid_at_once();
+        bench_add_rendering();
+    }
+}
+
+static void on_error(void *user, const wtex_error *error) {
+    (void)user;
+    bench_fail("%s", error->message);
+}
+
+// For the waits, since a lost device reaches no error callback.
+static wtex_status expect(wtex_status status) {
+    if (status != WTEX_OK && status != WTEX_PENDING)
+        bench_fail("wtex: %s", wtex_status_name(status));
+    return status;
+}
+
+static bench_adapter open_device(const bench_options *options) {
+    wtex_device_desc desc = {.optional_features = WTEX_FEATURE_TEXTURE_COMPRESSION_BC |
+                                                  WTEX_FEATURE_RG11B10_UFLOAT_RENDERABLE |
+                                                  WTEX_FEATURE_TEXTURE_FORMATS_TIER1,
+                             .on_error = on_error,
+                             .tuning = options->tuning};
+    exposed = options->exposed;
+    if (exposed) {
+        bench_vk_open();
+        expect(wtex_device_import(&desc, &bench_vk.import, &device, NULL));
+    } else {
+        expect(wtex_device_create(&desc, &device, NULL));
+    }
+    wtex_adapter_info info = wtex_device_adapter(device);
+    bench_adapter adapter = {.cpu = info.type == WTEX_ADAPTER_CPU};
+    snprintf(adapter.name, sizeof adapter.name, "%.120s, %.120s", info.name, info.driver);
+    return adapter;
+}
+
+static void close_device(void) {
+    wtex_device_release(device);
+    if (exposed)
+        bench_vk_close();
+}
+
+static bool supports(const wtex_texture_desc *desc) {
+    wtex_features features = wtex_device_features(device);
+    if (desc->format >= WTEX_FORMAT_BC1_RGBA_UNORM)
+        return features & WTEX_FEATURE_TEXTURE_COMPRESSION_BC;
+    if (desc->format == WTEX_FORMAT_RG11B10_UFLOAT && desc->usage & WTEX_USAGE_RENDER_ATTACHMENT)
+        return features & WTEX_FEATURE_RG11B10_UFLOAT_RENDERABLE;
+    bench_coding coding = bench_texel_of(desc->format).coding;
+    return (coding != BENCH_UNORM16 && coding != BENCH_SNORM16) ||
+           features & WTEX_FEATURE_TEXTURE_FORMATS_TIER1;
+}
+
+static void create_texture(bench_texture *texture) {
+    wtex_texture *handle;
+    wtex_texture_create(device, &texture->desc, &handle);
+    texture->handle = handle;
+}
+
+static void destroy_texture(bench_texture *texture) {
+    wtex_texture_destroy(texture->handle);
+    wtex_texture_release(texture->handle);
+}
+
+static void expose(bench_texture *texture) {
+    VkImage image;
+    if (exposed)
+        wtex_texture_vk_image(texture->handle, &image);
+}
+
+bench_vk_target bench_vk_target_of(bench_texture *texture) {
+    bench_vk_target target = {.format = wtex_texture_vk_format(texture->handle),
+                              .layout = wtex_texture_vk_layout(texture->handle)};
+    wtex_texture_vk_view(texture->handle, &target.view);
+    return target;
+}
+
+static void *create_buffer(size_t size) {
+    wtex_buffer *buffer;
+    wtex_buffer_usage usage = WTEX_BUFFER_USAGE_COPY_SRC | WTEX_BUFFER_USAGE_COPY_DST;
+    wtex_buffer_create(device, &(wtex_buffer_desc){.size = size, .usage = usage}, &buffer);
+    VkBuffer vk_buffer;
+    if (exposed)
+        wtex_buffer_vk_buffer(buffer, &vk_buffer);
+    return buffer;
+}
+
+static void destroy_buffer(void *buffer) {
+    wtex_buffer_release(buffer);
+}
+
+// A pointer to the place as wtex takes it, valid until the end of the block.
+#define AT(place) (&(wtex_texture_copy){(place).texture->handle, (place).mip, (place).origin})
+
+static void write_texture(bench_place to, const void *data, size_t size, wtex_data_layout layout,
+                          wtex_extent extent) {
+    wtex_write_texture(device, AT(to), data, size, &layout, extent);
+}
+
+static void write_buffer(void *buffer, size_t offset, const void *data, size_t size) {
+    wtex_write_buffer(device, buffer, offset, data, size);
+}
+
+static void copy_external(const bench_external *copy) {
+    wtex_canvas canvas = {copy->canvas ? copy->canvas->handle : NULL};
+    wtex_external_source source = {copy->pixels, copy->canvas ? &canvas : NULL, copy->video,
+                                   .flip_y = copy->flip_premultiply};
+    wtex_external_dest dest = {.texture = copy->to->handle,
+                               .color_space = copy->display_p3 ? WTEX_COLOR_SPACE_DISPLAY_P3
+                                                               : WTEX_COLOR_SPACE_SRGB,
+                               .premultiplied_alpha = copy->flip_premultiply};
+    wtex_copy_external_image_to_texture(device, &source, &dest, copy->to->desc.size);
+}
+
+static void *begin(void) {
+    wtex_encoder *encoder;
+    wtex_encoder_create(device, NULL, &encoder);
+    return encoder;
+}
+
+static void copy_texture(void *encoder, bench_place from, bench_place to, wtex_extent extent) {
+    wtex_copy_texture_to_texture(encoder, AT(from), AT(to), extent);
+}
+
+static void copy_from_buffer(void *encoder, void *from, wtex_data_layout layout, bench_place to,
+                             wtex_extent extent) {
+    wtex_copy_buffer_to_texture(encoder, &(wtex_buffer_copy){from, layout}, AT(to), extent);
+}
+
+static void copy_to_buffer(void *encoder, bench_place from, void *to, wtex_data_layout layout,
+                           wtex_extent extent) {
+    wtex_copy_texture_to_buffer(encoder, AT(from), &(wtex_buffer_copy){to, layout}, extent);
+}
+
+static void copy_buffer(void *encoder, void *from, size_t from_offset, void *to, size_t to_offset,
+                        size_t size) {
+    wtex_copy_buffer_to_buffer(encoder, from, from_offset, to, to_offset, size);
+}
+
+static void clear_texture(void *encoder, bench_texture *texture, const wtex_clear_value *value) {
+    wtex_clear_attachment(encoder, &(wtex_attachment){texture->handle}, value);
+}
+
+static void clear_buffer(void *encoder, void *buffer) {
+    wtex_clear_buffer(encoder, buffer, 0, WTEX_WHOLE_SIZE);
+}
+
+static void generate_mipmaps(void *encoder, bench_texture *texture) {
+    wtex_generate_mipmaps(encoder, texture->handle);
+}
+
+static void submit(void *encoder) {
+    expect(wtex_encoder_submit(encoder));
+}
+
+static void flush(void) {
+    expect(wtex_flush(device, NULL));
+}
+
+static void finish(void) {
+    expect(wtex_wait_idle(device));
+}
+
+static void read_texture(const bench_read *read) {
+    expect(
+        wtex_read_texture(device, AT(read->from), read->extent, read->as, read->data, read->size));
+}
+
+static void start_read(const bench_read *read) {
+    wtex_readback *readback;
+    expect(wtex_read_texture_async(device, AT(read->from), read->extent, read->as, &readback));
+    read->from.texture->extra = readback;
+}
+
+static bool poll_read(const bench_read *read) {
+    wtex_readback *readback = read->from.texture->extra;
+    if (expect(wtex_readback_poll(readback, read->data, read->size)) == WTEX_PENDING)
+        return false;
+    wtex_readback_release(readback);
+    return true;
+}
+
+static wtex_stats stats(void) {
+    return wtex_device_stats(device);
+}
+
+static void trim(void) {
+    wtex_device_trim(device);
+}
+
+const bench_backend backend = {
+    .add_points = add_points,
+    .open = open_device,
+    .close = close_device,
+    .supports = supports,
+    .create_texture = create_texture,
+    .destroy_texture = destroy_texture,
+    .create_buffer = create_buffer,
+    .destroy_buffer = destroy_buffer,
+    .write_texture = write_texture,
+    .write_buffer = write_buffer,
+    .copy_external = copy_external,
+    .begin = begin,
+    .copy_texture = copy_texture,
+    .copy_from_buffer = copy_from_buffer,
+    .copy_to_buffer = copy_to_buffer,
+    .copy_buffer = copy_buffer,
+    .clear_texture = clear_texture,
+    .clear_buffer = clear_buffer,
+    .generate_mipmaps = generate_mipmaps,
+    .submit = submit,
+    .flush = flush,
+    .finish = finish,
+    .read = read_texture,
+    .start_read = start_read,
+    .poll_read = poll_read,
+    .expose = expose,
+    .stats = stats,
+    .trim = trim,
+};

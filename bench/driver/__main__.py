@@ -1,0 +1,130 @@
+"""Measures wtex beside its baselines and prints the tables. docs/performance.md has the method."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+import results as model
+from backends import BACKENDS, OURS, use_bundled_loader
+from chart import chart
+from suites import SUITES, Session
+from tables import report
+
+
+def backend_list(text):
+    names = text.split(",")
+    for name in names:
+        if name not in BACKENDS:
+            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(BACKENDS)}")
+    return names
+
+
+def at_least(least, kind):
+    def number(text):
+        if not least <= kind(text) < 1e9:
+            raise argparse.ArgumentTypeError(f"{text} is not from {least} to a billion")
+        return kind(text)
+
+    return number
+
+
+def saved(path):
+    try:
+        results = json.loads(Path(path).read_text())
+        return {key: results[key] for key in ("backends", "tuning", "suites")}
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise argparse.ArgumentTypeError(f"{path} holds no saved results: {error}")
+
+
+def parse():
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__, allow_abbrev=False)
+    parser.add_argument("names", nargs="*", metavar="name", help="part of a point's name, or a glob")
+    group = parser.add_argument_group("suites (default: --main --sources)")
+    for suite in SUITES:
+        group.add_argument(f"--{suite}", action="append_const", const=suite, dest="suites")
+
+    add = parser.add_argument_group("measuring").add_argument
+    add("--backends", type=backend_list, default=list(BACKENDS), help=",".join(BACKENDS))
+    add("--rounds", type=at_least(1, int), help="runs of each point")
+    add("--cap", type=at_least(0, float), metavar="MS", help="time after which a run stops sampling")
+    add("--tuning", action="append", default=[], metavar="FIELD=VALUE", help="of wtex_tuning")
+    add("--programs", default=Path(sys.argv[0]).parent, help="the executables' folder")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--list", action="store_true", help="name the points, and measure nothing")
+    add("--tsv", action="store_true", help="only wtex's name<TAB>median microseconds")
+    add("--stats", action="store_true", help="add wtex_stats for each point")
+    add("--save", metavar="JSON", help="also write the results there")
+
+    add = parser.add_argument_group("from saved results").add_argument
+    add("--report", nargs="+", type=saved, metavar="JSON", help="print the tables again")
+    add("--markdown", nargs="+", type=saved, metavar="JSON", help="print them for the docs")
+    add("--chart", nargs="+", type=saved, metavar="JSON", help="print an SVG with a panel for each")
+
+    options = parser.parse_intermixed_args()
+    options.suites = list(dict.fromkeys(options.suites or ["main", "sources"]))
+    if options.tsv:
+        options.backends = ["wtex"]
+    return options
+
+
+def measure(options):
+    use_bundled_loader(options.programs)
+    session = Session(options)
+    try:
+        if options.list:
+            print(*(point for suite in options.suites for point in session.points(suite)), sep="\n")
+            sys.exit()
+        for suite in options.suites:
+            session.run(suite)
+    except KeyboardInterrupt:
+        print("\nInterrupted; these results are partial.", file=sys.stderr)
+        session.results["partial"] = True
+    finally:
+        session.stop()
+    return session.results
+
+
+def print_tsv(results):
+    for points in results["suites"].values():
+        for point, cells in points.items():
+            if model.figure(cells, "wtex"):
+                print(f"{point}\t{model.figure(cells, 'wtex'):.3f}")
+
+
+def problems(results):
+    """What makes a run fail. A missed target does not, and nor does a peer."""
+    for name, hello in results["backends"].items():
+        if name in OURS and "error" in hello:
+            yield f"{name} cannot run: {hello['error']}"
+    for point, backend, why in model.errors(results):
+        if backend in OURS:
+            yield f"{point} failed on {backend}: {why}"
+    if not results["suites"]:
+        yield "No point was measured."
+    if results.get("partial"):
+        yield "The run did not finish."
+
+
+def main():
+    options = parse()
+    if options.chart:
+        print(chart(options.chart), end="")
+        return None
+    if options.report or options.markdown:
+        runs = options.report or options.markdown
+        print("\n\n".join(report(run, bool(options.markdown), options.stats) for run in runs))
+        return None
+
+    results = measure(options)
+    if options.tsv:
+        print_tsv(results)
+    else:
+        print(report(results, with_stats=options.stats))
+    if options.save:
+        Path(options.save).write_text(json.dumps(results) + "\n")
+    return "\n".join(problems(results)) or None
+
+
+sys.exit(main())

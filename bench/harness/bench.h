@@ -1,0 +1,159 @@
+// Points and runs. A point is a named workload with its parameters; a run is one measurement of it.
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "harness/backend.h"
+
+#define BENCH_COUNT(array) (sizeof(array) / sizeof *(array))
+
+// The usage of every texture, unless its workload needs more.
+#define BENCH_USAGE (WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST | WTEX_USAGE_TEXTURE_BINDING)
+
+// One end of a transfer.
+typedef enum bench_end {
+    BENCH_TEXTURE = 0,
+    BENCH_MEMORY,
+    BENCH_BUFFER,
+    BENCH_VIDEO
+} bench_end;
+
+// Where a batch of small transfers lands.
+typedef enum bench_order {
+    BENCH_GRID = 0, // side by side
+    BENCH_RANDOM,   // anywhere, in sizes up to `part`
+    BENCH_PILED     // likewise, within a corner four parts wide, so that most overlap
+} bench_order;
+
+// The shape of a point's work. Each workload reads the fields that it needs.
+typedef struct bench_params {
+    wtex_format format; // default rgba8unorm
+    wtex_extent size;   // of each texture
+    wtex_dimension dimension;
+    bool mips;
+    uint32_t textures;   // used in turn; default 1
+    uint32_t bystanders; // live textures that the work does not touch
+    uint32_t calls;      // in one sample; default `textures`
+    wtex_extent part;    // that each call covers; default `size`
+    bench_order order;
+    bench_end from, to;
+    uint32_t padding;  // bytes after each row of a source in memory
+    uint32_t misalign; // bytes before its first row
+    bool cold;         // it is not in the CPU's cache
+    bool expose_at_once;
+    wtex_read_as as;
+    bool polled;
+    wtex_channels channels;
+    wtex_channel_type type;
+    wtex_video_format video;
+    bool flip_premultiply;
+    bool display_p3;
+    uint32_t variant;                   // the workload's own choice
+    const struct bench_workload *inner; // the workload that this one wraps
+} bench_params;
+
+// What a run owns. All of it is freed when the run ends.
+typedef struct bench_run {
+    bench_params params; // with defaults filled in
+    void *state;         // the workload's own
+    const char *skipped; // set by `setup` if this device or backend cannot do the work
+    bench_texture *textures;
+    size_t texture_count;
+    void *buffers[2];
+    void *allocations[8];
+} bench_run;
+
+// One kind of work, written once for every backend. Work that moves no bytes has only `sample`.
+typedef struct bench_workload {
+    void (*setup)(bench_run *run);
+    uint32_t (*sample)(bench_run *run); // timed until the GPU is done; gives the operations made
+    bool (*check)(bench_run *run);      // whether the bytes are right after the samples
+    void (*teardown)(bench_run *run);   // optional; not called after a skip
+    bool once;                          // one sample, with no warm-up
+} bench_workload;
+
+// A measurement that the driver can ask for by name.
+typedef struct bench_point {
+    const char *suite;
+    char name[64];
+    const bench_workload *workload;
+    bench_params params;
+} bench_point;
+
+// How much to measure.
+typedef struct bench_effort {
+    double cap_us; // stop early after this long, but not before three samples
+    bool check;
+} bench_effort;
+
+// Registers a point under a name made as by printf.
+__attribute__((format(printf, 4, 5))) void bench_add(const char *suite,
+                                                     const bench_workload *workload,
+                                                     bench_params params, const char *name, ...);
+
+// Measures a point and prints the result as one line of JSON.
+void bench_measure(const bench_point *point, bench_effort effort);
+
+// Adds a figure to the result that is being measured.
+void bench_note(const char *key, double value);
+
+// Prints the message and ends the process.
+__attribute__((format(printf, 1, 2))) _Noreturn void bench_fail(const char *message, ...);
+
+// A monotonic clock, in microseconds.
+double bench_now(void);
+
+// Sets a run up, and frees it.
+void bench_run_begin(bench_run *run, const bench_workload *workload, bench_params params);
+void bench_run_end(bench_run *run, const bench_workload *workload);
+
+// Zeroed memory that lasts as long as the run.
+void *bench_allocate(bench_run *run, size_t size);
+
+// The first `size` bytes of one fixed, incompressible sequence. Only for the main thread.
+const uint8_t *bench_noise(size_t size);
+
+// The next number of the sequence that `*state` seeds.
+uint64_t bench_random(uint64_t *state);
+
+// The description of the run's textures.
+wtex_texture_desc bench_describe(const bench_params *params, wtex_usage usage);
+
+// Creates the run's long-lived textures, exposed if that is being measured. Call it once.
+void bench_create_textures(bench_run *run, size_t count, const wtex_texture_desc *desc);
+
+// A box of blocks in memory.
+typedef struct bench_box {
+    size_t row_bytes; // of texels in one row
+    size_t pitch;     // from one row to the next
+    size_t rows;      // in one layer
+    size_t layers;
+} bench_box;
+
+// The tight box that holds an extent, the bytes from a box's start to its end, and its layout.
+bench_box bench_box_of(wtex_format format, wtex_extent extent);
+size_t bench_box_size(bench_box box);
+wtex_data_layout bench_box_layout(bench_box box, size_t offset);
+
+// The offset of a texel in a box.
+size_t bench_box_offset(bench_box box, wtex_format format, wtex_origin origin);
+
+// Copies the rows of `part` between two boxes, each given by the address of the first row.
+void bench_box_copy(uint8_t *to, bench_box to_box, const uint8_t *from, bench_box from_box,
+                    bench_box part);
+
+// The size of a mip, rounded up to whole blocks.
+wtex_extent bench_mip_extent(const wtex_texture_desc *desc, uint32_t mip);
+
+// Writes a whole mip from tight rows, and gives the bytes that it took.
+size_t bench_fill(bench_texture *texture, uint32_t mip, const void *data);
+
+// Reads a whole mip into memory that the caller frees.
+uint8_t *bench_contents(bench_texture *texture, uint32_t mip);
+
+// Whether a whole mip holds these tight rows.
+bool bench_holds(bench_texture *texture, uint32_t mip, const void *expected);
+
+// Zeroed memory that the caller frees.
+void *bench_zeroed(size_t size);
+
+#endif

@@ -1,0 +1,121 @@
+// One backend's executable. It opens a device, then measures the points that it is asked for and
+// answers each with a line of JSON. The driver keeps one running for each backend.
+#include "harness/bench.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: %s [--exposed] [--tuning FIELD=VALUE]... [--list | POINT...]\n"
+    "With no point, reads lines of `POINT CAP_MICROSECONDS CHECK` from standard input.";
+
+static bench_point points[1024];
+static size_t point_count;
+
+void bench_add(const char *suite, const bench_workload *workload, bench_params params,
+               const char *name, ...) {
+    if (point_count == BENCH_COUNT(points))
+        bench_fail("too many points");
+    bench_point *point = &points[point_count++];
+    *point = (bench_point){.suite = suite, .workload = workload, .params = params};
+    va_list arguments;
+    va_start(arguments, name);
+    vsnprintf(point->name, sizeof point->name, name, arguments);
+    va_end(arguments);
+}
+
+static const bench_point *find(const char *name) {
+    for (size_t i = 0; i < point_count; i++)
+        if (strcmp(points[i].name, name) == 0)
+            return &points[i];
+    bench_fail("no point is named \"%s\"; --list shows them", name);
+}
+
+static uint64_t parse_number(const char *text) {
+    char *end;
+    uint64_t number = strtoull(text, &end, 10);
+    if (*text < '0' || *text > '9' || *end)
+        bench_fail("\"%s\" is not a whole number", text);
+    return number;
+}
+
+static wtex_path parse_path(const char *text) {
+    static const char *const names[] = {
+        [WTEX_PATH_AUTO] = "auto", [WTEX_PATH_NEVER] = "never", [WTEX_PATH_ALWAYS] = "always"};
+    for (size_t i = 0; i < BENCH_COUNT(names); i++)
+        if (strcmp(text, names[i]) == 0)
+            return (wtex_path)i;
+    bench_fail("\"%s\" is not auto, never or always", text);
+}
+
+static void parse_tuning(char *field, wtex_tuning *tuning) {
+    char *value = strchr(field, '=');
+    if (!value)
+        bench_fail("--tuning takes FIELD=VALUE, not \"%s\"", field);
+    *value++ = '\0';
+    if (strcmp(field, "staging_cap") == 0)
+        tuning->staging_cap = parse_number(value);
+    else if (strcmp(field, "worker_threads") == 0)
+        tuning->worker_threads = wtex_count((uint32_t)parse_number(value));
+    else if (strcmp(field, "host_copy") == 0)
+        tuning->host_copy = parse_path(value);
+    else if (strcmp(field, "compute_copy") == 0)
+        tuning->compute_copy = parse_path(value);
+    else if (strcmp(field, "shader_convert") == 0)
+        tuning->shader_convert = parse_path(value);
+    else if (strcmp(field, "bands") == 0)
+        tuning->bands = parse_path(value);
+    else
+        bench_fail("wtex_tuning has no field \"%s\"", field);
+}
+
+static void open_device(const bench_options *options) {
+    double start = bench_now();
+    bench_adapter adapter = backend.open(options);
+    double elapsed = bench_now() - start;
+    for (char *c = adapter.name; *c; c++)
+        if (*c == '"' || *c == '\\' || *c < ' ')
+            *c = '?';
+    printf("{\"adapter\": \"%s\", \"cpu\": %s, \"start_us\": %.0f}\n", adapter.name,
+           adapter.cpu ? "true" : "false", elapsed);
+    fflush(stdout);
+}
+
+static void serve(void) {
+    char name[64], cap[32], check[2];
+    while (scanf("%63s %31s %1s", name, cap, check) == 3)
+        bench_measure(find(name), (bench_effort){(double)parse_number(cap), check[0] == '1'});
+}
+
+int main(int argc, char **argv) {
+    bench_options options = {0};
+    bool list = false;
+    int next = 1;
+    for (; next < argc && argv[next][0] == '-'; next++) {
+        if (strcmp(argv[next], "--exposed") == 0)
+            options.exposed = true;
+        else if (strcmp(argv[next], "--list") == 0)
+            list = true;
+        else if (strcmp(argv[next], "--tuning") == 0 && next + 1 < argc)
+            parse_tuning(argv[++next], &options.tuning);
+        else
+            bench_fail(usage, argv[0]);
+    }
+    backend.add_points(&options);
+    if (list) {
+        for (size_t i = 0; i < point_count; i++)
+            printf("%s\t%s\n", points[i].suite, points[i].name);
+        return 0;
+    }
+
+    open_device(&options);
+    if (next == argc)
+        serve();
+    for (; next < argc; next++)
+        bench_measure(find(argv[next]), (bench_effort){INFINITY, true});
+    backend.close();
+    return 0;
+}

@@ -1,0 +1,102 @@
+// Times one point.
+#include "harness/bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+enum {
+    WARM_UPS = 3,
+    LEAST_SAMPLES = 3,
+    MOST_SAMPLES = 15
+};
+
+static double microseconds(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
+}
+
+double bench_now(void) {
+    return microseconds(CLOCK_MONOTONIC);
+}
+
+void bench_note(const char *key, double value) {
+    printf(", \"%s\": %.9g", key, value);
+}
+
+static int ascending(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void note_stats(wtex_stats before, wtex_stats after, double samples) {
+#define PER_SAMPLE(field)                                                                          \
+    bench_note("stats." #field, (double)(after.field - before.field) / samples)
+    PER_SAMPLE(submits);
+    PER_SAMPLE(barriers);
+    PER_SAMPLE(copy_commands);
+    PER_SAMPLE(zero_fills);
+    PER_SAMPLE(compute_copies);
+    PER_SAMPLE(shader_conversions);
+    PER_SAMPLE(host_copies);
+    PER_SAMPLE(bands);
+#undef PER_SAMPLE
+    bench_note("stats.staging_bytes", (double)after.staging_bytes);
+    bench_note("stats.scratch_bytes", (double)after.scratch_bytes);
+}
+
+static void warm_up(bench_run *run, const bench_workload *workload, double cap_us) {
+    double start = bench_now();
+    workload->sample(run);
+    bench_note("first_sample_us", bench_now() - start);
+    for (int i = 1; i < WARM_UPS && bench_now() - start < cap_us / 4; i++)
+        workload->sample(run);
+}
+
+static void take_samples(bench_run *run, const bench_workload *workload, double cap_us) {
+    wtex_stats before = backend.stats ? backend.stats() : (wtex_stats){0};
+    double times[MOST_SAMPLES];
+    size_t count = 0, most = workload->once ? 1 : MOST_SAMPLES;
+    uint32_t operations = 0;
+    double cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID), deadline = bench_now() + cap_us;
+    do {
+        double start = bench_now();
+        operations = workload->sample(run);
+        times[count++] = (bench_now() - start) / operations;
+    } while (count < most && (count < LEAST_SAMPLES || bench_now() < deadline));
+    cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
+
+    qsort(times, count, sizeof *times, ascending);
+    double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+    bench_note("us", median);
+    bench_note("sample_us", median * operations);
+    bench_note("cpu_us", cpu / operations / (double)count);
+    bench_note("samples", (double)count);
+    if (backend.stats)
+        note_stats(before, backend.stats(), (double)count);
+
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    bench_note("peak_rss_bytes", (double)usage.ru_maxrss * 1024);
+}
+
+void bench_measure(const bench_point *point, bench_effort effort) {
+    const bench_workload *workload = point->workload;
+    bench_run run;
+    printf("{\"name\": \"%s\"", point->name);
+    bench_run_begin(&run, workload, point->params);
+    if (run.skipped) {
+        printf(", \"skipped\": \"%s\"", run.skipped);
+    } else {
+        if (!workload->once)
+            warm_up(&run, workload, effort.cap_us);
+        take_samples(&run, workload, effort.cap_us);
+        if (effort.check && workload->check && !workload->check(&run))
+            printf(", \"error\": \"wrong bytes\"");
+    }
+    bench_run_end(&run, workload);
+    puts("}");
+    fflush(stdout);
+}

@@ -1,0 +1,178 @@
+// The memory and textures of a run, and the arithmetic of boxes.
+#include "harness/bench.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void bench_fail(const char *message, ...) {
+    va_list arguments;
+    va_start(arguments, message);
+    vfprintf(stderr, message, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    _Exit(1);
+}
+
+void *bench_zeroed(size_t size) {
+    void *memory = calloc(1, size ? size : 1);
+    if (!memory)
+        bench_fail("out of memory for %zu bytes", size);
+    return memory;
+}
+
+void *bench_allocate(bench_run *run, size_t size) {
+    for (size_t i = 0; i < BENCH_COUNT(run->allocations); i++)
+        if (!run->allocations[i])
+            return run->allocations[i] = bench_zeroed(size);
+    bench_fail("a run has too many allocations");
+}
+
+// SplitMix64.
+uint64_t bench_random(uint64_t *state) {
+    uint64_t z = *state += 0x9E3779B97F4A7C15U;
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
+    z = (z ^ z >> 27) * 0x94D049BB133111EBU;
+    return z ^ z >> 31;
+}
+
+const uint8_t *bench_noise(size_t size) {
+    // Reserved whole so that it never moves. Only the pages that are filled cost memory.
+    const size_t capacity = (size_t)1 << 30;
+    static uint64_t *words, state;
+    static size_t filled;
+    if (size > capacity)
+        bench_fail("a source of %zu bytes is too large", size);
+    if (!words)
+        words = bench_zeroed(capacity);
+    for (; filled * sizeof *words < size; filled++)
+        words[filled] = bench_random(&state);
+    return (const uint8_t *)words;
+}
+
+static uint32_t or_one(uint32_t n) {
+    return n ? n : 1;
+}
+
+static void fill_defaults(bench_params *p) {
+    p->format = p->format ? p->format : WTEX_FORMAT_RGBA8_UNORM;
+    p->dimension = p->dimension ? p->dimension : WTEX_DIMENSION_2D;
+    p->size.depth_or_array_layers = or_one(p->size.depth_or_array_layers);
+    p->part = p->part.width ? p->part : p->size;
+    p->part.depth_or_array_layers = or_one(p->part.depth_or_array_layers);
+    p->textures = or_one(p->textures);
+    p->calls = p->calls ? p->calls : p->textures;
+}
+
+wtex_texture_desc bench_describe(const bench_params *params, wtex_usage usage) {
+    return (wtex_texture_desc){
+        .size = params->size,
+        .format = params->format,
+        .usage = usage,
+        .dimension = params->dimension,
+        .mip_level_count = params->mips ? wtex_full_mip_count(params->dimension, params->size) : 1,
+        .sample_count = 1};
+}
+
+void bench_run_begin(bench_run *run, const bench_workload *workload, bench_params params) {
+    fill_defaults(&params);
+    *run = (bench_run){.params = params};
+    wtex_texture_desc desc = bench_describe(&params, BENCH_USAGE);
+    if (!backend.supports(&desc))
+        run->skipped = "the device lacks the format";
+    else if (workload->setup)
+        workload->setup(run);
+    backend.finish();
+}
+
+void bench_run_end(bench_run *run, const bench_workload *workload) {
+    if (workload->teardown && !run->skipped)
+        workload->teardown(run);
+    for (size_t i = 0; i < run->texture_count; i++)
+        backend.destroy_texture(&run->textures[i]);
+    for (size_t i = 0; i < BENCH_COUNT(run->buffers); i++)
+        if (run->buffers[i])
+            backend.destroy_buffer(run->buffers[i]);
+    for (size_t i = 0; i < BENCH_COUNT(run->allocations); i++)
+        free(run->allocations[i]);
+    backend.finish();
+}
+
+void bench_create_textures(bench_run *run, size_t count, const wtex_texture_desc *desc) {
+    run->textures = bench_allocate(run, count * sizeof *run->textures);
+    run->texture_count = count;
+    for (size_t i = 0; i < count; i++) {
+        run->textures[i].desc = *desc;
+        backend.create_texture(&run->textures[i]);
+        if (backend.expose)
+            backend.expose(&run->textures[i]);
+    }
+}
+
+bench_box bench_box_of(wtex_format format, wtex_extent extent) {
+    wtex_block block = wtex_format_block(format, WTEX_ASPECT_ALL);
+    size_t row_bytes = (size_t)(extent.width / block.width) * block.bytes;
+    return (bench_box){row_bytes, row_bytes, extent.height / block.height,
+                       extent.depth_or_array_layers};
+}
+
+size_t bench_box_size(bench_box box) {
+    return box.pitch * box.rows * box.layers;
+}
+
+wtex_data_layout bench_box_layout(bench_box box, size_t offset) {
+    return (wtex_data_layout){offset, (uint32_t)box.pitch, (uint32_t)box.rows};
+}
+
+size_t bench_box_offset(bench_box box, wtex_format format, wtex_origin origin) {
+    wtex_block block = wtex_format_block(format, WTEX_ASPECT_ALL);
+    return (origin.z * box.rows + origin.y / block.height) * box.pitch +
+           (size_t)(origin.x / block.width) * block.bytes;
+}
+
+void bench_box_copy(uint8_t *to, bench_box to_box, const uint8_t *from, bench_box from_box,
+                    bench_box part) {
+    for (size_t z = 0; z < part.layers; z++)
+        for (size_t y = 0; y < part.rows; y++)
+            memcpy(to + (z * to_box.rows + y) * to_box.pitch,
+                   from + (z * from_box.rows + y) * from_box.pitch, part.row_bytes);
+}
+
+static uint32_t mip_side(uint32_t side, uint32_t mip, uint32_t block) {
+    return (or_one(side >> mip) + block - 1) / block * block;
+}
+
+wtex_extent bench_mip_extent(const wtex_texture_desc *desc, uint32_t mip) {
+    wtex_block block = wtex_format_block(desc->format, WTEX_ASPECT_ALL);
+    uint32_t depth_mip = desc->dimension == WTEX_DIMENSION_3D ? mip : 0;
+    return (wtex_extent){mip_side(desc->size.width, mip, block.width),
+                         mip_side(desc->size.height, mip, block.height),
+                         mip_side(desc->size.depth_or_array_layers, depth_mip, 1)};
+}
+
+static bench_box mip_box(const bench_texture *texture, uint32_t mip) {
+    return bench_box_of(texture->desc.format, bench_mip_extent(&texture->desc, mip));
+}
+
+size_t bench_fill(bench_texture *texture, uint32_t mip, const void *data) {
+    bench_box box = mip_box(texture, mip);
+    backend.write_texture((bench_place){texture, mip}, data, bench_box_size(box),
+                          bench_box_layout(box, 0), bench_mip_extent(&texture->desc, mip));
+    return bench_box_size(box);
+}
+
+uint8_t *bench_contents(bench_texture *texture, uint32_t mip) {
+    size_t size = bench_box_size(mip_box(texture, mip));
+    uint8_t *data = bench_zeroed(size);
+    backend.read(&(bench_read){
+        {texture, mip}, bench_mip_extent(&texture->desc, mip), WTEX_READ_BYTES, data, size});
+    return data;
+}
+
+bool bench_holds(bench_texture *texture, uint32_t mip, const void *expected) {
+    uint8_t *data = bench_contents(texture, mip);
+    bool same = memcmp(data, expected, bench_box_size(mip_box(texture, mip))) == 0;
+    free(data);
+    return same;
+}

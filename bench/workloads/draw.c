@@ -1,0 +1,157 @@
+#include "workloads/draw.h"
+
+#include "draw_fragment.spv.h"
+#include "draw_vertex.spv.h"
+
+static void create_pass(draw_pass *draw, bench_vk_target target) {
+    VkAttachmentDescription attachment = {.format = target.format,
+                                          .samples = VK_SAMPLE_COUNT_1_BIT,
+                                          .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                          .initialLayout = target.layout,
+                                          .finalLayout = target.layout};
+    VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
+    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
+    const VkAccessFlags writes = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+    const VkAccessFlags all =
+        writes | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_SHADER_READ_BIT;
+    VkSubpassDependency dependencies[] = {{VK_SUBPASS_EXTERNAL, 0, stages, stages, writes, all},
+                                          {0, VK_SUBPASS_EXTERNAL, stages, stages, writes, all}};
+    VkRenderPassCreateInfo pass = {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                   .attachmentCount = 1,
+                                   .pAttachments = &attachment,
+                                   .subpassCount = 1,
+                                   .pSubpasses = &subpass,
+                                   .dependencyCount = 2,
+                                   .pDependencies = dependencies};
+    BENCH_VK(vkCreateRenderPass(bench_vk.device, &pass, NULL, &draw->pass));
+    VkFramebufferCreateInfo framebuffer = {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                           .renderPass = draw->pass,
+                                           .attachmentCount = 1,
+                                           .pAttachments = &target.view,
+                                           .width = draw->extent.width,
+                                           .height = draw->extent.height,
+                                           .layers = 1};
+    BENCH_VK(vkCreateFramebuffer(bench_vk.device, &framebuffer, NULL, &draw->framebuffer));
+}
+
+static void create_bindings(draw_pass *draw, bench_vk_target source) {
+    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    VkDevice device = bench_vk.device;
+    VkSamplerCreateInfo sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR};
+    BENCH_VK(vkCreateSampler(device, &sampler, NULL, &draw->sampler));
+    VkDescriptorSetLayoutBinding binding = {0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT};
+    VkDescriptorSetLayoutCreateInfo set_layout = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, 1, &binding};
+    BENCH_VK(vkCreateDescriptorSetLayout(device, &set_layout, NULL, &draw->set_layout));
+    VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
+                                       1, &(VkDescriptorPoolSize){type, 1}};
+    BENCH_VK(vkCreateDescriptorPool(device, &pool, NULL, &draw->pool));
+    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
+                                       draw->pool, 1, &draw->set_layout};
+    BENCH_VK(vkAllocateDescriptorSets(device, &set, &draw->set));
+    VkDescriptorImageInfo image = {draw->sampler, source.view, source.layout};
+    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = draw->set,
+                                  .descriptorCount = 1, type, &image};
+    vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+    VkPushConstantRange constants = {VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(draw_constants)};
+    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = 1, &draw->set_layout, 1, &constants};
+    BENCH_VK(vkCreatePipelineLayout(device, &layout, NULL, &draw->layout));
+}
+
+static VkPipelineShaderStageCreateInfo create_stage(VkShaderStageFlagBits kind,
+                                                    const uint32_t *code, size_t size) {
+    VkPipelineShaderStageCreateInfo stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = kind, .pName = "main"};
+    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                       .codeSize = size, code};
+    BENCH_VK(vkCreateShaderModule(bench_vk.device, &module, NULL, &stage.module));
+    return stage;
+}
+
+static void create_pipeline(draw_pass *draw, bool blend) {
+    VkPipelineShaderStageCreateInfo stages[] = {
+        create_stage(VK_SHADER_STAGE_VERTEX_BIT, wtex_spv_draw_vertex, sizeof wtex_spv_draw_vertex),
+        create_stage(VK_SHADER_STAGE_FRAGMENT_BIT, wtex_spv_draw_fragment,
+                     sizeof wtex_spv_draw_fragment)};
+    VkPipelineVertexInputStateCreateInfo input = {
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    VkPipelineInputAssemblyStateCreateInfo assembly = {
+        VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    VkViewport whole = {0, 0, (float)draw->extent.width, (float)draw->extent.height, 0, 1};
+    VkPipelineViewportStateCreateInfo viewport = {
+        VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, &whole, 1,
+        &(VkRect2D){.extent = draw->extent}};
+    VkPipelineRasterizationStateCreateInfo raster = {
+        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    VkPipelineMultisampleStateCreateInfo samples = {
+        VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    VkPipelineColorBlendAttachmentState over = {
+        .blendEnable = blend,
+        .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstColorBlendFactor = VK_BLEND_FACTOR_CONSTANT_ALPHA,
+        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstAlphaBlendFactor = VK_BLEND_FACTOR_CONSTANT_ALPHA,
+        .colorWriteMask = 0xF};
+    VkPipelineColorBlendStateCreateInfo blending = {
+        VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = 1,
+        &over,
+        {0.5F, 0.5F, 0.5F, 0.5F}};
+    VkGraphicsPipelineCreateInfo info = {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                         .stageCount = 2,
+                                         .pStages = stages,
+                                         .pVertexInputState = &input,
+                                         .pInputAssemblyState = &assembly,
+                                         .pViewportState = &viewport,
+                                         .pRasterizationState = &raster,
+                                         .pMultisampleState = &samples,
+                                         .pColorBlendState = &blending,
+                                         .layout = draw->layout,
+                                         .renderPass = draw->pass};
+    BENCH_VK(vkCreateGraphicsPipelines(bench_vk.device, VK_NULL_HANDLE, 1, &info, NULL,
+                                       &draw->pipeline));
+    for (size_t i = 0; i < BENCH_COUNT(stages); i++)
+        vkDestroyShaderModule(bench_vk.device, stages[i].module, NULL);
+}
+
+draw_pass draw_create(bench_texture *source, bench_texture *target, bool blend) {
+    draw_pass draw = {{target->desc.size.width, target->desc.size.height}};
+    create_pass(&draw, bench_vk_target_of(target));
+    create_bindings(&draw, bench_vk_target_of(source));
+    create_pipeline(&draw, blend);
+    return draw;
+}
+
+void draw_destroy(const draw_pass *draw) {
+    vkDestroyPipeline(bench_vk.device, draw->pipeline, NULL);
+    vkDestroyPipelineLayout(bench_vk.device, draw->layout, NULL);
+    vkDestroyDescriptorPool(bench_vk.device, draw->pool, NULL);
+    vkDestroyDescriptorSetLayout(bench_vk.device, draw->set_layout, NULL);
+    vkDestroySampler(bench_vk.device, draw->sampler, NULL);
+    vkDestroyFramebuffer(bench_vk.device, draw->framebuffer, NULL);
+    vkDestroyRenderPass(bench_vk.device, draw->pass, NULL);
+}
+
+void draw_record(const draw_pass *draw, VkCommandBuffer commands, draw_constants constants,
+                 uint32_t layers) {
+    const VkClearValue black = {{{0}}};
+    VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = draw->pass,
+                                   .framebuffer = draw->framebuffer,
+                                   .renderArea = {.extent = draw->extent},
+                                   .clearValueCount = 1,
+                                   .pClearValues = &black};
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->layout, 0, 1,
+                            &draw->set, 0, NULL);
+    vkCmdPushConstants(commands, draw->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof constants,
+                       &constants);
+    vkCmdDraw(commands, 3, layers, 0, 0);
+    vkCmdEndRenderPass(commands);
+}
