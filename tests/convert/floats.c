@@ -65,10 +65,8 @@ TEST(depth_decodes_as_one_channel) {
     CHECK_BYTES(got, depths, sizeof depths);
 }
 
-TEST_LOOP(read_floats_gives_every_code, STORED_FORMATS) {
-    wtex_format name = stored_format_at(_i);
+static void check_read_floats(wtex_device *device, wtex_format name) {
     test_context("%s", wtex_format_name(name));
-    wtex_device *device = test_device();
     test_require_format(device, name);
     stored_format format = stored_describe(name);
     wtex_texture_desc desc = {
@@ -79,4 +77,12 @@ TEST_LOOP(read_floats_gives_every_code, STORED_FORMATS) {
     float *floats = test_alloc(TEXELS * format.channels * 4);
     EXPECT_OK(wtex_texture_read_floats(texture, floats, TEXELS * format.channels));
     check_floats(&format, codes, (const uint8_t *)floats, TEXELS);
+}
+
+// The formats that need a feature come second, so that only they are skipped without it.
+TEST_LOOP(read_floats_gives_every_code, 2) {
+    wtex_device *device = _i ? path_device(CPU_TO_STAGING) : test_device();
+    for (int i = 0; i < STORED_FORMATS; i++)
+        if ((test_format_features(stored_format_at(i)) != 0) == _i)
+            check_read_floats(device, stored_format_at(i));
 }

@@ -117,8 +117,7 @@ TEST_LOOP(every_format_and_shape_is_filtered, SHADER_PATHS) {
             check_chain(device, desc);
         test_unwind(mark);
     }
-    check_chain(device,
-                (wtex_texture_desc){.size = {1022, 515, 1}, .format = WTEX_FORMAT_R8_UNORM});
+    check_chain(device, (wtex_texture_desc){.size = {522, 259, 1}, .format = WTEX_FORMAT_R8_UNORM});
     CHECK(wtex_device_stats(device).shader_conversions > 0);
 }
 

@@ -32,7 +32,28 @@ uint8_t *convert_on_cpu(const copy *job) {
     return first;
 }
 
+// Lavapipe has the 16-bit norm formats, but not all of the multisampling, blending and
+// storage that texture-formats-tier1 also promises. No test here uses those, so claiming them lets
+// the tests run on these formats.
+static VKAPI_ATTR void VKAPI_CALL claim_uses(VkPhysicalDevice adapter, VkFormat format,
+                                             VkFormatProperties *answer) {
+    TEST_NEXT(vkGetPhysicalDeviceFormatProperties)(adapter, format, answer);
+    if (answer->optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)
+        answer->optimalTilingFeatures |=
+            VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT | VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL
+claim_multisampling(VkPhysicalDevice adapter, const VkPhysicalDeviceImageFormatInfo2 *info,
+                    VkImageFormatProperties2 *answer) {
+    VkResult result = TEST_NEXT(vkGetPhysicalDeviceImageFormatProperties2)(adapter, info, answer);
+    answer->imageFormatProperties.sampleCounts |= VK_SAMPLE_COUNT_4_BIT;
+    return result;
+}
+
 wtex_device *path_device(path way) {
+    TEST_INTERCEPT(vkGetPhysicalDeviceImageFormatProperties2, claim_multisampling);
+    TEST_INTERCEPT(vkGetPhysicalDeviceFormatProperties, claim_uses);
     test_setup setup = test_default_setup();
     setup.desc.tuning.shader_convert = way == CPU_TO_STAGING ? WTEX_PATH_NEVER : WTEX_PATH_ALWAYS;
     setup.desc.tuning.compute_copy = way == SHADER_TO_IMAGE ? WTEX_PATH_ALWAYS : WTEX_PATH_NEVER;
