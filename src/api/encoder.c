@@ -1,6 +1,9 @@
 // An encoder's life, and that of its command buffer: create, finish, submit, release.
 #include "api/encoder.h"
 
+#include <stdio.h>
+#include <string.h>
+
 struct wtex_commands {
     wtex_device *device;
     wtex_commands_info info;
@@ -37,6 +40,12 @@ static wtex_status verdict(wtex_call *call, const wtex_encoder *encoder) {
                                   encoder->frame && encoder->frame->ended, &call->error));
     if (encoder->error.status != WTEX_OK) {
         call->error = encoder->error;
+        char *message = call->error.message;
+        size_t used = strlen(message);
+        int length = wtex_label_length(call->label);
+        if (length && used + (size_t)length + sizeof " (encoder \"\")" <= WTEX_MESSAGE_SIZE)
+            (void)snprintf(message + used, WTEX_MESSAGE_SIZE - used, " (encoder \"%.*s\")", length,
+                           call->label);
         return call->error.status;
     }
     return wtex_gpu_alive(wtex_gpu_of(call));

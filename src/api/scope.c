@@ -4,13 +4,22 @@
 struct wtex_scope {
     wtex_scope *outer;
     pthread_t thread;
+    uint64_t first_push;
     wtex_status filter;
     wtex_error first;
 };
 
+// A new thread may get the pthread_t of one that ended with a scope open, so a thread is also known
+// by the time of its first push.
+static _Thread_local uint64_t first_push;
+
+static bool is_mine(const wtex_scope *scope) {
+    return scope->first_push == first_push && pthread_equal(scope->thread, pthread_self());
+}
+
 bool wtex_scopes_catch(wtex_device *device, const wtex_error *error) {
     for (wtex_scope *scope = device->scopes; scope; scope = scope->outer) {
-        if (scope->filter == error->status && pthread_equal(scope->thread, pthread_self())) {
+        if (scope->filter == error->status && is_mine(scope)) {
             if (scope->first.status == WTEX_OK)
                 scope->first = *error;
             return true;
@@ -37,7 +46,10 @@ static wtex_status push(wtex_call *call, wtex_status filter) {
     if (!scope)
         return wtex_no_memory(&device->gpu);
     scope->outer = device->scopes;
+    if (!first_push)
+        first_push = wtex_now();
     scope->thread = pthread_self();
+    scope->first_push = first_push;
     scope->filter = filter;
     device->scopes = scope;
     return WTEX_OK;
@@ -50,7 +62,7 @@ wtex_status wtex_push_error_scope(wtex_device *device, wtex_status filter) {
 static wtex_status pop(wtex_call *call, wtex_error *error) {
     wtex_device *device = call->device;
     wtex_scope **link = &device->scopes;
-    while (*link && !pthread_equal((*link)->thread, pthread_self()))
+    while (*link && !is_mine(*link))
         link = &(*link)->outer;
     // On a lost device every pop succeeds, with no error.
     if (!*link)

@@ -65,7 +65,8 @@ static void read_limits(const wtex_instance_table *vk, wtex_adapter *adapter) {
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &sizes};
     vk->vkGetPhysicalDeviceProperties2(adapter->handle, &all);
-    memcpy(adapter->info.driver, driver.driverInfo, sizeof adapter->info.driver);
+    memcpy(adapter->info.driver, *driver.driverInfo ? driver.driverInfo : driver.driverName,
+           sizeof adapter->info.driver);
 
     VkPhysicalDeviceMemoryProperties memory;
     vk->vkGetPhysicalDeviceMemoryProperties(adapter->handle, &memory);

@@ -11,6 +11,8 @@
 #include "scatter_buffer.packed.h"
 #include "scatter_image.packed.h"
 
+#include <string.h>
+
 #define SETS_PER_POOL 64U
 // Vulkan's least maxPushConstantsSize, and its largest minStorageBufferOffsetAlignment.
 #define PUSH_BYTES 128U
@@ -89,23 +91,40 @@ static wtex_status build_module(wtex_gpu *gpu, const wtex_spirv *spirv, VkShader
     return status;
 }
 
-static wtex_status build_pipeline(wtex_gpu *gpu, wtex_shader shader) {
+static wtex_status build_pipeline(wtex_gpu *gpu, const wtex_variant *variant,
+                                  VkPipeline *pipeline) {
     if (!gpu->compute.layout)
         WTEX_TRY(build_layouts(gpu));
+    static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
+    VkSpecializationInfo constants = {WTEX_LENGTH(entries), entries, sizeof variant->constants,
+                                      variant->constants};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .pName = "main"},
+                  .pName = "main",
+                  .pSpecializationInfo = &constants},
         .layout = gpu->compute.layout};
-    WTEX_TRY(build_module(gpu, &shaders[shader], &info.stage.module));
-    VkPipeline pipeline;
+    WTEX_TRY(build_module(gpu, &shaders[variant->shader], &info.stage.module));
     wtex_status status =
-        WTEX_VK(gpu, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
+        WTEX_VK(gpu, vkCreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
     gpu->vk.vkDestroyShaderModule(gpu->device, info.stage.module, NULL);
-    if (status == WTEX_OK)
-        gpu->compute.pipelines[shader] = pipeline;
     return status;
+}
+
+static wtex_status find_pipeline(wtex_gpu *gpu, const wtex_variant *variant, VkPipeline *pipeline) {
+    wtex_compute *compute = &gpu->compute;
+    for (size_t i = 0; i < compute->pipelines.count; i++) {
+        if (!memcmp(&compute->pipelines.at[i].variant, variant, sizeof *variant)) {
+            *pipeline = compute->pipelines.at[i].handle;
+            return WTEX_OK;
+        }
+    }
+    if (!WTEX_RESERVE(&gpu->heap, compute->pipelines, 1))
+        return wtex_no_memory(gpu);
+    WTEX_TRY(build_pipeline(gpu, variant, pipeline));
+    compute->pipelines.at[compute->pipelines.count++] = (wtex_pipeline){*variant, *pipeline};
+    return WTEX_OK;
 }
 
 static wtex_status allocate_set(wtex_gpu *gpu, wtex_batch *batch, VkDescriptorSet *set) {
@@ -132,12 +151,10 @@ static wtex_status allocate_set(wtex_gpu *gpu, wtex_batch *batch, VkDescriptorSe
     return WTEX_VK(gpu, vkAllocateDescriptorSets, &info, set);
 }
 
-wtex_status wtex_compute_prepare(wtex_gpu *gpu, wtex_batch *batch, wtex_shader shader,
+wtex_status wtex_compute_prepare(wtex_gpu *gpu, wtex_batch *batch, const wtex_variant *variant,
                                  const wtex_bindings *bindings, VkPipeline *pipeline,
                                  VkDescriptorSet *set) {
-    if (!gpu->compute.pipelines[shader])
-        WTEX_TRY(build_pipeline(gpu, shader));
-    *pipeline = gpu->compute.pipelines[shader];
+    WTEX_TRY(find_pipeline(gpu, variant, pipeline));
     WTEX_TRY(allocate_set(gpu, batch, set));
     VkWriteDescriptorSet writes[WTEX_BINDING_COUNT];
     uint32_t count = 0;
@@ -168,8 +185,9 @@ void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *cons
 }
 
 void wtex_compute_close(wtex_gpu *gpu) {
-    for (size_t i = 0; i < WTEX_SHADER_COUNT; i++)
-        gpu->vk.vkDestroyPipeline(gpu->device, gpu->compute.pipelines[i], NULL);
+    for (size_t i = 0; i < gpu->compute.pipelines.count; i++)
+        gpu->vk.vkDestroyPipeline(gpu->device, gpu->compute.pipelines.at[i].handle, NULL);
+    wtex_free(&gpu->heap, gpu->compute.pipelines.at);
     gpu->vk.vkDestroyPipelineLayout(gpu->device, gpu->compute.layout, NULL);
     gpu->vk.vkDestroyDescriptorSetLayout(gpu->device, gpu->compute.set_layout, NULL);
 }

@@ -5,8 +5,7 @@
 #include "vk/queue.h"
 #include "vk/staging.h"
 
-// A shader is named for its source and then its sink. The one that stores into an image follows
-// the one that stores into a buffer.
+// A shader is named for its source and then its sink.
 #define WTEX_SHADERS(X)                                                                            \
     X(scatter_buffer)                                                                              \
     X(scatter_image)                                                                               \
@@ -25,10 +24,21 @@ typedef enum wtex_shader {
     WTEX_SHADER_COUNT
 } wtex_shader;
 
+// A shader and its specialisation constants, which are all zero for the general one.
+typedef struct wtex_variant {
+    wtex_shader shader;
+    uint32_t constants[4];
+} wtex_variant;
+
+typedef struct wtex_pipeline {
+    wtex_variant variant;
+    VkPipeline handle;
+} wtex_pipeline;
+
 typedef struct wtex_compute {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkPipeline pipelines[WTEX_SHADER_COUNT];
+    WTEX_ARRAY(wtex_pipeline) pipelines;
 } wtex_compute;
 
 // All shaders share one set of bindings.
@@ -56,7 +66,7 @@ wtex_status wtex_bind_image(wtex_gpu *gpu, wtex_bindings *bindings, wtex_binding
                             const wtex_op *op, bool raw);
 
 // Gives a shader's pipeline, and a descriptor set that lasts as long as the batch.
-wtex_status wtex_compute_prepare(wtex_gpu *gpu, wtex_batch *batch, wtex_shader shader,
+wtex_status wtex_compute_prepare(wtex_gpu *gpu, wtex_batch *batch, const wtex_variant *variant,
                                  const wtex_bindings *bindings, VkPipeline *pipeline,
                                  VkDescriptorSet *set);
 

@@ -7,6 +7,7 @@
 
 #define DEFAULT_STAGING_CAP (64 * WTEX_MIB)
 #define LEAST_STAGING_CAP (256 * WTEX_KIB)
+#define TINY_IMAGE (16 * WTEX_KIB)
 #define LARGEST_BLOCK (4 * WTEX_MIB)
 
 wtex_status wtex_fault_from(wtex_gpu *gpu, VkResult result, const char *what) {
@@ -131,7 +132,11 @@ static void choose_paths(wtex_gpu *gpu) {
         .slow_copies = hopper,
         .resolves_anywhere = !resolves_only_to_first(&gpu->link.adapter),
         .raw_sizes = storable_sizes(gpu)};
-    if (takes(tuning->host_copy, shared) && gpu->link.enabled.host_copy &&
+    // On Hopper the CPU writes a tiny image sooner than a copy command starts, but reads it slowly.
+    bool tiny_only = hopper && tuning->host_copy == WTEX_PATH_AUTO;
+    gpu->host.largest_image = tiny_only ? TINY_IMAGE : UINT64_MAX;
+    gpu->host.reads = !hopper;
+    if (takes(tuning->host_copy, shared || hopper) && gpu->link.enabled.host_copy &&
         gpu->link.adapter.supported.host_copy)
         wtex_host_copy_open(gpu);
 }
@@ -170,7 +175,7 @@ static wtex_status create_allocator(wtex_gpu *gpu) {
         .vkBindImageMemory2KHR = vk->vkBindImageMemory2};
     VmaAllocatorCreateInfo info = {.physicalDevice = gpu->link.adapter.handle,
                                    .device = gpu->device,
-                                   .preferredLargeHeapBlockSize = 128 * WTEX_MIB,
+
                                    .pVulkanFunctions = &functions,
                                    .instance = gpu->link.import.handles.instance,
                                    .vulkanApiVersion = VK_API_VERSION_1_1};

@@ -33,8 +33,12 @@ void wtex_host_copy_open(wtex_gpu *gpu) {
                     layout_bits(targets, copies.copyDstLayoutCount);
 }
 
-bool wtex_host_copy_allows(const wtex_gpu *gpu, VkImageLayout layout) {
-    return (uint32_t)layout < 32 && gpu->host.layouts >> layout & 1;
+bool wtex_host_copy_suits(const wtex_gpu *gpu, const wtex_surface *surface) {
+    const wtex_host_copy *host = &gpu->host;
+    wtex_usage usage = WTEX_USAGE_COPY_DST | (host->reads ? WTEX_USAGE_COPY_SRC : 0);
+    uint32_t layout = surface->desc.resting;
+    return (surface->desc.usage & usage) && surface->resource.bytes <= host->largest_image &&
+           layout < 32 && host->layouts >> layout & 1;
 }
 
 void wtex_host_copy_await(wtex_gpu *gpu, wtex_surface *surface) {
@@ -214,6 +218,8 @@ bool wtex_host_write(wtex_gpu *gpu, const wtex_place *to, wtex_size size, const 
 bool wtex_host_read(wtex_gpu *gpu, const wtex_place *from, wtex_size size,
                     const wtex_delivery *delivery) {
     wtex_surface *surface = from->surface;
+    if (!gpu->host.reads)
+        return false;
     wtex_shape shape = wtex_shape_of(from, size);
     // The read must wait for the image's work anyway, and is then one pass instead of two.
     if (surface->host_copyable && !surface->resource.exposed &&

@@ -10,16 +10,18 @@ typedef struct wtex_host_copy {
     PFN_vkCopyMemoryToImageEXT write;
     PFN_vkCopyImageToMemoryEXT read;
     PFN_vkTransitionImageLayoutEXT transition;
-    uint32_t layouts;     // a bit for each core layout that allows copies both ways
-    pthread_mutex_t lock; // guards the end of a copy that runs without the device's lock
+    uint64_t largest_image; // in bytes
+    bool reads;             // as well as writes
+    uint32_t layouts;       // a bit for each core layout that allows copies both ways
+    pthread_mutex_t lock;   // guards the end of a copy that runs without the device's lock
     pthread_cond_t finished;
 } wtex_host_copy;
 
 // Turns the path on, for a device that has the feature enabled.
 void wtex_host_copy_open(wtex_gpu *gpu);
 
-// Whether an image that rests in `layout` could be copied on the host.
-bool wtex_host_copy_allows(const wtex_gpu *gpu, VkImageLayout layout);
+// Whether a new image should be made for copies on the host.
+bool wtex_host_copy_suits(const wtex_gpu *gpu, const wtex_surface *surface);
 
 // Waits until no other thread's host copy uses the image. Keeps the lock.
 void wtex_host_copy_await(wtex_gpu *gpu, wtex_surface *surface);

@@ -4,6 +4,7 @@
 #include "vk/split.h"
 
 #define DETOUR_BYTES (32 * WTEX_MIB)
+#define LEAST_SPECIALISED (1U << 20) // texels
 
 // Mirrors `Job` in sink.glsl.
 typedef struct wtex_sink_params {
@@ -12,7 +13,7 @@ typedef struct wtex_sink_params {
     uint32_t origin[3];
     uint32_t texel_bytes;
     uint32_t sink_word, row_words;
-    uint32_t source_word, source_layer;
+    uint32_t source_word, unused;
     wtex_kernel_params params;
 } wtex_sink_params;
 
@@ -39,6 +40,18 @@ static wtex_shader shader_for(const wtex_op *op) {
     return target->raw ? WTEX_SHADER_mipmap_2d_image : WTEX_SHADER_mipmap_2d_buffer;
 }
 
+// A pipeline of its own takes milliseconds to build, which only large images repay.
+static wtex_variant variant_for(const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    const wtex_surface *target = op->to.place.surface;
+    const uint32_t *words = group->detail->kernel.words;
+    // All mips of a chain share one pipeline.
+    wtex_size size = op->kind == WTEX_OP_MIPMAP ? target->desc.size : op->size;
+    if ((uint64_t)size.width * size.height * size.depth < LEAST_SPECIALISED)
+        return (wtex_variant){.shader = shader_for(op)};
+    return (wtex_variant){shader_for(op), {target->row->block_bytes, words[0], words[1], words[2]}};
+}
+
 wtex_status wtex_prepare_kernel(wtex_plan *plan, wtex_group *group) {
     wtex_gpu *gpu = plan->gpu;
     const wtex_op *op = &group->head;
@@ -56,7 +69,8 @@ wtex_status wtex_prepare_kernel(wtex_plan *plan, wtex_group *group) {
         group->sink_word = wtex_bind_buffer(&bindings, WTEX_BIND_SINK_BUFFER, plan->detour,
                                             wtex_kernel_detour_bytes(op)) /
                            4;
-    return wtex_compute_prepare(gpu, plan->batch, shader_for(op), &bindings, &group->pipeline,
+    wtex_variant variant = variant_for(group);
+    return wtex_compute_prepare(gpu, plan->batch, &variant, &bindings, &group->pipeline,
                                 &group->set);
 }
 

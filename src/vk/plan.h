@@ -97,6 +97,7 @@ typedef struct wtex_plan {
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
     VkCommandBuffer commands;
     VkPipeline bound;
+    bool unordered;             // it needs no barrier at all
     uint64_t choice;            // counts the rounds in which layouts are chosen
     bool detour_used, recorded; // since the last barrier
     bool last_alone;            // the last group must be followed by a barrier

@@ -12,6 +12,7 @@
 // by a semaphore that the caller has yet to signal.
 #define MOST_IN_FLIGHT 256U
 #define PACE_NS 20000000U
+#define WATCH_NS 200000U
 
 wtex_status wtex_queue_open(wtex_gpu *gpu) {
     gpu->queue.epoch = 1;
@@ -43,6 +44,22 @@ static VkResult wait_for(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
                                 .pSemaphores = &gpu->queue.timeline,
                                 .pValues = &ticket};
     return gpu->vk.vkWaitSemaphores(gpu->device, &info, timeout_ns);
+}
+
+// Sleeping and waking can take longer than a small read does, so the timeline is watched first.
+static VkResult watch_then_wait(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
+    uint64_t start = wtex_now(), spent = 0;
+    for (; spent < WTEX_MIN(timeout_ns, WATCH_NS); spent = wtex_now() - start) {
+        uint64_t value;
+        VkResult result =
+            gpu->vk.vkGetSemaphoreCounterValue(gpu->device, gpu->queue.timeline, &value);
+        if (result != VK_SUCCESS || value >= ticket)
+            return result != VK_SUCCESS ? result : wait_for(gpu, ticket, timeout_ns);
+        wtex_pause();
+    }
+    return wait_for(gpu, ticket,
+                    timeout_ns == WTEX_FOREVER ? timeout_ns
+                                               : timeout_ns - WTEX_MIN(spent, timeout_ns));
 }
 
 static wtex_status read_timeline(wtex_gpu *gpu) {
@@ -83,7 +100,7 @@ wtex_status wtex_queue_wait(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns)
     }
     WTEX_TRY(wtex_gpu_alive(gpu));
     wtex_gpu_step_out(gpu);
-    VkResult result = wait_for(gpu, ticket, timeout_ns);
+    VkResult result = watch_then_wait(gpu, ticket, timeout_ns);
     wtex_gpu_step_in(gpu);
     WTEX_TRY(wtex_check(gpu, result, "vkWaitSemaphores"));
     queue->completed = WTEX_MAX(queue->completed, ticket);

@@ -83,6 +83,8 @@ static void choose_layout(wtex_plan *plan, wtex_surface *surface, VkImageLayout 
 
 // wtex cannot see what the application does around a batch, so the scopes are the widest.
 static void barrier(wtex_plan *plan, bool to_host) {
+    if (plan->unordered)
+        return;
     VkMemoryBarrier memory = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
@@ -187,7 +189,16 @@ static wtex_status end(wtex_plan *plan) {
                       "vkEndCommandBuffer");
 }
 
+// Whether the plan only moves bands between wtex's own blocks, which no other work is using.
+static bool needs_no_barrier(const wtex_plan *plan) {
+    for (size_t i = 0; i < plan->stores.count; i++)
+        if (!((const wtex_store *)plan->stores.at[i])->block)
+            return false;
+    return plan->batch && !plan->surfaces.count && plan->levels.count == 1;
+}
+
 wtex_status wtex_record(wtex_plan *plan) {
+    plan->unordered = needs_no_barrier(plan);
     plan->transitions.count = 0;
     WTEX_TRY(begin(plan));
     for (size_t i = 0; i < plan->levels.count; i++) {

@@ -120,9 +120,10 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
     WTEX_TRY(wtex_store_flush(gpu, list.store, list.offset, list_bytes));
     group->tiles = (uint32_t)sum.tiles;
     group->source_word = wtex_bind_buffer(&bindings, WTEX_BIND_TILES, list, list_bytes) / 4;
-    return wtex_compute_prepare(gpu, plan->batch,
-                                from_image ? WTEX_SHADER_scatter_image : WTEX_SHADER_scatter_buffer,
-                                &bindings, &group->pipeline, &group->set);
+    wtex_variant variant = {.shader = from_image ? WTEX_SHADER_scatter_image
+                                                 : WTEX_SHADER_scatter_buffer};
+    return wtex_compute_prepare(gpu, plan->batch, &variant, &bindings, &group->pipeline,
+                                &group->set);
 }
 
 void wtex_record_scatter(wtex_plan *plan, const wtex_group *group) {

@@ -146,8 +146,7 @@ static void add_fast_paths(wtex_gpu *gpu, wtex_surface *surface, VkImageCreateIn
         surface->raw =
             try_to_add(gpu, info, VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
                        VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
-    if ((desc->usage & (WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST)) &&
-        wtex_host_copy_allows(gpu, desc->resting))
+    if (wtex_host_copy_suits(gpu, surface))
         surface->host_copyable = try_to_add(gpu, info, VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT, 0);
 }
 
@@ -206,6 +205,7 @@ static VkResult create_image(wtex_gpu *gpu, void *argument) {
 
 static wtex_status make_image(wtex_gpu *gpu, wtex_surface *surface) {
     VkImageCreateInfo info = create_info(surface);
+    surface->resource.bytes = least_bytes(surface);
     add_fast_paths(gpu, surface, &info);
     const wtex_format_support *known = support(gpu, &info);
     if (!known)
@@ -213,7 +213,7 @@ static wtex_status make_image(wtex_gpu *gpu, wtex_surface *surface) {
     if (!fits(known, &info))
         return wtex_check(gpu, VK_ERROR_FORMAT_NOT_SUPPORTED,
                           "asking the driver for such an image");
-    surface->resource.bytes = least_bytes(surface);
+
     if (surface->resource.bytes > known->limits.maxResourceSize)
         return wtex_too_large(gpu, surface->resource.bytes, known->limits.maxResourceSize);
 

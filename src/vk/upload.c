@@ -2,7 +2,7 @@
 #include "vk/transfer.h"
 
 #define LEAST_BANDED (4 * WTEX_MIB)
-#define BANDS 12U
+#define BANDS 6U
 // A buffer has no rows, so it is given some.
 #define BUFFER_ROW (64 * WTEX_KIB)
 

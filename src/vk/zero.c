@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-// The source of zeros for compressed images, which Vulkan cannot clear. It holds the longest row.
-#define ZEROS_BYTES (256 * WTEX_KIB)
+// The source of zeros for images that cannot be cleared. It holds the longest row.
+#define ZEROS_BYTES (512 * WTEX_KIB)
 
 static wtex_status note(wtex_plan *plan, wtex_undo undo) {
     if (!WTEX_RESERVE(&plan->gpu->heap, plan->undo, 1))
@@ -161,8 +161,17 @@ wtex_status wtex_schedule_zeroed(wtex_plan *plan, const wtex_op *op, const wtex_
     }
 }
 
+// Vulkan cannot clear compressed images, and NVIDIA's clear leaves out the slices past these.
+#define DEEPEST_CLEAR 1024U
+
+static bool is_zeroed_by_copy(const wtex_op *op) {
+    const wtex_surface *surface = op->to.place.surface;
+    return wtex_format_is_compressed(surface->row) ||
+           (wtex_surface_is_3d(surface) && op->size.depth > DEEPEST_CLEAR);
+}
+
 wtex_status wtex_prepare_zero(wtex_plan *plan, const wtex_group *group) {
-    if (group->head.to.place.surface->row->block_width == 1 || plan->zeros.store)
+    if (!is_zeroed_by_copy(&group->head) || plan->zeros.store)
         return WTEX_OK;
     WTEX_TRY(wtex_plan_slice(plan, WTEX_ROLE_UPLOAD, ZEROS_BYTES, &plan->zeros));
     memset(wtex_slice_bytes(plan->zeros), 0, ZEROS_BYTES);
@@ -197,7 +206,7 @@ void wtex_record_zero(wtex_plan *plan, const wtex_group *group) {
     const wtex_surface *surface = op->to.place.surface;
     VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     VkImageSubresourceRange range = wtex_place_range(&op->to.place, op->size.depth);
-    if (surface->row->block_width > 1)
+    if (is_zeroed_by_copy(op))
         copy_zeros(plan, op);
     else if (surface->aspects == WTEX_PLANE_COLOR)
         vk->vkCmdClearColorImage(plan->commands, surface->handle, layout, &(VkClearColorValue){0},

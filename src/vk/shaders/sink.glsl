@@ -5,7 +5,7 @@
 //     uvec4 produce(ivec3 at)
 // which returns the little-endian bytes of the texel `at` in the job's box, with unused bits zero.
 // Its input is binding 0 (a buffer, from word `job.source_word`) or binding 2 (a sampled view of
-// the one source mip, whose layer `job.source_layer` holds the box's layer 0).
+// the one source mip). `Params` starts with the words `source`, `target` and `steps`.
 layout(local_size_x = 32, local_size_y = 8) in;
 
 // Mirrors wtex_sink_params.
@@ -18,9 +18,20 @@ layout(push_constant) uniform Job {
     uint sink_word;   // buffer: where this dispatch's first row starts
     uint row_words;   // buffer: the step between rows
     uint source_word;
-    uint source_layer;
+    uint unused;
     Params params;
 } job;
+
+// A large job gets a pipeline in which these are constants, so that its branches fold away. Mirrors
+// wtex_variant.
+layout(constant_id = 0) const uint fixed_texel_bytes = 0; // 0 in the pipeline for all jobs
+layout(constant_id = 1) const uint fixed_source = 0;
+layout(constant_id = 2) const uint fixed_target = 0;
+layout(constant_id = 3) const uint fixed_steps = 0;
+#define JOB_TEXEL_BYTES (fixed_texel_bytes != 0 ? fixed_texel_bytes : job.texel_bytes)
+#define JOB_SOURCE (fixed_texel_bytes != 0 ? fixed_source : job.params.source)
+#define JOB_TARGET (fixed_texel_bytes != 0 ? fixed_target : job.params.target)
+#define JOB_STEPS (fixed_texel_bytes != 0 ? fixed_steps : job.params.steps)
 
 uvec4 produce(ivec3 at);
 
@@ -42,15 +53,15 @@ layout(binding = 4) writeonly buffer Sink {
 // An invocation writes whole words, so it makes several of the texels that are smaller than one.
 void main() {
     uvec3 id = gl_GlobalInvocationID;
-    uint texels = max(4 / job.texel_bytes, 1);
-    uint words = max(job.texel_bytes / 4, 1);
+    uint texels = max(4 / JOB_TEXEL_BYTES, 1);
+    uint words = max(JOB_TEXEL_BYTES / 4, 1);
     uint x = id.x * texels;
     if (x >= job.size.x || id.y >= job.size.y)
         return;
     uvec4 bits = uvec4(0);
     for (uint i = 0; i < texels && x + i < job.size.x; i++) {
         ivec3 at = ivec3(x + i, id.y + job.first_row, id.z + job.first_layer);
-        bits |= produce(at) << (i * job.texel_bytes * 8);
+        bits |= produce(at) << (i * JOB_TEXEL_BYTES * 8);
     }
     uint first = job.sink_word + (id.z * job.size.y + id.y) * job.row_words + id.x * words;
     for (uint i = 0; i < words; i++)
