@@ -1,4 +1,5 @@
 // Writes a random program, which ends by reading back all that can be read.
+import { limitClearValue, resolveDeparts } from './departures.mjs';
 import { formats } from './formats.mjs';
 import { ATTACHMENT, BUFFER_DST, BUFFER_SRC, MAP_READ, MAP_WRITE, TRANSIENT } from './writer.mjs';
 import { Writer, blocksOf, device, inTexels, queue, roundUp, wholeOnly } from './writer.mjs';
@@ -60,8 +61,11 @@ class Program extends Writer {
     const buffer = random.pick(mappable) ?? this.bufferFor(16, BUFFER_DST);
     const [offset, size] = this.rangeOf(buffer);
     const range = [offset & ~7, size].slice(0, random.pick([0, 1, 2, 2]));
-    this.call(buffer, 'mapAsync', [mode, ...range]);
-    this.call(buffer, mode === MAP_READ ? 'readMappedRange' : 'fillMappedRange', [...range]);
+    const args = [mode, ...range];
+    this.call(buffer, 'mapAsync', args);
+    // Dawn's binding keeps what is written to a mapping for reading, so none is written to.
+    const writable = args[0] === MAP_WRITE && buffer.usage & MAP_WRITE;
+    this.call(buffer, writable ? 'fillMappedRange' : 'readMappedRange', [...range]);
     if (random.chance(0.85)) this.exact(buffer, 'unmap', []);
   }
 
@@ -92,10 +96,9 @@ class Program extends Writer {
     const solid = texture.dimension === '3d';
     const descriptor = { baseMipLevel: mip, mipLevelCount: 1, arrayLayerCount: 1, format };
     Object.assign(descriptor, solid ? {} : { dimension: '2d', baseArrayLayer: index });
-    return {
-      view: this.call(texture, 'createView', [descriptor], {}),
-      ...(solid && { depthSlice: index }),
-    };
+    const view = this.call(texture, 'createView', [descriptor], { texture });
+    view.format = descriptor.format ?? texture.format.name;
+    return solid ? { view, depthSlice: index } : { view };
   }
 
   clearColor({ type }) {
@@ -133,10 +136,13 @@ class Program extends Writer {
     attachment.clearValue = this.clearColor(format);
     if (texture.samples > 1 || random.chance(0.02)) {
       const target = this.textureWith(t => t.samples === 1 && t.usage & ATTACHMENT);
-      attachment.resolveTarget = this.attachment(target, 0, viewFormat).view;
+      const { view } = this.attachment(target, 0, viewFormat);
+      if (resolveDeparts(attachment.view, view)) return;
+      attachment.resolveTarget = view;
       if (!(texture.usage & TRANSIENT) && random.chance(0.5)) attachment.loadOp = 'load';
     }
     this.call(this.encoder(), 'emptyPass', [{ colorAttachments: [attachment] }]);
+    limitClearValue(attachment, format);
   }
 
   finish() {

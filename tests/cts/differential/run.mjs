@@ -2,6 +2,7 @@
 // Runs random programs on two WebGPU modules, and compares the verdicts and the bytes.
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { forDawn } from './departures.mjs';
 import { execute } from './execute.mjs';
 import { writeProgram } from './program.mjs';
 
@@ -51,7 +52,7 @@ function differenceOf(ours, theirs) {
 
 async function compare({ devices }, steps) {
   const ours = await execute(devices[0], steps);
-  const theirs = await execute(devices[1], steps);
+  const theirs = await execute(devices[1], forDawn(steps));
   const index = ours.findIndex((outcome, i) => differenceOf(outcome, theirs[i]));
   return {
     ours,

@@ -1,6 +1,7 @@
 // GPUQueue and the encoders.
 'use strict';
 const native = require('./wtex.node');
+const { GPUBufferUsage } = require('./constants.cjs');
 const { GPUBuffer } = require('./resources.cjs');
 
 function bytesOf(data) {
@@ -48,13 +49,6 @@ class GPUQueue {
   }
 }
 
-// wtex has no debug groups.
-class DebugCommands {
-  pushDebugGroup() {}
-  popDebugGroup() {}
-  insertDebugMarker() {}
-}
-
 // The aspects of a depth-stencil attachment whose operations, `depth` and `stencil`, equal `wanted`.
 function aspectWith(wanted, depth, stencil) {
   if (depth === wanted) return stencil === wanted ? 'all' : 'depth-only';
@@ -62,9 +56,8 @@ function aspectWith(wanted, depth, stencil) {
 }
 
 // A pass with no draws only clears, resolves and discards.
-class GPURenderPassEncoder extends DebugCommands {
+class GPURenderPassEncoder {
   constructor(encoder, { colorAttachments, depthStencilAttachment }) {
-    super();
     for (const color of colorAttachments) {
       if (color?.loadOp === 'clear') native.clearAttachment(encoder, color);
       if (color?.resolveTarget)
@@ -91,9 +84,12 @@ class GPUCommandBuffer {
   }
 }
 
-class GPUCommandEncoder extends DebugCommands {
+class GPUCommandEncoder {
+  #device;
+  #debugDepth = 0;
+
   constructor(device, descriptor) {
-    super();
+    this.#device = device;
     this.label = descriptor?.label ?? '';
     native.createEncoder(this, device, descriptor?.label);
   }
@@ -123,6 +119,20 @@ class GPUCommandEncoder extends DebugCommands {
   beginRenderPass(descriptor) {
     return new GPURenderPassEncoder(this, descriptor);
   }
+
+  pushDebugGroup() {
+    this.#debugDepth++;
+  }
+
+  // wtex has no debug groups, but the CTS pops one too many when it wants an invalid encoder. Any
+  // command that wtex refuses gives it one.
+  popDebugGroup() {
+    if (--this.#debugDepth >= 0) return;
+    const descriptor = { label: 'unbalanced debug group', size: 4, usage: GPUBufferUsage.COPY_SRC };
+    this.clearBuffer(this.#device.createBuffer(descriptor));
+  }
+
+  insertDebugMarker() {}
 
   finish(descriptor) {
     return new GPUCommandBuffer(this, descriptor);

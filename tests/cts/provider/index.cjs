@@ -1,41 +1,20 @@
 // wtex as a module for the WebGPU CTS's --gpu-provider option.
 'use strict';
 const commands = require('./commands.cjs');
+const constants = require('./constants.cjs');
 const device = require('./device.cjs');
 const { screened, toError, ...errors } = require('./errors.cjs');
 const images = require('./images.cjs');
 const resources = require('./resources.cjs');
 
-const bits = names => Object.fromEntries(names.map((name, i) => [name, 1 << i]));
-
 const globals = {
   ...commands,
+  ...constants,
   ...device,
   ...errors,
   ...images,
   ...resources,
   GPURenderBundle: class {},
-  GPUBufferUsage: bits([
-    'MAP_READ',
-    'MAP_WRITE',
-    'COPY_SRC',
-    'COPY_DST',
-    'INDEX',
-    'VERTEX',
-    'UNIFORM',
-    'STORAGE',
-    'INDIRECT',
-    'QUERY_RESOLVE',
-  ]),
-  GPUTextureUsage: bits([
-    'COPY_SRC',
-    'COPY_DST',
-    'TEXTURE_BINDING',
-    'STORAGE_BINDING',
-    'RENDER_ATTACHMENT',
-    'TRANSIENT_ATTACHMENT',
-  ]),
-  GPUShaderStage: bits(['VERTEX', 'FRAGMENT', 'COMPUTE']),
 };
 
 // The CTS's own command line leaves this to the provider.

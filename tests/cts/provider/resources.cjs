@@ -1,9 +1,8 @@
 // GPUBuffer, GPUTexture and GPUTextureView. The addon sets their reflected attributes.
 'use strict';
 const native = require('./wtex.node');
+const { GPUMapMode } = require('./constants.cjs');
 const { screened, toError } = require('./errors.cjs');
-
-const GPUMapMode = { READ: 1, WRITE: 2 };
 
 class GPUTextureView {
   constructor(texture, descriptor) {
@@ -93,4 +92,4 @@ class GPUBuffer {
   }
 }
 
-module.exports = { GPUMapMode, GPUBuffer, GPUTexture, GPUTextureView };
+module.exports = { GPUBuffer, GPUTexture, GPUTextureView };
