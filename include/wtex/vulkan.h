@@ -2,7 +2,7 @@
 //
 // Resting layout. Outside wtex's own commands a texture is in one layout, fixed at creation. Each
 // batch of wtex's commands is ordered against all other work on the queue, so the application adds
-// no barrier for it; it only leaves each texture in its resting layout.
+// no barrier for it; it only leaves each texture in its resting layout at the end of each submit.
 //
 // Exposure. Asking for a Vulkan handle exposes the resource: the zeroing and the transition that it
 // still lacks are submitted before the call returns, and it is never lazily cleared again.
@@ -120,7 +120,8 @@ VkImageLayout wtex_texture_vk_layout(wtex_texture *texture);
 VkFormat wtex_texture_vk_format(wtex_texture *texture);
 
 // Expose a texture and give its image, or its default view. wtex owns both; they last until the
-// texture is destroyed or resized. VK_NULL_HANDLE on failure.
+// texture is destroyed or resized. VK_NULL_HANDLE on failure. A square image of six layers or more
+// is cube compatible, and a 3D attachment is 2D-array compatible, for views of your own.
 wtex_status wtex_texture_vk_image(wtex_texture *texture, VkImage *image);
 wtex_status wtex_texture_vk_view(wtex_texture *texture, VkImageView *image_view);
 

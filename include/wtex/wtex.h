@@ -111,7 +111,7 @@ wtex_status wtex_device_create(const wtex_device_desc *desc, wtex_device **devic
 // it. Handles stay valid. Destroying twice is harmless.
 void wtex_device_destroy(wtex_device *device);
 
-// Destroys the device and releases the handle. No callback runs once it has returned.
+// Destroys the device and releases the handle. Later calls on its objects run no callback.
 void wtex_device_release(wtex_device *device);
 
 // The device's adapter, the features that are on, and the limits in force. All zero for NULL.
@@ -295,7 +295,8 @@ wtex_status wtex_copy_external_image_to_texture(wtex_device *device,
 // of memory, when the call may be repeated. The handles must still be released.
 wtex_status wtex_submit(wtex_device *device, size_t count, wtex_commands *const *commands);
 
-// Submits the batched writes. `*ticket` (optional) stands for all work given to wtex so far.
+// Submits the batched writes. `*ticket` (optional) stands for all work given to wtex so far, and
+// for the application's own submits from before an exposed resource was destroyed or released.
 wtex_status wtex_flush(wtex_device *device, uint64_t *ticket);
 
 // onSubmittedWorkDone: WTEX_OK once the ticket's work has finished, WTEX_PENDING at the timeout.
