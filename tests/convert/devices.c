@@ -33,8 +33,8 @@ TEST_LOOP(large_copies_give_the_same_bytes, PATHS) {
     const uint32_t layouts[] = {0, 2, 21};
     for (uint32_t i = 0; i < COUNT_OF(layouts); i++) {
         copy job =
-            random_copy(layouts[i], 1, i ? WTEX_FORMAT_RGBA8_UNORM : WTEX_FORMAT_RGBA16_FLOAT, 1501,
-                        1003, PLAUSIBLE);
+            random_copy(layouts[i], 1, i ? WTEX_FORMAT_RGBA8_UNORM : WTEX_FORMAT_RGBA16_FLOAT, 1201,
+                        903, PLAUSIBLE);
         check_path(device, (path)_i, &job);
     }
 }

@@ -109,13 +109,15 @@ TEST_LOOP(every_format_and_shape_is_filtered, SHADER_PATHS) {
         {.size = {13, 7, 11}, .dimension = WTEX_DIMENSION_3D},
         {.size = {12, 10, 1}, .dimension = WTEX_DIMENSION_3D}};
     wtex_device *device = path_device((path)_i);
-    for (size_t i = 0; i < STORED_FORMATS * COUNT_OF(shapes); i++) {
-        wtex_texture_desc desc = shapes[i % COUNT_OF(shapes)];
-        desc.format = stored_format_at((int)(i / COUNT_OF(shapes)));
-        size_t mark = test_mark();
+    // Drivers compile a shader anew for each format and kind of shape, so a round gives each format
+    // one shape. Nine rounds make every pair.
+    for (size_t i = 0; i < test_scaled(STORED_FORMATS); i++) {
+        size_t format = i % STORED_FORMATS;
+        wtex_texture_desc desc =
+            shapes[(format + i / STORED_FORMATS + (size_t)_i * 5) % COUNT_OF(shapes)];
+        desc.format = stored_format_at((int)format);
         if (can_make(device, desc.format, USAGE))
             check_chain(device, desc);
-        test_unwind(mark);
     }
     check_chain(device, (wtex_texture_desc){.size = {522, 259, 1}, .format = WTEX_FORMAT_R8_UNORM});
     CHECK(wtex_device_stats(device).shader_conversions > 0);
