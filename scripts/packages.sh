@@ -169,13 +169,22 @@ missing_packages() {
     done
 }
 
+# Runs an installer and shows its output only if it fails. The tests then tell what is still missing.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || say "$(tail -n 20 <<<"$output")"
+}
+
+is_installed() {
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$1" 2>&1) == installed ]]
+}
+
 install_from_apt() {
     [[ -z ${WTEX_NO_APT:-} ]] && has_program apt-get || return 0
     local name package wanted=() known=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
     for name; do
         for package in $(package_field "$name" 3); do
-            [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] ||
-                wanted+=("$package")
+            [[ " ${wanted[*]} " == *" $package "* ]] || is_installed "$package" || wanted+=("$package")
         done
     done
     ((${#wanted[@]})) || return 0
@@ -184,8 +193,8 @@ install_from_apt() {
         apt=(sudo "${apt[@]}")
     fi
 
-    say "Looking for ${wanted[*]} with apt"
-    "${apt[@]}" update >&2 || true
+    say "Asking apt for ${#wanted[@]} missing package(s)"
+    quietly "${apt[@]}" update
     for package in "${wanted[@]}"; do
         if apt-get -qq --simulate install "$package" &>/dev/null; then
             known+=("$package")
@@ -193,7 +202,7 @@ install_from_apt() {
     done
     ((${#known[@]})) || return 0
     say "Installing ${known[*]}"
-    "${apt[@]}" install -y --no-install-recommends "${known[@]}" >/dev/null || true
+    quietly "${apt[@]}" install -y --no-install-recommends "${known[@]}"
 }
 
 # Headers, tools and drivers get a folder each, so that using one puts nothing else on a search path.
@@ -210,8 +219,8 @@ install_from_conda() {
         say "Installing${by_folder[$folder]} from conda-forge into $deps/$folder"
         read -ra specs <<<"${by_folder[$folder]}"
         verb=$([[ -d $deps/$folder/conda-meta ]] && echo install || echo create)
-        "$conda" "$verb" -qy -p "$deps/$folder" --override-channels -c conda-forge "${specs[@]}" \
-            >/dev/null || true
+        quietly "$conda" "$verb" -y -p "$deps/$folder" --override-channels -c conda-forge \
+            "${specs[@]}"
     done
     hash -r
 }
@@ -222,10 +231,14 @@ report_missing() {
     for name; do
         debian=$(package_field "$name" 3)
         conda=$(package_field "$name" 4)
+        if is_installed "$debian"; then
+            debian+=" (installed, but too old)"
+        fi
         say "  $name${debian:+; apt: $debian}${conda:+; conda-forge: ${conda#* }}"
     done
-    say "Install them and run this again. The Vulkan SDK has volk, vma, vulkan-headers and glslang."
-    say "With micromamba, mamba or conda on the PATH, this script installs from conda-forge itself."
+    say "Install them and run this again, or do one of these:"
+    say "  - put micromamba, mamba or conda on the PATH, and this gets conda-forge's packages itself;"
+    say "  - set VULKAN_SDK to a Vulkan SDK, which has volk, vma, vulkan-headers and glslang."
 }
 
 # need <package or group>...
