@@ -156,13 +156,13 @@ TEST(there_is_one_barrier_for_each_real_hazard) {
     const struct {
         const char *name;
         place from, to;
-        uint64_t hazards;
-    } cases[] = {{"unrelated", {c}, {d}, 0},
-                 {"read after read", {a}, {d}, 0},
-                 {"write beside write", {c}, {b, 0, {4, 0}}, 0},
-                 {"write over write", {c}, {b, 0, {3, 3}}, 1},
-                 {"read after write", {b}, {d}, 1},
-                 {"write after read", {c}, {a}, 1}};
+        bool hazard;
+    } cases[] = {{"unrelated", {c}, {d}, false},
+                 {"read after read", {a}, {d}, false},
+                 {"write beside write", {c}, {b, 0, {4, 0}}, false},
+                 {"write over write", {c}, {b, 0, {3, 3}}, true},
+                 {"read after write", {b}, {d}, true},
+                 {"write after read", {c}, {a}, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_context("%s", cases[i].name);
         twin_fill(a);
@@ -170,7 +170,10 @@ TEST(there_is_one_barrier_for_each_real_hazard) {
         const wtex_stats before = settled(device);
         twin_run_all((command[]){first, {TEXTURE_TO_TEXTURE, cases[i].from, cases[i].to, {4, 4}}},
                      2);
-        CHECK_EQ(SPENT(device, barriers), 2 + cases[i].hazards);
+        // The validation layer sees any two dispatches into one mip as a hazard, so wtex parts
+        // them.
+        const bool parted = SPENT(device, compute_copies) == 2 && cases[i].to.texture == b;
+        CHECK_EQ(SPENT(device, barriers), 2 + (cases[i].hazard || parted));
         twin_check(b);
         twin_check(cases[i].to.texture);
     }

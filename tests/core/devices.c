@@ -21,13 +21,13 @@ static test_setup created_setup(void) {
 // ---- Adapters
 
 TEST(adapters_are_listed_with_the_default_first) {
+    const wtex_adapter_info chosen = wtex_device_adapter(test_device());
     uint32_t count = 0;
     uint32_t again = 0;
     wtex_adapter_info adapters[2] = {0};
     EXPECT_OK(wtex_list_adapters(NULL, 0, &count, NULL));
     EXPECT_OK(wtex_list_adapters(adapters, 1, &again, NULL));
     CHECK(count >= 1 && again == count && !*adapters[1].name);
-    const wtex_adapter_info chosen = wtex_device_adapter(test_device());
     ck_assert_str_eq(adapters->name, chosen.name);
     CHECK(*chosen.name && *chosen.driver && chosen.vendor_id == adapters->vendor_id);
     CHECK_EQ(wtex_device_features(test_device()) & ~adapters->features, 0);

@@ -134,6 +134,7 @@ TEST(non_coherent_memory_needs_its_flushes_and_invalidates) {
     range.size = 128;
     SUCCEEDS(CALL(raw, vkFlushMappedMemoryRanges)(device, 1, &range));
     CHECK_EQ(test_take_vulkan_messages("not whole atoms"), 1);
+    test_take_vulkan_messages("nonCoherentAtomSize"); // where the driver's own atom is as large
 }
 
 TEST_LOOP(depth_and_stencil_fall_back_on_hardware_that_lacks_a_format, 2) {

@@ -127,6 +127,7 @@ VKAPI_ATTR VkResult VKAPI_CALL harness_create_instance(const VkInstanceCreateInf
     if (result != VK_SUCCESS)
         return result;
 
+    harness_keep_libraries();
     instance_record *record = calloc(1, sizeof *record);
     PFN_vkCreateDebugUtilsMessengerEXT create =
         (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(*instance,

@@ -57,6 +57,11 @@ static inline const void *harness_dispatch_key(const void *handle) {
     return *(const void *const *)handle;
 }
 
+// ---- leaks.c
+
+// Keeps the libraries that are loaded now, the driver among them, until the process ends.
+void harness_keep_libraries(void);
+
 // ---- loader.c
 
 // A command that the harness puts in front of the driver's. A table of them ends with a NULL name.
