@@ -3,6 +3,9 @@
 #include <pthread.h>
 #include <string.h>
 
+// Adapters or queue families that are looked at.
+#define MOST_LISTED 16
+
 bench_vulkan bench_vk;
 
 static pthread_mutex_t queue_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -33,8 +36,8 @@ static int rank(VkPhysicalDevice adapter) {
 }
 
 static VkPhysicalDevice best_adapter(VkInstance instance) {
-    VkPhysicalDevice adapters[16];
-    uint32_t count = BENCH_COUNT(adapters), best = 0;
+    VkPhysicalDevice adapters[MOST_LISTED];
+    uint32_t count = MOST_LISTED, best = 0;
     if (vkEnumeratePhysicalDevices(instance, &count, adapters) < 0 || !count)
         bench_fail("no Vulkan adapter");
     for (uint32_t i = 1; i < count; i++)
@@ -44,8 +47,8 @@ static VkPhysicalDevice best_adapter(VkInstance instance) {
 
 static uint32_t graphics_family(VkPhysicalDevice adapter) {
     const VkQueueFlags wanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    VkQueueFamilyProperties families[16];
-    uint32_t count = BENCH_COUNT(families);
+    VkQueueFamilyProperties families[MOST_LISTED];
+    uint32_t count = MOST_LISTED;
     vkGetPhysicalDeviceQueueFamilyProperties(adapter, &count, families);
     for (uint32_t i = 0; i < count; i++)
         if ((families[i].queueFlags & wanted) == wanted)

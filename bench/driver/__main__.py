@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 import sys
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def parse():
     add("--list", action="store_true", help="name the points, and measure nothing")
     add("--tsv", action="store_true", help="only wtex's name<TAB>median microseconds")
     add("--stats", action="store_true", help="add wtex_stats for each point")
-    add("--save", metavar="JSON", help="also write the results there")
+    add("--save", type=argparse.FileType("w"), metavar="JSON", help="also write the results there")
 
     add = parser.add_argument_group("from saved results").add_argument
     add("--report", nargs="+", type=saved, metavar="JSON", help="print the tables again")
@@ -74,6 +75,7 @@ def measure(options):
     session = Session(options)
     try:
         if options.list:
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             print(*(point for suite in options.suites for point in session.points(suite)), sep="\n")
             sys.exit()
         for suite in options.suites:
@@ -109,21 +111,24 @@ def problems(results):
 
 def main():
     options = parse()
+    runs = options.chart or options.report or options.markdown
+    results = None if runs else measure(options)
+    if options.save and results:
+        with options.save:
+            json.dump(results, options.save)
+
+    # With the executables gone, a closed pipe can only be the reader of this output.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if options.chart:
-        print(chart(options.chart), end="")
+        print(chart(runs), end="")
         return None
-    if options.report or options.markdown:
-        runs = options.report or options.markdown
+    if runs:
         print("\n\n".join(report(run, bool(options.markdown), options.stats) for run in runs))
         return None
-
-    results = measure(options)
     if options.tsv:
         print_tsv(results)
     else:
         print(report(results, with_stats=options.stats))
-    if options.save:
-        Path(options.save).write_text(json.dumps(results) + "\n")
     return "\n".join(problems(results)) or None
 
 

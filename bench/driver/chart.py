@@ -10,7 +10,7 @@ TEXT, BAR, EXPOSED_BAR = "#7a828c", "#2f81f7", "#d9822b"
 
 LABELS, PANEL, TOP, ROW, MARGIN = 135, 370, 78, 30, 12
 LEAST = 0.5  # of the logarithmic axis
-TICKS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+TICKS = (0.5, 1, 3, 10, 30, 100, 300, 1000)
 
 
 def text(x, y, words, anchor="start", size=13, weight=400):
@@ -58,7 +58,7 @@ def panel(results, left, most):
 def chart(runs):
     most = max([2] + [ratio for results in runs for _, _, ratio in ratios(results)])
     width, height = LABELS + PANEL * max(len(runs), 2), TOP + ROW * len(model.TARGETS) + 26
-    title = "How many times faster wtex is than the faster of Dawn and wgpu-native"
+    title = "How many times faster wtex is than the faster of Dawn and wgpu-native (log scale)"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
         f'height="{height}" font-family="system-ui, sans-serif" fill="{TEXT}" role="img">',

@@ -21,7 +21,7 @@ class Suite:
 SUITES = {
     "main": Suite(PEERS, 3, 1000),
     "sources": Suite((*PEERS, "raw"), 3, 200),
-    "sweep": Suite(PEERS, 1, 10, retries=2),
+    "sweep": Suite(PEERS, 1, 6, retries=2),
     "scaling": Suite(PEERS, 1, 100),
     "resources": Suite(PEERS, 1, 100),
     "rendering": Suite(("exposed", "raw"), 3, 30),

@@ -81,7 +81,7 @@ typedef struct bench_point {
 
 // How much to measure.
 typedef struct bench_effort {
-    double cap_us; // stop early after this long, but not before three samples
+    double cap_us; // take fewer samples once they have taken this long
     bool check;
 } bench_effort;
 

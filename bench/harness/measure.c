@@ -8,8 +8,10 @@
 
 enum {
     WARM_UPS = 3,
+    MOST_SAMPLES = 15,
+    // Whatever the cap, sampling goes on until there are this many or it has taken this long.
     LEAST_SAMPLES = 3,
-    MOST_SAMPLES = 15
+    LEAST_US = 100000
 };
 
 static double microseconds(clockid_t clock) {
@@ -60,12 +62,14 @@ static void take_samples(bench_run *run, const bench_workload *workload, double 
     double times[MOST_SAMPLES];
     size_t count = 0, most = workload->once ? 1 : MOST_SAMPLES;
     uint32_t operations = 0;
-    double cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID), deadline = bench_now() + cap_us;
+    double cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID), first = bench_now(), spent = 0;
     do {
         double start = bench_now();
         operations = workload->sample(run);
-        times[count++] = (bench_now() - start) / operations;
-    } while (count < most && (count < LEAST_SAMPLES || bench_now() < deadline));
+        double end = bench_now();
+        times[count++] = (end - start) / operations;
+        spent = end - first;
+    } while (count < most && (spent < cap_us || (count < LEAST_SAMPLES && spent < LEAST_US)));
     cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
 
     qsort(times, count, sizeof *times, ascending);

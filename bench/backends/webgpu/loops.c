@@ -8,8 +8,6 @@ enum {
     RUN = 512
 };
 
-#define EACH(count) for (size_t i = 0; i < (count); i++)
-
 static void halves_to_floats(const uint16_t *halves, float *out, size_t count) {
     size_t i = 0;
     for (; i + 8 <= count; i += 8)
@@ -31,7 +29,7 @@ static void decode_rg11b10(const uint32_t *words, float *out, size_t count) {
     uint16_t halves[RUN * 3];
     for (size_t done = 0; done < count; done += RUN) {
         size_t run = count - done < RUN ? count - done : RUN;
-        EACH(run) {
+        for (size_t i = 0; i < run; i++) {
             uint32_t word = words[done + i];
             halves[i * 3] = (uint16_t)((word & 0x7FF) << 4);
             halves[i * 3 + 1] = (uint16_t)((word >> 11 & 0x7FF) << 4);
@@ -58,16 +56,20 @@ void loops_decode(const bench_texel *texel, const void *restrict data, float *re
     size_t values = count * texel->channels;
     switch (texel->coding) {
     case BENCH_UNORM8:
-        EACH(values) out[i] = (float)((const uint8_t *)data)[i] / 255;
+        for (size_t i = 0; i < values; i++)
+            out[i] = (float)((const uint8_t *)data)[i] / 255;
         break;
     case BENCH_UNORM16:
-        EACH(values) out[i] = (float)((const uint16_t *)data)[i] / 65535;
+        for (size_t i = 0; i < values; i++)
+            out[i] = (float)((const uint16_t *)data)[i] / 65535;
         break;
     case BENCH_SNORM8:
-        EACH(values) out[i] = at_least((float)((const int8_t *)data)[i] / 127, -1);
+        for (size_t i = 0; i < values; i++)
+            out[i] = at_least((float)((const int8_t *)data)[i] / 127, -1);
         break;
     case BENCH_SNORM16:
-        EACH(values) out[i] = at_least((float)((const int16_t *)data)[i] / 32767, -1);
+        for (size_t i = 0; i < values; i++)
+            out[i] = at_least((float)((const int16_t *)data)[i] / 32767, -1);
         break;
     case BENCH_FLOAT16:
         halves_to_floats(data, out, values);
@@ -76,17 +78,19 @@ void loops_decode(const bench_texel *texel, const void *restrict data, float *re
         memcpy(out, data, values * sizeof *out);
         break;
     case BENCH_RGB10A2:
-        EACH(count)
-        for (size_t c = 0; c < 4; c++) out[i * 4 + c] =
-            (float)(int)(words[i] >> 10 * c & 1023) / (c == 3 ? 3.0F : 1023.0F);
+        for (size_t i = 0; i < count; i++)
+            for (size_t c = 0; c < 4; c++)
+                out[i * 4 + c] =
+                    (float)(int)(words[i] >> 10 * c & 1023) / (c == 3 ? 3.0F : 1023.0F);
         break;
     case BENCH_RG11B10:
         decode_rg11b10(words, out, count);
         break;
     case BENCH_RGB9E5:
-        EACH(count)
-        for (size_t c = 0; c < 3; c++) out[i * 3 + c] =
-            (float)(int)(words[i] >> 9 * c & 511) * power_of_two((words[i] >> 27) + 127 - 24);
+        for (size_t i = 0; i < count; i++)
+            for (size_t c = 0; c < 3; c++)
+                out[i * 3 + c] = (float)(int)(words[i] >> 9 * c & 511) *
+                                 power_of_two((words[i] >> 27) + 127 - 24);
         break;
     }
 }
@@ -102,21 +106,23 @@ static void encode(const bench_texel *texel, const float *restrict in, void *res
     size_t values = count * texel->channels;
     uint32_t *words = out;
     if (texel->coding == BENCH_UNORM8) {
-        EACH(values)((uint8_t *)out)[i] = (uint8_t)quantise(in[i], 255);
+        for (size_t i = 0; i < values; i++)
+            ((uint8_t *)out)[i] = (uint8_t)quantise(in[i], 255);
     } else if (texel->coding == BENCH_UNORM16) {
-        EACH(values)((uint16_t *)out)[i] = (uint16_t)quantise(in[i], 65535);
+        for (size_t i = 0; i < values; i++)
+            ((uint16_t *)out)[i] = (uint16_t)quantise(in[i], 65535);
     } else if (texel->coding == BENCH_FLOAT16) {
         floats_to_halves(in, out, values);
     } else if (texel->coding == BENCH_RGB10A2) {
-        EACH(count)
-        words[i] = quantise(in[i * 4], 1023) | quantise(in[i * 4 + 1], 1023) << 10 |
-                   quantise(in[i * 4 + 2], 1023) << 20 | quantise(in[i * 4 + 3], 3) << 30;
+        for (size_t i = 0; i < count; i++)
+            words[i] = quantise(in[i * 4], 1023) | quantise(in[i * 4 + 1], 1023) << 10 |
+                       quantise(in[i * 4 + 2], 1023) << 20 | quantise(in[i * 4 + 3], 3) << 30;
     } else if (texel->coding == BENCH_RG11B10) {
-        uint16_t halves[RUN * 3];
+        static _Thread_local uint16_t halves[RUN * 3];
         floats_to_halves(in, halves, count * 3);
-        EACH(count)
-        words[i] = (halves[i * 3] + 8U) >> 4 | (halves[i * 3 + 1] + 8U) >> 4 << 11 |
-                   (halves[i * 3 + 2] + 16U) >> 5 << 22;
+        for (size_t i = 0; i < count; i++)
+            words[i] = (halves[i * 3] + 8U) >> 4 | (halves[i * 3 + 1] + 8U) >> 4 << 11 |
+                       (halves[i * 3 + 2] + 16U) >> 5 << 22;
     } else {
         memcpy(out, in, values * sizeof *in);
     }
@@ -138,7 +144,8 @@ static inline __attribute__((always_inline)) void reorder_as(size_t size, const 
         size_t in_step = absent ? 0 : from->bytes;
         uint8_t *target = out + (size_t)to->index[c] * size;
 #pragma GCC unroll 8
-        EACH(count) memcpy(target + i * out_step, source + i * in_step, size);
+        for (size_t i = 0; i < count; i++)
+            memcpy(target + i * out_step, source + i * in_step, size);
     }
 }
 
