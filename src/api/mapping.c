@@ -24,7 +24,7 @@ wtex_status wtex_buffer_map_new(wtex_call *call, wtex_buffer *buffer) {
     uint64_t size = buffer->info.size, limit = call->device->info.limits.max_buffer_size;
     buffer->writable = true;
     if (buffer->store && buffer->store->mapped)
-        return wtex_store_finish_map(gpu, buffer->store, 0, size);
+        return wtex_store_zero_on_host(gpu, buffer->store);
     if (size > limit)
         return wtex_fail(&call->error, WTEX_RANGE_ERROR,
                          "%s: %" PRIu64 " bytes cannot be mapped; max_buffer_size is %" PRIu64,
@@ -83,7 +83,7 @@ static wtex_status await(wtex_call *call, wtex_buffer *buffer, uint64_t timeout_
         if (status != WTEX_DEVICE_LOST)
             WTEX_TRY(status);
     }
-    WTEX_TRY(wtex_store_finish_map(gpu, buffer->store, info->mapping.offset, info->mapping.size));
+    WTEX_TRY(wtex_store_invalidate(gpu, buffer->store, info->mapping.offset, info->mapping.size));
     info->map_state = WTEX_MAP_STATE_MAPPED;
     return WTEX_OK;
 }

@@ -38,7 +38,7 @@ static wtex_status read_now(wtex_call *call, wtex_status verdict, const request 
                                             floats, &call->error));
     WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
     if (!read->info.bytes)
-        return WTEX_OK;
+        return wtex_queue_flush(wtex_gpu_of(call));
     wtex_place from = wtex_place_of(read->source);
     return wtex_download_now(wtex_gpu_of(call), &from, read->info.texels.size, read->as, data);
 }
@@ -91,8 +91,9 @@ static wtex_status start(wtex_call *call, wtex_status verdict, const request *re
         if (wtex_encoder_use_texture(encoder, texture, texture->generation) && read->info.bytes)
             status = wtex_download_record(gpu, &from, size, read->as, &encoder->recording.ops,
                                           &made->download);
-    } else if (read->info.bytes) {
-        status = wtex_download_start(gpu, &from, size, read->as, &made->download);
+    } else {
+        status = read->info.bytes ? wtex_download_start(gpu, &from, size, read->as, &made->download)
+                                  : wtex_queue_flush(gpu);
     }
     if (status == WTEX_OK)
         *readback = made;

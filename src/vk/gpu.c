@@ -135,7 +135,7 @@ static void choose_paths(wtex_gpu *gpu) {
     // On Hopper the CPU writes a tiny image sooner than a copy command starts, but reads it slowly.
     bool tiny_only = hopper && tuning->host_copy == WTEX_PATH_AUTO;
     gpu->host.largest_image = tiny_only ? TINY_IMAGE : UINT64_MAX;
-    gpu->host.reads = !hopper;
+    gpu->host.reads = !tiny_only;
     if (takes(tuning->host_copy, shared || hopper) && gpu->link.enabled.host_copy &&
         gpu->link.adapter.supported.host_copy)
         wtex_host_copy_open(gpu);

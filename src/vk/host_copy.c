@@ -218,16 +218,13 @@ bool wtex_host_write(wtex_gpu *gpu, const wtex_place *to, wtex_size size, const 
 bool wtex_host_read(wtex_gpu *gpu, const wtex_place *from, wtex_size size,
                     const wtex_delivery *delivery) {
     wtex_surface *surface = from->surface;
-    if (!gpu->host.reads)
+    if (!gpu->host.reads || !surface->host_copyable || surface->resource.exposed)
         return false;
-    wtex_shape shape = wtex_shape_of(from, size);
-    // The read must wait for the image's work anyway, and is then one pass instead of two.
-    if (surface->host_copyable && !surface->resource.exposed &&
-        !wtex_resource_idle(gpu, &surface->resource) &&
-        (wtex_queue_flush(gpu) || wtex_queue_wait(gpu, surface->resource.last_use, WTEX_FOREVER)))
-        return false;
-    if (!available(gpu, surface) || has_blanks(from, size))
+    // Any read submits the batched writes. It must wait for the image's work anyway, and is then
+    // one pass over the bytes instead of two.
+    if (wtex_queue_flush(gpu) || wtex_queue_wait(gpu, surface->resource.last_use, WTEX_FOREVER) ||
+        !available(gpu, surface) || has_blanks(from, size))
         return false;
     transfer job = {.gpu = gpu, .place = from, .size = size, .delivery = delivery};
-    return run(&job, shape, delivery->floats);
+    return run(&job, wtex_shape_of(from, size), delivery->floats);
 }

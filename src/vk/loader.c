@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 // volk fills tables through its own globals, which are private to this library.
 static pthread_mutex_t volk_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -23,20 +22,10 @@ void wtex_load_instance(PFN_vkGetInstanceProcAddr loader, VkInstance instance,
 #undef WTEX_LOAD
 }
 
-// The volk of older SDKs asks a device for some of an instance's functions, which the validation
-// layer warns of.
-static PFN_vkGetDeviceProcAddr device_loader; // under volk_lock
-
-static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load_device_function(VkDevice device,
-                                                                     const char *name) {
-    return strstr(name, "vkGetPhysicalDevice") ? NULL : device_loader(device, name);
-}
-
 void wtex_load_device(const wtex_instance_table *instance, VkDevice device,
                       struct VolkDeviceTable *table) {
     pthread_mutex_lock(&volk_lock);
-    device_loader = instance->vkGetDeviceProcAddr;
-    vkGetDeviceProcAddr = load_device_function;
+    vkGetDeviceProcAddr = instance->vkGetDeviceProcAddr;
     volkLoadDeviceTable(table, device);
     pthread_mutex_unlock(&volk_lock);
 }

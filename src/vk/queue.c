@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Past these, batched writes are submitted unasked: the device then works while the CPU goes on.
-#define BATCH_BYTES (1 * WTEX_MIB)
+#define BATCH_BYTES (2 * WTEX_MIB)
 #define BATCH_OPS 4096U
 // Past this, destroyed resources get a submit of their own to wait for.
 #define RETIRED_BYTES (64 * WTEX_MIB)
@@ -12,7 +12,9 @@
 // by a semaphore that the caller has yet to signal.
 #define MOST_IN_FLIGHT 256U
 #define PACE_NS 20000000U
-#define WATCH_NS 200000U
+// How long a wait watches the timeline before it sleeps. A CPU device needs the core itself.
+#define WATCH_NS 1000000U
+#define X1 30000U
 
 wtex_status wtex_queue_open(wtex_gpu *gpu) {
     gpu->queue.epoch = 1;
@@ -49,7 +51,8 @@ static VkResult wait_for(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
 // Sleeping and waking can take longer than a small read does, so the timeline is watched first.
 static VkResult watch_then_wait(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
     uint64_t start = wtex_now(), spent = 0;
-    for (; spent < WTEX_MIN(timeout_ns, WATCH_NS); spent = wtex_now() - start) {
+    uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? X1 : WATCH_NS;
+    for (; spent < WTEX_MIN(timeout_ns, watch); spent = wtex_now() - start) {
         uint64_t value;
         VkResult result =
             gpu->vk.vkGetSemaphoreCounterValue(gpu->device, gpu->queue.timeline, &value);

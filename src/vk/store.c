@@ -102,6 +102,13 @@ wtex_status wtex_store_invalidate(wtex_gpu *gpu, wtex_store *store, uint64_t off
                       "vkInvalidateMappedMemoryRanges");
 }
 
+wtex_status wtex_store_zero_on_host(wtex_gpu *gpu, wtex_store *store) {
+    memset(store->mapped, 0, store->size);
+    WTEX_TRY(wtex_store_flush(gpu, store, 0, store->size));
+    store->blank = false;
+    return WTEX_OK;
+}
+
 wtex_status wtex_store_start_map(wtex_gpu *gpu, wtex_store *store, uint64_t *ticket) {
     // The application's writes need wtex's closing barrier to reach the host.
     if (store->resource.exposed)
@@ -111,15 +118,6 @@ wtex_status wtex_store_start_map(wtex_gpu *gpu, wtex_store *store, uint64_t *tic
         WTEX_TRY(wtex_queue_flush(gpu));
     // As in WebGPU, a finished map means that all earlier work has finished.
     *ticket = gpu->queue.submitted;
-    return WTEX_OK;
-}
-
-wtex_status wtex_store_finish_map(wtex_gpu *gpu, wtex_store *store, uint64_t offset,
-                                  uint64_t size) {
-    if (!store->blank)
-        return wtex_store_invalidate(gpu, store, offset, size);
-    memset(store->mapped, 0, store->size);
-    WTEX_TRY(wtex_store_flush(gpu, store, 0, store->size));
-    store->blank = false;
-    return WTEX_OK;
+    // No work has used a buffer that is still blank now.
+    return store->blank ? wtex_store_zero_on_host(gpu, store) : WTEX_OK;
 }

@@ -33,8 +33,10 @@ void wtex_store_free(wtex_gpu *gpu, wtex_resource *store);
 wtex_status wtex_store_flush(wtex_gpu *gpu, wtex_store *store, uint64_t offset, uint64_t size);
 wtex_status wtex_store_invalidate(wtex_gpu *gpu, wtex_store *store, uint64_t offset, uint64_t size);
 
-// Starts to map a buffer. Once `*ticket` is done, wtex_store_finish_map makes the range readable.
+// Zeroes a new buffer that the host can see.
+wtex_status wtex_store_zero_on_host(wtex_gpu *gpu, wtex_store *store);
+
+// Starts to map a buffer. Once `*ticket` is done, invalidate the range and use it.
 wtex_status wtex_store_start_map(wtex_gpu *gpu, wtex_store *store, uint64_t *ticket);
-wtex_status wtex_store_finish_map(wtex_gpu *gpu, wtex_store *store, uint64_t offset, uint64_t size);
 
 #endif

@@ -139,9 +139,9 @@ static void add_fast_paths(wtex_gpu *gpu, wtex_surface *surface, VkImageCreateIn
         (desc->usage & WTEX_USAGE_TRANSIENT_ATTACHMENT))
         return;
     // The application's own views inherit the storage usage, so each format that they may have
-    // must allow it. That rules out sRGB.
+    // must allow it. The driver is asked about the one; a second is sRGB or its sibling.
     if (gpu->traits.compute_copy && desc->dimension == WTEX_DIMENSION_2D &&
-        surface->row->block_width == 1 && !surface->row->srgb && !desc->sibling_views &&
+        surface->row->block_width == 1 && !desc->sibling_views &&
         (gpu->traits.raw_sizes & surface->row->block_bytes))
         surface->raw =
             try_to_add(gpu, info, VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
