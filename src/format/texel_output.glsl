@@ -7,7 +7,7 @@ Texel texel_of_color(const vec4 color) {
 
 // A texel's words, with zeros past its size.
 uvec4 sink_bits(const Texel words) {
-    uint bytes = job.texel_bytes;
+    uint bytes = JOB_TEXEL_BYTES;
     uint first = bytes < 4 ? words.r & ((1u << (bytes * 8)) - 1) : words.r;
     return uvec4(first, bytes > 4 ? words.g : 0, bytes > 8 ? uvec2(words.b, words.a) : uvec2(0));
 }

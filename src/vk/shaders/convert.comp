@@ -14,7 +14,7 @@ layout(binding = 2) uniform texture2DArray canvas;
 
 // Sampling is not exact, and linearises sRGB, so 8- and 16-bit values are put back on their codes.
 Texel load(const ivec3 at) {
-    uint source = job.params.source;
+    uint source = JOB_SOURCE;
     uint y = job.params.y + uint(at.y) * job.params.z;
     Texel c = texel_of_color(texelFetch(canvas, ivec3(job.params.x + at.x, y, 0), 0));
     uint stored = source & AS_MASK;
@@ -44,7 +44,7 @@ uint fetch(const uint row, const uint offset, const uint bytes) {
 }
 
 Texel load_pixel(const uvec2 at) {
-    uint bytes = layout_bytes(job.params.source);
+    uint bytes = layout_bytes(JOB_SOURCE);
     uint offset = at.x * bytes;
     Texel words = Texel(fetch(at.y, offset, min(bytes, 4)), 0, 0, 0);
     if (bytes > 4)
@@ -53,12 +53,12 @@ Texel load_pixel(const uvec2 at) {
         words.b = fetch(at.y, offset + 8, 4);
     if (bytes > 12)
         words.a = fetch(at.y, offset + 12, 4);
-    return unpack_pixel(words, job.params.source);
+    return unpack_pixel(words, JOB_SOURCE);
 }
 
 // U and V of one chroma sample. None of them straddles two words.
 uint load_chroma(const uint x, const uint y) {
-    uint source = job.params.source;
+    uint source = JOB_SOURCE;
     if ((source & LAYOUT_PLANAR) != 0) {
         uint width = (job.params.chroma_size & 0xFFFF) + 1;
         return (fetch(y, x, 0) & 0xFF) | (fetch(y, width + x, 0) & 0xFF) << 16;
@@ -70,7 +70,7 @@ uint load_chroma(const uint x, const uint y) {
 }
 
 Texel load_video(const uvec2 at) {
-    uint source = job.params.source;
+    uint source = JOB_SOURCE;
     ivec2 last = ivec2(job.params.chroma_size & 0xFFFF, job.params.chroma_size >> 16);
     ivec2 pixel = ivec2(job.params.x + at.x, job.params.y + at.y * job.params.z);
     uvec2 nearest = uvec2(pixel >> 1);
@@ -84,14 +84,14 @@ Texel load_video(const uvec2 at) {
 }
 
 Texel load(const ivec3 at) {
-    if ((job.params.source & LAYOUT_VIDEO) != 0)
+    if ((JOB_SOURCE & LAYOUT_VIDEO) != 0)
         return load_video(uvec2(at.xy));
     return load_pixel(uvec2(at.xy));
 }
 #endif
 
 uvec4 produce(ivec3 at) {
-    uint steps = job.params.steps;
+    uint steps = JOB_STEPS;
     Texel c = steps_after(steps_before(load(at), steps, job.params.gamut), steps);
-    return sink_bits(pack_texel(c, job.params.target));
+    return sink_bits(pack_texel(c, JOB_TARGET));
 }

@@ -80,7 +80,7 @@ uint to_rgb9e5(const Texel c) {
 }
 
 uvec4 produce(ivec3 at) {
-    uint target = job.params.target;
+    uint target = JOB_TARGET;
     uint encoding = target & AS_MASK;
     vec4 color = box(at);
     Texel c = texel_of_color(color);
