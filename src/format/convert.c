@@ -205,6 +205,8 @@ wtex_kernel_params wtex_mipmap_params(wtex_format format, wtex_dimension dimensi
                      .x = from.width,
                      .y = from.height,
                      .z = dimension == WTEX_DIMENSION_3D ? from.depth : 1};
+    if (params.x % 2 == 0 && params.y % 2 == 0 && params.z == 1)
+        params.steps = MIP_OF_FOUR;
     wtex_kernel_params words;
     memcpy(&words, &params, sizeof params);
     return words;

@@ -18,34 +18,31 @@ STAGE void take_steps_after(Run *run) {
         run->colors[i] = steps_after(run->colors[i], steps);
 }
 
-LANE_FN bool has_byte_pixels(const Params *params) {
-    return (params->source & (AS_MASK | LAYOUT_VIDEO)) == AS_UNORM8;
-}
-
 LANE_FN bool uses_table(const Params *params) {
-    return has_byte_pixels(params) && (params->steps & ~STEP_PREMULTIPLY) == STEP_GAMUT;
+    return (params->source & (AS_MASK | LAYOUT_VIDEO)) == AS_UNORM8 &&
+           (params->steps & ~STEP_PREMULTIPLY) == STEP_GAMUT;
 }
 
 LANE_FN void convert_run(Run *run, uint8_t *to) {
     const Params *params = &run->params;
-    bool to_bytes = (params->target & AS_MASK) == AS_UNORM8;
-    bool only_after = !(params->steps & ~STEP_PREMULTIPLY);
-    if (has_byte_pixels(params) && to_bytes && only_after) {
-        convert_codes(run, to);
+    bool video = params->source & LAYOUT_VIDEO;
+    if (stays_in_codes(params->source, params->target, params->steps)) {
+        convert_in_codes(run, to);
+        return;
+    }
+    if (video && !params->steps && (params->target & AS_MASK) == AS_UNORM8 &&
+        layout_bytes(params->target) == 4) {
+        load_video(run, to);
         return;
     }
     if (uses_table(params)) {
         load_through_table(run);
     } else {
-        bool at_once = to_bytes && layout_bytes(params->target) == 4 && !params->steps;
-        if (params->source & LAYOUT_VIDEO) {
-            load_video(run, at_once ? to : NULL);
-            if (at_once)
-                return;
-        } else {
+        if (video)
+            load_video(run, NULL);
+        else
             load_pixels(run);
-        }
-        if (!only_after)
+        if (params->steps & ~STEP_PREMULTIPLY)
             take_steps_before(run);
     }
     if (params->steps & (STEP_GAMUT | STEP_PREMULTIPLY))

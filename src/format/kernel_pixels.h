@@ -22,43 +22,23 @@ STAGE void load_pixels(Run *run) {
 
 // ---- Quicker ways for 8-bit pixels
 
-// Each lane is a pixel's four codes: RGBA, or BGRA for a source in that order.
-LANE_FN lane_u load_codes(const uint8_t *from, uint32_t source) {
+// The word that starts with each pixel, from pixel `i`.
+LANE_FN lane_u load_codes(const uint8_t *from, size_t i, uint32_t source) {
     uint32_t bytes = layout_bytes(source);
     if (bytes > 4)
         __builtin_unreachable();
-    lane_u word = load_strided(from, bytes);
-    if (source & LAYOUT_GREY)
-        word = (word & 0xFFU) | (word & 0xFFU) << 8U | word << 16U;
-    return word | (source & LAYOUT_OPAQUE ? 0xFF000000U : 0);
+    return load_strided(from + i * bytes, bytes);
 }
 
-// Two 8-bit codes, in the halves of each lane, times alpha / 255. No product lies near a tie, so
-// rounding it exactly gives what the floats give.
-LANE_FN lane_u scale_codes(lane_u codes, lane_u alpha) {
-    lane_pairs product = (lane_pairs)codes * (lane_pairs)(alpha | alpha << 16U) + 128;
-    return (lane_u)((product + (product >> 8)) >> 8);
-}
-
-// The whole conversion, to 8-bit channels, where the only step may be to premultiply.
-STAGE void convert_codes(Run *run, uint8_t *to) {
+STAGE void convert_in_codes(Run *run, uint8_t *to) {
     const uint8_t *from = run_source(run);
     uint32_t source = run->params.source;
-    uint32_t out = layout_bytes(run->params.target);
-    bool swap = (source ^ run->params.target) & LAYOUT_BGR;
-    bool scale = run->params.steps & STEP_PREMULTIPLY;
-    for (size_t i = 0, n = (size_t)run->vectors * LANES; i < n; i += LANES) {
-        lane_u word = load_codes(from + i * layout_bytes(source), source);
-        lane_u outer = word & 0x00FF00FFU;
-        lane_u inner = word & 0xFF00FF00U;
-        if (swap)
-            outer = outer << 16U | outer >> 16U;
-        if (scale) {
-            outer = scale_codes(outer, word >> 24U);
-            inner = scale_codes(inner >> 8U | 0x00FF0000U, word >> 24U) << 8U;
-        }
-        store_low(to + i * out, outer | inner, out);
-    }
+    uint32_t target = run->params.target;
+    uint32_t steps = run->params.steps;
+    uint32_t bytes = layout_bytes(target);
+    for (size_t i = 0, n = (size_t)run->vectors * LANES; i < n; i += LANES)
+        store_low(to + i * bytes, convert_codes(load_codes(from, i, source), source, target, steps),
+                  bytes);
 }
 
 // The linear light of each 8-bit code, by the shared maths. AVX-512 looks up bytes, so for it the
@@ -116,7 +96,7 @@ STAGE void load_through_table(Run *run) {
     uint32_t source = run->params.source;
     Gamut gamut = run->params.gamut;
     for (size_t i = 0, n = run->vectors; i < n; i++) {
-        lane_u word = load_codes(from + i * LANES * layout_bytes(source), source);
+        lane_u word = fill_codes(load_codes(from, i * LANES, source), source);
         run->colors[i] = mix_primaries(reordered(look_up(run->table, word), source), gamut);
     }
 }

@@ -4,6 +4,7 @@
 #ifndef WTEX_LANES_H
 #define WTEX_LANES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // A fused multiply-add rounds once where the shader rounds twice.
@@ -41,7 +42,7 @@ typedef __m128i native_narrow;
 typedef uint32_t lane_u __attribute__((vector_size(LANES * 4)));
 typedef int32_t lane_i __attribute__((vector_size(LANES * 4)));
 typedef float lane_f __attribute__((vector_size(LANES * 4)));
-typedef uint16_t lane_pairs __attribute__((vector_size(LANES * 4)));
+
 typedef uint16_t lane_u16 __attribute__((vector_size(LANES * 2)));
 typedef uint8_t lane_u8 __attribute__((vector_size(LANES)));
 #if LANES == 16

@@ -82,13 +82,11 @@ LANE_FN Texel tame_color(const Texel c, const uint32_t smallest, const uint32_t 
                     tamed(c.b, smallest, largest), c.a);
 }
 
-// Devices differ on subnormal and infinite products, and on the sign of a zero one.
 LANE_FN Texel scale_color(const Texel c, const lane_f factor) {
     EXACT lane_f r = float_of(c.r) * factor;
     EXACT lane_f g = float_of(c.g) * factor;
     EXACT lane_f b = float_of(c.b) * factor;
-    return tame_color(texel_of(bits_of(r), bits_of(g), bits_of(b), c.a), FLOAT_INVERSE_POWER(125U),
-                      FLOAT_LARGEST);
+    return texel_of(bits_of(r), bits_of(g), bits_of(b), c.a);
 }
 
 // Colour under an alpha of 0 is left alone, and a channel that equals alpha becomes exactly 1.
@@ -99,10 +97,6 @@ LANE_FN Texel unpremultiply(const Texel c) {
     Texel q = scale_color(c, reciprocal(alpha));
     return texel_of(pick(is_same(c.r, alpha), one, q.r), pick(is_same(c.g, alpha), one, q.g),
                     pick(is_same(c.b, alpha), one, q.b), c.a);
-}
-
-LANE_FN Texel premultiply(const Texel c) {
-    return scale_color(c, float_of(tamed(c.a, FLOAT_INVERSE_POWER(125U), FLOAT_LARGEST)));
 }
 
 // Written in differences, so that grey stays exactly grey.
@@ -124,27 +118,36 @@ LANE_FN Texel srgb_color(const Texel c) {
     return texel_of(linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a);
 }
 
-// The steps are in two halves, so that C can run each as a short loop over many texels.
+// The steps are in two halves, so that C can run each as a short loop over many texels. Devices
+// differ on products that are subnormal, infinite or -0, so those are tamed wherever they can
+// arise.
 LANE_FN Texel steps_before(const Texel color, const uint32_t steps, const Gamut gamut) {
     Texel c = color;
-    if ((steps & STEP_TAME) != 0U)
-        c = tame_color(c, FLOAT_INVERSE_POWER(125U), FLOAT_LARGEST);
+    bool wild = (steps & STEP_TAME) != 0U;
+    if (wild)
+        c = tame_color(c, FLOAT_SMALLEST, FLOAT_LARGEST);
     if ((steps & STEP_UNPREMULTIPLY) != 0U)
         c = unpremultiply(c);
-    if ((steps & STEP_GAMUT) == 0U)
-        return c;
-    if ((steps & STEP_TAME) != 0U)
-        c = tame_color(c, FLOAT_INVERSE_POWER(64U), FLOAT_POWER(48U));
-    return mix_primaries(linear_color(c), gamut);
+    if ((steps & STEP_GAMUT) != 0U) {
+        if (wild)
+            c = tame_color(c, FLOAT_INVERSE_POWER(64U), FLOAT_POWER(48U));
+        c = mix_primaries(linear_color(c), gamut);
+    } else if (wild) {
+        c = tame_color(c, FLOAT_SMALLEST, FLOAT_LARGEST);
+    }
+    return c;
 }
 
 LANE_FN Texel steps_after(const Texel color, const uint32_t steps) {
     Texel c = color;
     if ((steps & STEP_GAMUT) != 0U)
         c = srgb_color(c);
-    if ((steps & STEP_PREMULTIPLY) != 0U)
-        c = premultiply(c);
-    return c;
+    if ((steps & STEP_PREMULTIPLY) == 0U)
+        return c;
+    if ((steps & (STEP_TAME | STEP_GAMUT)) == 0U)
+        return scale_color(c, float_of(c.a));
+    c = scale_color(c, float_of(tamed(c.a, FLOAT_SMALLEST, FLOAT_LARGEST)));
+    return tame_color(c, FLOAT_SMALLEST, FLOAT_LARGEST);
 }
 
 // ---- Destinations
@@ -170,6 +173,42 @@ LANE_FN Texel pack_texel(const Texel color, const uint32_t target) {
               to_unsigned_float(c.b, 5U) << 22U;
     }
     return c;
+}
+
+// ---- From 8-bit pixels to 8-bit channels, with no floats between
+
+// Whether convert_codes can do the whole conversion.
+LANE_FN bool stays_in_codes(const uint32_t source, const uint32_t target, const uint32_t steps) {
+    return ((source | target) & (AS_MASK | LAYOUT_VIDEO)) == AS_UNORM8 &&
+           (steps & ~STEP_PREMULTIPLY) == 0U;
+}
+
+// The four codes of the pixel that starts a word: RGBA, or BGRA for a source in that order.
+LANE_FN lane_u fill_codes(const lane_u word, const uint32_t source) {
+    uint32_t opaque = (source & LAYOUT_OPAQUE) != 0U ? 0xFF000000U : 0U;
+    if ((source & LAYOUT_GREY) != 0U)
+        return (word & 0xFFU) | (word & 0xFFU) << 8U | word << 16U | opaque;
+    return word | opaque;
+}
+
+// Two codes, in the low bytes of a word's halves, times alpha / 255, in the high bytes. No product
+// lies near a tie, so rounding it exactly gives what the floats give.
+LANE_FN lane_u scale_codes(const lane_u pair, const lane_u alpha) {
+    lane_u product = pair * alpha + 0x00800080U;
+    return (product + ((product >> 8U) & 0x00FF00FFU)) & 0xFF00FF00U;
+}
+
+LANE_FN lane_u convert_codes(const lane_u word, const uint32_t source, const uint32_t target,
+                             const uint32_t steps) {
+    lane_u codes = fill_codes(word, source);
+    lane_u outer = codes & 0x00FF00FFU;
+    if (((source ^ target) & LAYOUT_BGR) != 0U)
+        outer = outer << 16U | outer >> 16U;
+    if (steps == 0U)
+        return outer | (codes & 0xFF00FF00U);
+    lane_u alpha = codes >> 24U;
+    return scale_codes(outer, alpha) >> 8U |
+           scale_codes(((codes >> 8U) & 0xFFU) | 0x00FF0000U, alpha);
 }
 
 #endif

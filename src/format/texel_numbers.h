@@ -12,6 +12,7 @@
 #define FLOAT_MAGNITUDE 0x7FFFFFFFU
 #define FLOAT_INFINITY 0x7F800000U
 #define FLOAT_LARGEST 0x7F7FFFFFU
+#define FLOAT_SMALLEST 0x01000000U // 2^-125: what is above it was not rounded up from a subnormal
 #define FLOAT_ONE 0x3F800000U
 #define FLOAT_POWER(exponent) ((127U + (exponent)) << 23U)
 #define FLOAT_INVERSE_POWER(exponent) ((127U - (exponent)) << 23U)

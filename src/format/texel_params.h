@@ -38,6 +38,9 @@
 #define STEP_PREMULTIPLY 4U
 #define STEP_TAME 8U // before all: the source has floats, which may be anything
 
+// In place of steps, for a mip: each texel is the mean of exactly four.
+#define MIP_OF_FOUR 1U
+
 // A matrix between linear colours that share a white. Each row sums to 1, so its diagonal is left
 // out: `rg` is the weight of green in the new red.
 RECORD(Gamut) {

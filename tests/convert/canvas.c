@@ -86,6 +86,21 @@ TEST_LOOP(bytes_in_a_canvas_equal_bytes_in_memory, SHADER_PATHS) {
     }
 }
 
+// Large enough to be given a pipeline of its own.
+TEST_LOOP(a_large_canvas_equals_bytes_in_memory, SHADER_PATHS) {
+    wtex_device *device = path_device((path)_i);
+    wtex_extent size = {1101, 953};
+    wtex_pixels pixels = {.size = (size_t)1101 * 953 * 4, size.width, size.height};
+    pixels.data = test_random_bytes(pixels.size);
+    copy job = whole_copy(&pixels, WTEX_FORMAT_BGRA8_UNORM);
+    job.destination.premultiplied_alpha = job.source.flip_y = true;
+    uint8_t *want = convert_on_cpu(&job);
+    wtex_canvas canvas = make_canvas(
+        device, _i ? WTEX_FORMAT_RGBA8_UNORM : WTEX_FORMAT_RGBA8_UNORM_SRGB, size, pixels.data);
+    job.source = (wtex_external_source){.canvas = &canvas, .flip_y = true};
+    CHECK_BYTES(convert_on_device(device, (path)_i, &job), want, copy_bytes(&job));
+}
+
 // A block of one colour for each family of compressed formats, by the start of its name.
 static const struct {
     const char *name;

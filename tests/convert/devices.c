@@ -27,15 +27,23 @@ TEST_LOOP(every_step_gives_the_same_bits, PATHS) {
     }
 }
 
-// Large enough to be shared among threads and cut into bands.
+// Large enough to be shared among threads, cut into bands, and given a pipeline of their own.
 TEST_LOOP(large_copies_give_the_same_bytes, PATHS) {
     wtex_device *device = path_device((path)_i);
-    const uint32_t layouts[] = {0, 2, 21};
-    for (uint32_t i = 0; i < COUNT_OF(layouts); i++) {
+    static const struct {
+        uint32_t layout, meaning;
+        wtex_format format;
+    } cases[] = {{0, 3, WTEX_FORMAT_RGBA16_FLOAT},
+                 {0, 1, WTEX_FORMAT_BGRA8_UNORM},
+                 {2, 0, WTEX_FORMAT_RG8_UNORM},
+                 {19, 11, WTEX_FORMAT_RGBA32_FLOAT},
+                 {21, 0, WTEX_FORMAT_RGBA8_UNORM}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        size_t mark = test_mark();
         copy job =
-            random_copy(layouts[i], 1, i ? WTEX_FORMAT_RGBA8_UNORM : WTEX_FORMAT_RGBA16_FLOAT, 1201,
-                        903, PLAUSIBLE);
+            random_copy(cases[i].layout, cases[i].meaning, cases[i].format, 1101, 953, ANY_BITS);
         check_path(device, (path)_i, &job);
+        test_unwind(mark);
     }
 }
 

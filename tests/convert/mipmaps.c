@@ -27,7 +27,7 @@ static ideal ideal_mean(const stored_format *format, const level *from, const le
     for (uint32_t tap = 0; tap < 27; tap++) {
         double weight = 1;
         size_t index = 0;
-        for (uint32_t axis = 3, rest = tap; axis--; rest /= 3) {
+        for (uint32_t axis = 3, rest = tap; weight > 0 && axis--; rest /= 3) {
             uint32_t j = at[axis] * from->side[axis] / to->side[axis] + rest % 3;
             weight *= overlap(at[axis], to->side[axis], j, from->side[axis]);
             index = index * from->side[axis] + j;
@@ -119,7 +119,9 @@ TEST_LOOP(every_format_and_shape_is_filtered, SHADER_PATHS) {
         if (can_make(device, desc.format, USAGE))
             check_chain(device, desc);
     }
-    check_chain(device, (wtex_texture_desc){.size = {522, 259, 1}, .format = WTEX_FORMAT_R8_UNORM});
+    // Large enough to be given pipelines of its own, for even sides and for odd ones.
+    check_chain(device,
+                (wtex_texture_desc){.size = {1044, 1006, 1}, .format = WTEX_FORMAT_R8_UNORM});
     CHECK(wtex_device_stats(device).shader_conversions > 0);
 }
 

@@ -1,4 +1,4 @@
-// Where the CPU leaves the shared maths for something quicker, every input gives the same bytes.
+// Where wtex leaves the shared float maths for something quicker, every input gives the same bytes.
 #include "format/kernels.h"
 #include "paths.h"
 #include "sources.h"

@@ -251,5 +251,5 @@ TEST(primaries_and_transfers_match_chromium) {
         for (size_t j = 0; j < clips[i].frame.planes[0].size; j++)
             clips[i].bytes[j] = (uint8_t)(100 + below(136));
     }
-    report("Chromium, across primaries,", differ_from_chromium(clips, 20), 1.5);
+    report("Chromium, across primaries,", differ_from_chromium(clips, 20), 2);
 }

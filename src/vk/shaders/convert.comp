@@ -12,21 +12,29 @@
 #ifdef SOURCE_TEXTURE
 layout(binding = 2) uniform texture2DArray canvas;
 
-// Sampling is not exact, and linearises sRGB, so 8- and 16-bit values are put back on their codes.
-Texel load(const ivec3 at) {
+// Sampling is not exact, and linearises sRGB. So a canvas of 8 or 16 bits is put back on its codes,
+// as a pixel in memory would be, and any other counts as one of floats.
+uint pixel_layout() {
     uint source = JOB_SOURCE;
-    uint y = job.params.y + uint(at.y) * job.params.z;
-    Texel c = texel_of_color(texelFetch(canvas, ivec3(job.params.x + at.x, y, 0), 0));
-    uint stored = source & AS_MASK;
-    if ((source & LAYOUT_SRGB) != 0) {
+    uint stored = (source & LAYOUT_SRGB) != 0 ? AS_UNORM8 : source & AS_MASK;
+    return (stored <= AS_UNORM16 ? stored : AS_FLOAT32) | (source & LAYOUT_OPAQUE);
+}
+
+Texel load_pixel(const uvec2 at) {
+    uint y = job.params.y + at.y * job.params.z;
+    vec4 color = texelFetch(canvas, ivec3(job.params.x + at.x, y, 0), 0);
+    Texel c = texel_of_color(color);
+    if ((JOB_SOURCE & LAYOUT_SRGB) != 0) {
         c = srgb_color(c);
-        stored = AS_UNORM8;
+        color.rgb = uintBitsToFloat(uvec3(c.r, c.g, c.b));
     }
-    if (stored <= AS_UNORM16)
-        c = pack_texel(c, stored);
-    else
-        stored = AS_FLOAT32;
-    return unpack_pixel(c, stored | (source & LAYOUT_OPAQUE));
+    // The built-in packing will do, since no value lies near a tie.
+    uint stored = pixel_layout() & AS_MASK;
+    if (stored == AS_UNORM8)
+        c.r = packUnorm4x8(color);
+    if (stored == AS_UNORM16)
+        c = Texel(packUnorm2x16(color.rg), packUnorm2x16(color.ba), 0, 0);
+    return c;
 }
 #else
 layout(binding = 0) readonly buffer Source {
@@ -43,6 +51,10 @@ uint fetch(const uint row, const uint offset, const uint bytes) {
     return word;
 }
 
+uint pixel_layout() {
+    return JOB_SOURCE;
+}
+
 Texel load_pixel(const uvec2 at) {
     uint bytes = layout_bytes(JOB_SOURCE);
     uint offset = at.x * bytes;
@@ -53,7 +65,7 @@ Texel load_pixel(const uvec2 at) {
         words.b = fetch(at.y, offset + 8, 4);
     if (bytes > 12)
         words.a = fetch(at.y, offset + 12, 4);
-    return unpack_pixel(words, JOB_SOURCE);
+    return words;
 }
 
 // U and V of one chroma sample. None of them straddles two words.
@@ -82,16 +94,23 @@ Texel load_video(const uvec2 at) {
     luma = (source & AS_MASK) == AS_UNORM8 ? luma & 0xFF : (luma >> 6) & 0x3FF;
     return clamp_color(from_yuv(luma, chroma, source, job.params.yuv));
 }
-
-Texel load(const ivec3 at) {
-    if ((JOB_SOURCE & LAYOUT_VIDEO) != 0)
-        return load_video(uvec2(at.xy));
-    return load_pixel(uvec2(at.xy));
-}
 #endif
 
 uvec4 produce(ivec3 at) {
     uint steps = JOB_STEPS;
-    Texel c = steps_after(steps_before(load(at), steps, job.params.gamut), steps);
+    Texel c;
+#ifndef SOURCE_TEXTURE
+    if ((JOB_SOURCE & LAYOUT_VIDEO) != 0)
+        c = load_video(uvec2(at.xy));
+    else
+#endif
+    {
+        uint source = pixel_layout();
+        c = load_pixel(uvec2(at.xy));
+        if (stays_in_codes(source, JOB_TARGET, steps))
+            return sink_bits(Texel(convert_codes(c.r, source, JOB_TARGET, steps), 0, 0, 0));
+        c = unpack_pixel(c, source);
+    }
+    c = steps_after(steps_before(c, steps, job.params.gamut), steps);
     return sink_bits(pack_texel(c, JOB_TARGET));
 }

@@ -37,7 +37,7 @@ vec4 box(const ivec3 at) {
 #endif
     vec4 first = texelFetch(source, corner, 0);
     // Every term is weighted before it is added, so that the largest floats do not overflow.
-    if (((size.x | size.y) & 1) == 0 && size.z == 1) {
+    if (JOB_STEPS == MIP_OF_FOUR) {
         precise vec4 top = first * 0.25 + texelFetch(source, corner + ivec3(1, 0, 0), 0) * 0.25;
         precise vec4 bottom = texelFetch(source, corner + ivec3(0, 1, 0), 0) * 0.25 +
                               texelFetch(source, corner + ivec3(1, 1, 0), 0) * 0.25;
