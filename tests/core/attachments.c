@@ -134,4 +134,9 @@ TEST_LOOP(attachments_need_no_copy_usage, 2) {
                                 {DISCARD, .to = {depth}}};
     twin_run_all(commands, COUNT_OF(commands));
     twin_check(target);
+    twin_run((command){RESOLVE, {samples}, {target}});
+    twin_check(target);
+    twin_fill(target);
+    twin_run((command){RESOLVE, {twin_of(samples->desc)}, {target}});
+    twin_check(target);
 }

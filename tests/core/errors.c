@@ -144,6 +144,21 @@ TEST(a_texture_that_does_not_fit_is_out_of_memory) {
     twin_check(kept);
 }
 
+// Two of these do not fit, and the first is still waiting for the queue when the second is made.
+TEST(memory_that_a_destroy_will_free_is_waited_for) {
+    test_setup setup = test_default_setup();
+    setup.hardware = TEST_SMALL_HEAP;
+    wtex_device *device = test_private_device(&setup);
+    const wtex_texture_desc desc = {
+        .size = {512, 512, 64 + 1}, WTEX_FORMAT_RGBA32_FLOAT, COPY_USAGE};
+    for (int round = 0; round < 2; round++) {
+        wtex_texture *texture = test_texture(device, &desc);
+        EXPECT_OK(wtex_write_texture(device, &(wtex_texture_copy){texture}, test_random_bytes(16),
+                                     16, NULL, EXTENT(1, 1)));
+        wtex_texture_destroy(texture);
+    }
+}
+
 // ---- The callback
 
 typedef struct listener {

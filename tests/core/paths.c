@@ -115,6 +115,15 @@ TEST_LOOP(overlapping_writes_keep_their_order_on_the_forced_path, PATH_COUNT) {
     check_only_taken(device, (path)_i);
 }
 
+// More than one dispatch's row of workgroups, and more than wtex lets a batch grow to.
+TEST_LOOP(a_hundred_thousand_single_texels_all_land, 2) {
+    wtex_device *device = device_with_only(_i ? COMPUTE_COPY : PLAIN);
+    twin *texture = twin_new(device, (wtex_texture_desc){.size = {331, 307}, WTEX_FORMAT_R16_UINT});
+    for (uint32_t i = 0; i < 100000; i++)
+        twin_write(AT(texture, 0, {i % 331, i % 307}), EXTENT(1, 1));
+    twin_check(texture);
+}
+
 TEST(host_copies_are_only_for_idle_unexposed_textures) {
     wtex_device *device = device_with_only(HOST_COPY);
     twin *texture = twin_new(device, (wtex_texture_desc){.size = {32, 32}});

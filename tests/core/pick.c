@@ -276,7 +276,7 @@ static bool complete(command *what) {
     }
 }
 
-bool pick_command(const pool *objects, command *what) {
+command_kind pick_kind(void) {
     static const command_kind kinds[] = {TEXTURE_TO_TEXTURE,
                                          TEXTURE_TO_TEXTURE,
                                          TEXTURE_TO_TEXTURE,
@@ -291,7 +291,10 @@ bool pick_command(const pool *objects, command *what) {
                                          CLEAR,
                                          DISCARD,
                                          RESOLVE};
-    const command_kind kind = kinds[pick_below(COUNT_OF(kinds))];
+    return kinds[pick_below(COUNT_OF(kinds))];
+}
+
+bool pick_command(const pool *objects, command_kind kind, command *what) {
     for (int attempt = 0; attempt < 20; attempt++) {
         *what = (command){kind};
         if (kind == TEXTURE_TO_TEXTURE || kind == TEXTURE_TO_BUFFER || kind == RESOLVE)

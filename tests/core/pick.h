@@ -39,7 +39,10 @@ wtex_data_layout pick_write_layout(place at, wtex_extent extent);
 // A range of a buffer, in multiples of 4.
 void pick_range(size_t buffer_size, size_t *offset, size_t *size);
 
-// A valid command on the pool's objects. False if they suit none of the kind that came up.
-bool pick_command(const pool *objects, command *what);
+// A kind of command. Copies come up most.
+command_kind pick_kind(void);
+
+// A valid command on the pool's objects. False if they suit none of this kind.
+bool pick_command(const pool *objects, command_kind kind, command *what);
 
 #endif

@@ -29,15 +29,18 @@ static twin_buffer *any_buffer(const program *state) {
 
 // ---- Writes
 
+static bool is_plain_2d(const twin *texture, wtex_usage usage) {
+    const wtex_texture_desc *desc = &texture->desc;
+    return desc->format == RGBA8 && desc->dimension == WTEX_DIMENSION_2D &&
+           desc->sample_count == 1 && (desc->usage & usage);
+}
+
 static void write_box(twin *texture) {
     wtex_extent extent;
     place at = pick_box(texture, &extent);
     if (texture->desc.sample_count > 1 || !texture->facts.planes[at.plane].writable)
         return;
-    const wtex_texture_desc *desc = &texture->desc;
-    bool external = desc->format == RGBA8 && desc->dimension == WTEX_DIMENSION_2D &&
-                    (desc->usage & WTEX_USAGE_RENDER_ATTACHMENT) && one_in(4);
-    if (external)
+    if (is_plain_2d(texture, WTEX_USAGE_RENDER_ATTACHMENT) && one_in(4))
         twin_write_external(at, (wtex_extent){extent.width, extent.height, 1}, one_in(2));
     else
         twin_write_with(at, extent, pick_write_layout(at, extent));
@@ -52,6 +55,30 @@ static void write_burst(program *state) {
     twin *texture = any_texture(state);
     for (uint32_t count = 2 + pick_below(state->objects.bytes < 64 * KIB ? 40 : 4); count; count--)
         write_box(one_in(8) ? any_texture(state) : texture);
+}
+
+static void write_canvas(program *state) {
+    command copy;
+    if (pick_command(&state->objects, TEXTURE_TO_TEXTURE, &copy) &&
+        is_plain_2d(copy.from.texture, WTEX_USAGE_TEXTURE_BINDING) &&
+        is_plain_2d(copy.to.texture, WTEX_USAGE_RENDER_ATTACHMENT))
+        twin_write_canvas(copy.from, copy.to, (wtex_extent){copy.extent.width, copy.extent.height},
+                          one_in(2));
+}
+
+// The model has no filter, so the mips are written over. That still shows a fault of order.
+static void generate_mipmaps(program *state) {
+    twin *texture = any_texture(state);
+    const format_facts *facts = &texture->facts;
+    if (!facts->channels || facts->kind == KIND_UINT || facts->kind == KIND_SINT ||
+        texture->desc.sample_count > 1 || !(texture->desc.usage & WTEX_USAGE_TEXTURE_BINDING))
+        return;
+    wtex_encoder *encoder = NULL;
+    EXPECT_OK(wtex_encoder_create(texture->device, NULL, &encoder));
+    wtex_generate_mipmaps(encoder, texture->handle);
+    EXPECT_OK(wtex_encoder_submit(encoder));
+    for (uint32_t mip = 1; mip < texture->desc.mip_level_count; mip++)
+        twin_write((place){texture, mip}, twin_mip_size(texture, mip));
 }
 
 static void write_buffer(program *state) {
@@ -90,7 +117,7 @@ static recording *record(program *state) {
         command *what = &list->commands[list->count];
         if (list->count > 0 && one_in(3))
             *what = repeated(what[-1]);
-        else if (!pick_command(&state->objects, what))
+        else if (!pick_command(&state->objects, pick_kind(), what))
             continue;
         twin_encode(encoder, what);
         list->count++;
@@ -234,11 +261,21 @@ static void take_step(program *state) {
     static const struct {
         void (*take)(program *state);
         uint32_t percent;
-    } steps[] = {
-        {write_texture, 18}, {write_burst, 8},        {write_buffer, 8},   {record_for_later, 10},
-        {submit_some, 8},    {record_and_submit, 16}, {read_box, 14},      {read_buffer, 3},
-        {resize, 3},         {replace_texture, 4},    {replace_buffer, 2}, {expose, 2},
-        {settle, 4}};
+    } steps[] = {{write_texture, 13},
+                 {write_canvas, 4},
+                 {generate_mipmaps, 1},
+                 {write_burst, 8},
+                 {write_buffer, 8},
+                 {record_for_later, 10},
+                 {submit_some, 8},
+                 {record_and_submit, 16},
+                 {read_box, 14},
+                 {read_buffer, 3},
+                 {resize, 3},
+                 {replace_texture, 4},
+                 {replace_buffer, 2},
+                 {expose, 2},
+                 {settle, 4}};
     uint32_t roll = pick_below(100);
     size_t i = 0;
     for (; roll >= steps[i].percent; i++)

@@ -1,6 +1,8 @@
 // Copies that WebGPU allows and that Vulkan forbids, or spells differently.
 #include "calls.h"
 
+#include <string.h>
+
 static const wtex_format block_formats[] = {
     WTEX_FORMAT_BC1_RGBA_UNORM, WTEX_FORMAT_BC7_RGBA_UNORM_SRGB, WTEX_FORMAT_ETC2_RGB8_UNORM,
     WTEX_FORMAT_ASTC_5X4_UNORM, WTEX_FORMAT_ASTC_12X10_UNORM};
@@ -180,27 +182,43 @@ TEST_LOOP(huge_strides_that_are_not_used_do_no_harm, 4) {
                 WTEX_RULE_DATA_SIZE);
 }
 
-// Vulkan's rows are at most 2^31 - 1 bytes apart. The buffer is too large to have a twin.
-TEST(a_used_stride_of_two_gibibytes_is_copied) {
-    const uint32_t stride = 1U << 31;
+// Vulkan's rows are at most 2^31 - 1 bytes apart, and it counts a whole block for each texel of a
+// compressed row. Drivers may hold the step between layers in 32 bits. The buffer has no twin.
+TEST_LOOP(huge_strides_that_are_used_are_followed, 3) {
+    static const struct {
+        wtex_format format;
+        wtex_extent size;
+        wtex_data_layout layout;
+    } cases[] = {{WTEX_FORMAT_BC1_RGBA_UNORM, {8, 8}, {8, 1U << 29}},
+                 {RGBA8, {4, 2}, {4, 1U << 31}},
+                 {RGBA8, {4, 2, 2}, {0, 256, 1U << 23}}};
+    const wtex_extent size = cases[_i].size;
+    const place model = {TWIN(.size = size, cases[_i].format)};
+    const size_t bytes = twin_data_size(model, size, cases[_i].layout);
     test_setup setup = test_default_setup();
+    if (setup.hardware || bytes > wtex_device_adapter(test_device()).limits.max_buffer_size)
+        test_skip("this hardware has no buffer of %zu MiB", bytes / MIB);
     setup.desc.best_limits = true;
     wtex_device *device = test_private_device(&setup);
-    if (wtex_device_limits(device).max_buffer_size < stride + 16ULL || setup.hardware)
-        test_skip("no buffer can be larger than 2 GiB here");
-    wtex_buffer *buffer = test_buffer(device, stride + 16ULL, BUFFER_COPY_USAGE);
-    twin *from = twin_new(device, (wtex_texture_desc){.size = {4, 2}});
+    const wtex_buffer_copy middle = {test_buffer(device, bytes, BUFFER_COPY_USAGE),
+                                     cases[_i].layout};
+    twin *from = twin_new(device, model.texture->desc);
     twin *to = twin_new(device, from->desc);
+    twin_buffer *last = twin_buffer_new(device, 16, BUFFER_READ_USAGE);
     twin_fill(from);
-    const wtex_buffer_copy middle = {buffer, {0, stride}};
+
     wtex_encoder *encoder = test_encoder(device);
-    EXPECT_OK(wtex_copy_texture_to_buffer(encoder, &(wtex_texture_copy){from->handle}, &middle,
-                                          from->desc.size));
-    EXPECT_OK(wtex_copy_buffer_to_texture(encoder, &middle, &(wtex_texture_copy){to->handle},
-                                          from->desc.size));
+    EXPECT_OK(
+        wtex_copy_texture_to_buffer(encoder, &(wtex_texture_copy){from->handle}, &middle, size));
+    EXPECT_OK(
+        wtex_copy_buffer_to_texture(encoder, &middle, &(wtex_texture_copy){to->handle}, size));
+    EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, middle.buffer, bytes - 16, last->handle, 0, 16));
     finish_and_submit(device, encoder);
-    twin_apply(&(command){TEXTURE_TO_TEXTURE, {from}, {to}, from->desc.size});
+    twin_apply(&(command){TEXTURE_TO_TEXTURE, {from}, {to}, size});
     twin_check(to);
+    const size_t tight = twin_data_size(model, size, twin_layout(model, size, 1));
+    memcpy(last->bytes, from->blocks[0][0] + tight - 16, 16);
+    twin_buffer_check(last);
 }
 
 // Each leaves staging at an offset that the next one's blocks may not start at.

@@ -183,6 +183,22 @@ void twin_write_external(place at, wtex_extent extent, bool flip_y) {
     test_unwind(mark);
 }
 
+void twin_write_canvas(place from, place to, wtex_extent extent, bool flip_y) {
+    size_t mark = test_mark();
+    const wtex_canvas canvas = {from.texture->handle, from.mip, from.origin.z};
+    EXPECT_OK(wtex_copy_external_image_to_texture(
+        to.texture->device,
+        &(wtex_external_source){NULL, &canvas, .origin = {from.origin.x, from.origin.y}, flip_y},
+        &(wtex_external_dest){to.texture->handle, to.mip, to.origin}, extent));
+    const size_t row_bytes = (size_t)extent.width * 4;
+    uint8_t *snapshot = test_alloc(row_bytes * extent.height);
+    model_load(from, extent, snapshot, twin_layout(from, extent, 1));
+    for (size_t y = 0; y < extent.height; y++)
+        memcpy(model_row(to, flip_y ? extent.height - 1 - y : y, 0), snapshot + y * row_bytes,
+               row_bytes);
+    test_unwind(mark);
+}
+
 // ---- Checks
 
 static void release_read(void *read) {

@@ -82,6 +82,9 @@ void twin_fill(twin *texture); // every mip of each plane that can be written
 // An external image of BGRA pixels, into an RGBA8 texture.
 void twin_write_external(place at, wtex_extent extent, bool flip_y);
 
+// An external copy between RGBA8 textures.
+void twin_write_canvas(place from, place to, wtex_extent extent, bool flip_y);
+
 // By writeBuffer, or through a mapping if the buffer has MAP_WRITE.
 void twin_buffer_write(twin_buffer *buffer, size_t offset, size_t size);
 
