@@ -3,7 +3,7 @@
 #include <string.h>
 
 // A box of more cells than this goes in a list, which is searched up to this length.
-#define MOST_CELLS 25U
+#define MOST_CELLS 36U
 #define MOST_LARGE 256U
 
 static bool intersect(const wtex_box *a, const wtex_box *b) {
@@ -14,17 +14,16 @@ static bool intersect(const wtex_box *a, const wtex_box *b) {
 }
 
 static uint32_t first_slot(const wtex_overlap *map, uint64_t key, uint32_t owner) {
-    uint64_t hash = (key + ((uint64_t)owner << 42) + owner) * 0x9E3779B97F4A7C15U;
+    uint64_t hash = (key + ((uint64_t)owner << 44) + owner) * 0x9E3779B97F4A7C15U;
     return (uint32_t)(hash >> 32) & (map->slot_count - 1);
 }
 
-static bool reserve_cells(wtex_overlap *map, const wtex_allocator *heap) {
-    if (!WTEX_RESERVE(heap, map->cells, MOST_CELLS))
-        return false;
-    if ((map->cells.count + MOST_CELLS) * 2 <= map->slot_count)
-        return true;
+// There is always room for half as many cells as there are slots.
+static __attribute__((noinline)) bool grow(wtex_overlap *map, const wtex_allocator *heap) {
     uint32_t count = map->slot_count ? map->slot_count * 4 : 256;
-    uint32_t *slots = count ? wtex_allocate(heap, count * sizeof *slots) : NULL;
+    if (!count || !WTEX_RESERVE(heap, map->cells, count / 2 - map->cells.count))
+        return false;
+    uint32_t *slots = wtex_allocate(heap, count * sizeof *slots);
     if (!slots)
         return false;
     wtex_free(heap, map->slots);
@@ -40,14 +39,14 @@ static bool reserve_cells(wtex_overlap *map, const wtex_allocator *heap) {
     return true;
 }
 
-static uint32_t *cell_rows(wtex_overlap *map, const wtex_use *use, uint64_t key) {
+static uint64_t *cell_bits(wtex_overlap *map, const wtex_use *use, uint64_t key) {
     uint32_t slot = first_slot(map, key, use->index);
     wtex_cell *cell = NULL;
     for (; map->slots[slot]; slot = (slot + 1) & (map->slot_count - 1)) {
         wtex_cell *found = &map->cells.at[map->slots[slot] - 1];
         if (found->key == key && found->owner == use->index) {
             if (found->level == use->level)
-                return found->rows;
+                return found->bits;
             cell = found;
             break;
         }
@@ -57,76 +56,83 @@ static uint32_t *cell_rows(wtex_overlap *map, const wtex_use *use, uint64_t key)
         map->slots[slot] = (uint32_t)map->cells.count;
     }
     *cell = (wtex_cell){.key = key, .owner = use->index, .level = use->level, .slot = slot};
-    return cell->rows;
+    return cell->bits;
 }
 
-// The bits of one cell that the range from `start` to `end` covers.
+// The texels of one side of a cell that the range from `start` to `end` covers, a bit each.
 static uint32_t span_bits(uint32_t cell, uint32_t start, uint32_t end) {
     uint32_t base = cell * WTEX_CELL;
-    uint32_t low = start > base ? start - base : 0;
-    uint32_t high = WTEX_MIN(end - base, WTEX_CELL);
-    return (uint32_t)(((uint64_t)1 << high) - ((uint64_t)1 << low));
+    return (1U << WTEX_MIN(end - base, WTEX_CELL)) - (1U << (WTEX_MAX(start, base) - base));
 }
 
-// Sets the box's bits, and says whether any was set already.
-static bool mark(wtex_overlap *map, const wtex_use *use, uint32_t mip, const wtex_box *box) {
-    uint32_t clash = 0;
-    for (uint64_t z = box->start[2]; z < box->end[2]; z++) {
-        for (uint32_t y = box->start[1] / WTEX_CELL; y * WTEX_CELL < box->end[1]; y++) {
-            uint32_t top = y * WTEX_CELL;
-            uint32_t first = WTEX_MAX(box->start[1], top) - top;
-            uint32_t last = WTEX_MIN(box->end[1] - top, WTEX_CELL);
-            for (uint32_t x = box->start[0] / WTEX_CELL; x * WTEX_CELL < box->end[0]; x++) {
-                uint32_t bits = span_bits(x, box->start[0], box->end[0]);
-                uint32_t *rows = cell_rows(map, use, (z << 26) | mip << 22 | y << 11 | x);
-                for (uint32_t row = first; row < last; row++) {
-                    clash |= rows[row] & bits;
-                    rows[row] |= bits;
-                }
-            }
-        }
+// Sets the bits of these columns in these rows, and says whether any was set already.
+static bool mark_cell(uint64_t bits[4], uint64_t columns, uint32_t rows) {
+    uint64_t clash = 0;
+#pragma GCC unroll 4
+    for (uint32_t word = 0; word < 4; word++) {
+        // The product spreads four bits of `rows` 16 apart.
+        uint64_t starts =
+            (rows >> word * 4 & 15) * UINT64_C(0x200040008001) & UINT64_C(0x1000100010001);
+        clash |= bits[word] & starts * columns;
+        bits[word] |= starts * columns;
     }
     return clash;
 }
 
-static uint64_t cell_count(const wtex_box *box) {
-    uint64_t count = box->end[2] - box->start[2];
-    for (int axis = 0; axis < 2; axis++)
-        count *= (box->end[axis] - 1) / WTEX_CELL - box->start[axis] / WTEX_CELL + 1;
-    return count;
+static bool mark(wtex_overlap *map, const wtex_use *use, uint32_t mip, const wtex_box *box,
+                 const wtex_box *cells) {
+    for (uint64_t z = cells->start[2]; z < cells->end[2]; z++) {
+        for (uint32_t y = cells->start[1]; y < cells->end[1]; y++) {
+            uint32_t rows = span_bits(y, box->start[1], box->end[1]);
+            for (uint32_t x = cells->start[0]; x < cells->end[0]; x++)
+                if (mark_cell(cell_bits(map, use, z << 28 | mip << 24 | y << 12 | x),
+                              span_bits(x, box->start[0], box->end[0]), rows))
+                    return true;
+        }
+    }
+    return false;
+}
+
+static __attribute__((noinline)) bool meets_large(const wtex_overlap *map, const wtex_use *use,
+                                                  uint32_t mip, const wtex_box *box) {
+    uint32_t at = use->large;
+    for (uint32_t i = 0; i < use->large_count; i++) {
+        const wtex_large_box *large = &map->large.at[at];
+        if (large->mip == mip && intersect(&large->box, box))
+            return true;
+        at = large->next;
+    }
+    return false;
+}
+
+static __attribute__((noinline)) wtex_claim claim_large(wtex_overlap *map,
+                                                        const wtex_allocator *heap, wtex_use *use,
+                                                        uint32_t mip, const wtex_box *box) {
+    if (use->large_count == MOST_LARGE || use->marked_mips >> mip & 1)
+        return WTEX_CLAIM_OVERLAPS;
+    if (!WTEX_RESERVE(heap, map->large, 1))
+        return WTEX_CLAIM_NO_MEMORY;
+    map->large.at[map->large.count] = (wtex_large_box){*box, mip, use->large};
+    use->large = (uint32_t)map->large.count++;
+    use->large_count++;
+    return WTEX_CLAIMED;
 }
 
 wtex_claim wtex_overlap_claim(wtex_overlap *map, const wtex_allocator *heap, wtex_use *use,
                               uint32_t mip, const wtex_box *box) {
-    bool mip_written = use->written_mips >> mip & 1;
-    uint32_t at = use->large;
-    for (uint32_t i = 0; mip_written && i < use->large_count; i++) {
-        const wtex_large_box *large = &map->large.at[at];
-        if (large->mip == mip && intersect(&large->box, box))
-            return WTEX_CLAIM_OVERLAPS;
-        at = large->next;
-    }
-    if (cell_count(box) > MOST_CELLS) {
-        if (use->large_count == MOST_LARGE || (mip_written && intersect(&use->small, box)))
-            return WTEX_CLAIM_OVERLAPS;
-        if (!WTEX_RESERVE(heap, map->large, 1))
-            return WTEX_CLAIM_NO_MEMORY;
-        map->large.at[map->large.count] = (wtex_large_box){*box, mip, use->large};
-        use->large = (uint32_t)map->large.count++;
-        use->large_count++;
-        return WTEX_CLAIMED;
-    }
-    if (!reserve_cells(map, heap))
-        return WTEX_CLAIM_NO_MEMORY;
-    if (mark(map, use, mip, box))
+    if (use->large_count && meets_large(map, use, mip, box))
         return WTEX_CLAIM_OVERLAPS;
-    bool first = !use->small.end[0];
-    for (int axis = 0; axis < 3; axis++) {
-        if (first || box->start[axis] < use->small.start[axis])
-            use->small.start[axis] = box->start[axis];
-        use->small.end[axis] = WTEX_MAX(use->small.end[axis], box->end[axis]);
-    }
-    return WTEX_CLAIMED;
+    const wtex_box cells = {
+        {box->start[0] / WTEX_CELL, box->start[1] / WTEX_CELL, box->start[2]},
+        {(box->end[0] - 1) / WTEX_CELL + 1, (box->end[1] - 1) / WTEX_CELL + 1, box->end[2]}};
+    if ((uint64_t)(cells.end[0] - cells.start[0]) * (cells.end[1] - cells.start[1]) *
+            (cells.end[2] - cells.start[2]) >
+        MOST_CELLS)
+        return claim_large(map, heap, use, mip, box);
+    if ((map->cells.count + MOST_CELLS) * 2 > map->slot_count && !grow(map, heap))
+        return WTEX_CLAIM_NO_MEMORY;
+    use->marked_mips |= 1U << mip;
+    return mark(map, use, mip, box, &cells) ? WTEX_CLAIM_OVERLAPS : WTEX_CLAIMED;
 }
 
 void wtex_overlap_clear(wtex_overlap *map) {

@@ -4,7 +4,7 @@
 
 #include "vk/resource.h"
 
-#define WTEX_CELL 32U
+#define WTEX_CELL 16U
 
 // The written texels of one square of one layer, a bit each.
 typedef struct wtex_cell {
@@ -12,7 +12,7 @@ typedef struct wtex_cell {
     uint32_t owner; // the image's index in the plan
     uint32_t level; // the bits are stale unless this is the image's level
     uint32_t slot;
-    uint32_t rows[WTEX_CELL];
+    uint64_t bits[4]; // four rows each
 } wtex_cell;
 
 typedef struct wtex_large_box {

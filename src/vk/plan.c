@@ -95,8 +95,9 @@ static wtex_status schedule_all(wtex_plan *plan, const wtex_ops *ops) {
             return wtex_no_memory(plan->gpu);
         for (size_t i = 0; i < ops->list.count; i++) {
             const wtex_op *op = &ops->list.at[i];
-            WTEX_TRY(wtex_schedule_zeroed(plan, op,
-                                          has_detail(op) ? &ops->details.at[op->detail] : NULL));
+            if (!i || !wtex_schedule_repeat(plan, op - 1, op))
+                WTEX_TRY(wtex_schedule_zeroed(
+                    plan, op, has_detail(op) ? &ops->details.at[op->detail] : NULL));
         }
     }
     return WTEX_OK;

@@ -119,6 +119,10 @@ wtex_status wtex_plan_slice(wtex_plan *plan, wtex_role role, uint64_t size, wtex
 wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail,
                           bool lasting);
 
+// The short way for a run of small copies: if `op` is between the same subresources as `before`,
+// which was just scheduled, and overlaps nothing, it joins that group.
+bool wtex_schedule_repeat(wtex_plan *plan, const wtex_op *before, const wtex_op *op);
+
 // zero.c: schedules the zeroing that `op` needs first, then `op` unless nothing is left to do.
 wtex_status wtex_schedule_zeroed(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail);
 wtex_status wtex_mark_blank(wtex_plan *plan, wtex_surface *surface, VkImageSubresourceRange range);

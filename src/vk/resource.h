@@ -24,7 +24,7 @@ typedef struct wtex_use {
     uint32_t read_mips, written_mips; // a buffer has one mip
     VkImageLayout wanted;
     uint32_t large, large_count; // the list of large boxes written
-    wtex_box small;              // the bounds of the small ones
+    uint32_t marked_mips;        // those with small boxes, which are marked in cells
     uint64_t start, end;         // the bounds of a buffer's written bytes
     uint32_t group;              // the last group that writes it
     // While recording:

@@ -18,43 +18,49 @@ typedef struct tile {
     uint32_t size_layer; // width - 1 | (height - 1) << 8 | layer << 16
 } tile;
 
+static bool is_one_tile(wtex_size size) {
+    return size.width <= 64 && size.height <= 64 && size.depth == 1;
+}
+
 static uint32_t tile_height(wtex_size size) {
-    return size.width <= TILE_TEXELS / TILE_SIDE ? TILE_SIDE
-                                                 : TILE_TEXELS / WTEX_MIN(size.width, TILE_SIDE);
+    return WTEX_MIN(TILE_TEXELS / WTEX_MIN(size.width, TILE_SIDE), TILE_SIDE);
 }
 
 static uint64_t tile_count(wtex_size size) {
-    if (size.width <= 64 && size.height <= 64)
-        return size.depth;
+    if (is_one_tile(size))
+        return 1;
     return (uint64_t)wtex_blocks(size.width, TILE_SIDE) *
            wtex_blocks(size.height, tile_height(size)) * size.depth;
 }
 
-// `base` is the offset in the source buffer at which the binding starts.
-static tile *write_tiles(const wtex_op *op, uint64_t base, tile *out) {
+// The tile at `at` in an operation's box. `base` is where the source buffer's binding starts.
+static inline tile tile_of(const wtex_op *op, uint64_t base, wtex_origin at, uint32_t width,
+                           uint32_t height) {
     const wtex_place *to = &op->to.place, *from = &op->from.place;
     const wtex_span *span = &op->from.span;
-    uint32_t height = op->size.width <= 64 && op->size.height <= 64 ? 64 : tile_height(op->size);
-    for (uint32_t z = 0; z < op->size.depth; z++) {
-        for (uint32_t y = 0; y < op->size.height; y += height) {
-            for (uint32_t x = 0; x < op->size.width; x += TILE_SIDE) {
-                tile next = {.to = (to->x + x) | (to->y + y) << 16,
-                             .size_layer = (WTEX_MIN(op->size.width - x, TILE_SIDE) - 1) |
-                                           (WTEX_MIN(op->size.height - y, height) - 1) << 8 |
-                                           (to->z + z) << 16};
-                if (op->kind == WTEX_OP_IMAGE_TO_IMAGE) {
-                    next.from = (from->x + x) | (from->y + y) << 16;
-                    next.from_step = from->z + z;
-                } else {
-                    next.from = (uint32_t)(span->offset - base) +
-                                (z * span->rows + y) * span->row_bytes +
-                                x * to->surface->row->block_bytes;
-                    next.from_step = span->row_bytes;
-                }
-                *out++ = next;
-            }
-        }
+    uint32_t corner = (to->x + at.x) | (to->y + at.y) << 16;
+    uint32_t size_layer = (width - 1) | (height - 1) << 8 | (to->z + at.z) << 16;
+    if (op->kind == WTEX_OP_IMAGE_TO_IMAGE)
+        return (tile){(from->x + at.x) | (from->y + at.y) << 16, from->z + at.z, corner,
+                      size_layer};
+    uint32_t skipped =
+        (at.z * span->rows + at.y) * span->row_bytes + at.x * to->surface->row->block_bytes;
+    return (tile){(uint32_t)(span->offset - base) + skipped, span->row_bytes, corner, size_layer};
+}
+
+static tile *write_tiles(const wtex_op *op, uint64_t base, tile *out) {
+    wtex_size size = op->size;
+    if (is_one_tile(size)) {
+        *out = tile_of(op, base, (wtex_origin){0}, size.width, size.height);
+        return out + 1;
     }
+    uint32_t height = tile_height(size);
+    for (uint32_t z = 0; z < size.depth; z++)
+        for (uint32_t y = 0; y < size.height; y += height)
+            for (uint32_t x = 0; x < size.width; x += TILE_SIDE)
+                *out++ =
+                    tile_of(op, base, (wtex_origin){x, y, z}, WTEX_MIN(size.width - x, TILE_SIDE),
+                            WTEX_MIN(size.height - y, height));
     return out;
 }
 

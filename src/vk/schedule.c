@@ -35,8 +35,7 @@ static void move_up(const access *at, uint32_t level) {
     if (use->level == level)
         return;
     use->level = level;
-    use->read_mips = use->written_mips = use->large_count = 0;
-    use->small = (wtex_box){0};
+    use->read_mips = use->written_mips = use->marked_mips = use->large_count = 0;
 }
 
 static uint64_t written_bytes(const wtex_op *op) {
@@ -60,7 +59,7 @@ static wtex_claim claim_bytes(wtex_use *use, const wtex_op *op) {
     return WTEX_CLAIMED;
 }
 
-static wtex_claim claim(wtex_plan *plan, wtex_use *use, const wtex_op *op) {
+static inline wtex_claim claim(wtex_plan *plan, wtex_use *use, const wtex_op *op) {
     if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_BUFFER)
         return claim_bytes(use, op);
     const wtex_place *to = &op->to.place;
@@ -161,6 +160,34 @@ static wtex_status cut(wtex_plan *plan) {
     return WTEX_OK;
 }
 
+static void add_member(wtex_plan *plan, wtex_group *group, const wtex_op *op) {
+    uint32_t member = (uint32_t)plan->members.count++;
+    plan->members.at[member] = (wtex_member){op, WTEX_END};
+    *(group->count++ ? &plan->members.at[group->last].next : &group->first) = member;
+    group->last = member;
+}
+
+static bool same_subresources(const wtex_place *a, const wtex_place *b) {
+    return a->surface == b->surface && a->mip == b->mip && a->planes == b->planes && a->z == b->z;
+}
+
+bool wtex_schedule_repeat(wtex_plan *plan, const wtex_op *before, const wtex_op *op) {
+    if (op->kind != before->kind || op->kind > WTEX_OP_IMAGE_TO_IMAGE ||
+        op->size.depth != before->size.depth ||
+        !same_subresources(&op->to.place, &before->to.place) ||
+        wtex_format_is_compressed(op->to.place.surface->row))
+        return false;
+    if (op->kind == WTEX_OP_BUFFER_TO_IMAGE
+            ? op->from.span.store != before->from.span.store
+            : !same_subresources(&op->from.place, &before->from.place) || wtex_op_is_within(op))
+        return false;
+    wtex_use *target = &op->to.place.surface->resource.use;
+    if (claim(plan, target, op) != WTEX_CLAIMED)
+        return false;
+    add_member(plan, &plan->groups.at[target->group], op);
+    return true;
+}
+
 wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail,
                           bool lasting) {
     if (op->kind == WTEX_OP_CUT)
@@ -175,11 +202,7 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
     }
     wtex_group *group = &plan->groups.at[target->group];
     group->alone |= misplaced(op, &op->from, kind->from) || misplaced(op, &op->to, kind->to);
-    if (!lasting)
-        return WTEX_OK;
-    uint32_t member = (uint32_t)plan->members.count++;
-    plan->members.at[member] = (wtex_member){op, WTEX_END};
-    *(group->count++ ? &plan->members.at[group->last].next : &group->first) = member;
-    group->last = member;
+    if (lasting)
+        add_member(plan, group, op);
     return WTEX_OK;
 }
