@@ -1,6 +1,20 @@
 // What convert.comp and mipmap.comp both need around the shared maths. Include it after sink.glsl.
 
-Texel texel_of_color(const vec4 color) {
+// Linear light from 0 to 1 to sRGB, within 1/75 of an 8-bit step and far cheaper than the shared
+// curve: a polynomial in the fourth root. It is for results that the CPU need not match.
+vec3 rough_srgb(const vec3 light) {
+    vec3 s = sqrt(sqrt(light));
+    vec3 curve = (((0.0764925 * s - 0.32343168) * s + 1.11208961) * s + 0.19995366) * s - 0.06508132;
+    return mix(curve, light * 12.92, lessThan(light, vec3(0.0031308)));
+}
+
+// The words of a sampled colour, by the built-in packing for unorm8 and unorm16, whose ties may fall
+// either way. For any other encoding they are its floats.
+Texel pack_sampled(const vec4 color, const uint encoding) {
+    if (encoding == AS_UNORM8)
+        return Texel(packUnorm4x8(color), 0, 0, 0);
+    if (encoding == AS_UNORM16)
+        return Texel(packUnorm2x16(color.rg), packUnorm2x16(color.ba), 0, 0);
     uvec4 bits = floatBitsToUint(color);
     return Texel(bits.r, bits.g, bits.b, bits.a);
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#define SWIFTSHADER 0x1AE0 // its vendor id
 #define CANVAS_USAGE (WTEX_USAGE_TEXTURE_BINDING | WTEX_USAGE_COPY_DST)
 
 // A canvas that is layer 1 of mip 1, in a texture whose other parts are never written.
@@ -17,6 +18,12 @@ static wtex_canvas make_canvas(wtex_device *device, wtex_format format, wtex_ext
     wtex_canvas canvas = {test_texture(device, &desc), 1, 1};
     write_level(device, (wtex_texture_copy){canvas.texture, 1, {0, 0, 1}}, size, texels);
     return canvas;
+}
+
+static wtex_texture *byte_texture(wtex_device *device, wtex_extent size) {
+    return test_texture(device, &(wtex_texture_desc){.size = size,
+                                                     .format = WTEX_FORMAT_R8_UNORM,
+                                                     .usage = CANVAS_USAGE | DESTINATION_USAGE});
 }
 
 // Random texels, but of floats whose products stay far from the limits, and their colours.
@@ -158,18 +165,21 @@ TEST_LOOP(a_compressed_canvas_gives_its_stored_values,
                 .format = WTEX_FORMAT_RGBA32_FLOAT,
                 block.width,
                 block.height};
+    if (wtex_device_adapter(device).vendor_id == SWIFTSHADER) {
+        job.destination.texture = byte_texture(device, (wtex_extent){1, 1});
+        const wtex_error *error =
+            EXPECT_ERROR(wtex_copy_external_image_to_texture(device, &job.source, &job.destination,
+                                                             (wtex_extent){1, 1}),
+                         WTEX_INTERNAL_ERROR);
+        CHECK(strstr(error->message, "SwiftShader"));
+        test_skip("SwiftShader cannot sample blocks in a compute shader, and wtex says so");
+    }
     const uint8_t *got = convert_on_device(device, SHADER_TO_BUFFER, &job);
     stored_format floats = stored_describe(job.format);
     ideal want = {.slack = {0.005, 0.005, 0.005, 0.005}}; // decoders differ in precision
     memcpy(want.value, flat_blocks[family].color, sizeof want.value);
     for (size_t i = 0; i < (size_t)block.width * block.height; i++)
         stored_check(&floats, got + i * 16, &want, 0, i);
-}
-
-static wtex_texture *byte_texture(wtex_device *device, wtex_extent size) {
-    return test_texture(device, &(wtex_texture_desc){.size = size,
-                                                     .format = WTEX_FORMAT_R8_UNORM,
-                                                     .usage = CANVAS_USAGE | DESTINATION_USAGE});
 }
 
 TEST_LOOP(a_canvas_is_read_at_its_place_in_queue_order, SHADER_PATHS) {

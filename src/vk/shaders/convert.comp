@@ -23,18 +23,9 @@ uint pixel_layout() {
 Texel load_pixel(const uvec2 at) {
     uint y = job.params.y + at.y * job.params.z;
     vec4 color = texelFetch(canvas, ivec3(job.params.x + at.x, y, 0), 0);
-    Texel c = texel_of_color(color);
-    if ((JOB_SOURCE & LAYOUT_SRGB) != 0) {
-        c = srgb_color(c);
-        color.rgb = uintBitsToFloat(uvec3(c.r, c.g, c.b));
-    }
-    // The built-in packing will do, since no value lies near a tie.
-    uint stored = pixel_layout() & AS_MASK;
-    if (stored == AS_UNORM8)
-        c.r = packUnorm4x8(color);
-    if (stored == AS_UNORM16)
-        c = Texel(packUnorm2x16(color.rg), packUnorm2x16(color.ba), 0, 0);
-    return c;
+    if ((JOB_SOURCE & LAYOUT_SRGB) != 0)
+        color.rgb = rough_srgb(color.rgb);
+    return pack_sampled(color, pixel_layout() & AS_MASK);
 }
 #else
 layout(binding = 0) readonly buffer Source {

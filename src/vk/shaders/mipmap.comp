@@ -61,12 +61,6 @@ vec4 box(const ivec3 at) {
     return mix(min(max(sum, lowest), highest), sum, nan);
 }
 
-// The two's complement codes of a colour, in `width` bits each.
-uvec4 to_snorm(const vec4 color, const int width) {
-    float top = float((1 << (width - 1)) - 1);
-    return uvec4(ivec4(roundEven(clamp(color, -1.0, 1.0) * top))) & ((1u << width) - 1);
-}
-
 // The smallest shared exponent at which the largest channel still rounds to 9 bits.
 uint to_rgb9e5(const Texel c) {
     uvec3 bits = uvec3(c.r, c.g, c.b);
@@ -83,19 +77,16 @@ uvec4 produce(ivec3 at) {
     uint target = JOB_TARGET;
     uint encoding = target & AS_MASK;
     vec4 color = box(at);
-    Texel c = texel_of_color(color);
-    if (encoding == AS_SNORM8) {
-        uvec4 codes = to_snorm(color, 8);
-        c.r = codes.r | codes.g << 8 | codes.b << 16 | codes.a << 24;
-    } else if (encoding == AS_SNORM16) {
-        uvec4 codes = to_snorm(color, 16);
-        c = Texel(codes.r | codes.g << 16, codes.b | codes.a << 16, 0, 0);
-    } else if (encoding == AS_RGB9E5) {
+    if ((target & LAYOUT_SRGB) != 0)
+        color.rgb = rough_srgb(color.rgb);
+    Texel c = pack_sampled((target & LAYOUT_BGR) != 0 ? color.bgra : color, encoding);
+    if (encoding == AS_SNORM8)
+        c.r = packSnorm4x8(color);
+    else if (encoding == AS_SNORM16)
+        c = Texel(packSnorm2x16(color.rg), packSnorm2x16(color.ba), 0, 0);
+    else if (encoding == AS_RGB9E5)
         c.r = to_rgb9e5(c);
-    } else {
-        if ((target & LAYOUT_SRGB) != 0)
-            c = srgb_color(c);
-        c = pack_texel(c, target);
-    }
+    else if (encoding > AS_UNORM16)
+        c = pack_texel(c, encoding);
     return sink_bits(c);
 }
