@@ -63,19 +63,53 @@ static const struct {
                 {WTEX_FORMAT_RGB10A2_UNORM, WTEX_FORMAT_RGB10A2_UNORM, 3},
                 {WTEX_FORMAT_R8_UNORM, WTEX_FORMAT_R8_UNORM, 1}};
 
-// The samples of a texel lie far apart, so averaging in the wrong space is many steps off.
-static void check_mean(texels resolved, uint32_t seed, uint32_t channels, bool srgb) {
+// The worst error, in 8-bit steps. The samples of a texel lie far apart, so averaging in the wrong
+// space is many steps off.
+static double steps_from_mean(texels resolved, uint32_t seed, uint32_t channels, bool srgb) {
+    double worst = 0;
     for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
         for (uint32_t c = 0; c < channels; c++) {
             double want = 0;
             for (uint32_t sample = 0; sample < 4; sample++)
                 want += paint_code(seed, i % WIDTH, i / WIDTH, sample, c) / 255.0 / 4;
             double found = resolved.values[(size_t)i * 4 + c];
+            CHECK(!isnan(found));
             double error =
                 srgb && c < 3 ? linear_to_srgb(found) - linear_to_srgb(want) : found - want;
-            CHECK_MSG(fabs(error) * 255 < 2, "channel %u of texel %u is %g, not %g", c, i, found,
-                      want);
+            worst = fmax(worst, fabs(error) * 255);
         }
+    return worst;
+}
+
+static void check_mean(texels resolved, uint32_t seed, uint32_t channels, bool srgb) {
+    double steps = steps_from_mean(resolved, seed, channels, srgb);
+    CHECK_MSG(steps < 2, "a texel is %g steps from the mean of its samples", steps);
+}
+
+// What the driver itself makes of the resolve, in a render pass of the application's.
+static texels resolve_without_wtex(app *a, const surface *samples, const surface *target) {
+    const surface *sides[] = {samples, target};
+    VkAttachmentDescription attachments[2];
+    VkAttachmentReference uses[2];
+    VkImageView views[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        attachments[i] =
+            (VkAttachmentDescription){.format = sides[i]->format,
+                                      .samples = (VkSampleCountFlagBits)sides[i]->size.depth,
+                                      .initialLayout = sides[i]->layout,
+                                      .finalLayout = sides[i]->layout};
+        uses[i] = (VkAttachmentReference){i, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+        views[i] = sides[i]->view;
+    }
+    VkSubpassDescription subpass = {
+        .colorAttachmentCount = 1, .pColorAttachments = &uses[0], .pResolveAttachments = &uses[1]};
+    VkRenderPassBeginInfo begin = app_pass(a, &subpass, 2, attachments, views, target->size);
+    VkCommandBuffer commands = app_begin(a);
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdEndRenderPass(commands);
+    texels found = probe(a, commands, target, PROBE_2D);
+    app_run(a, commands, UNANNOUNCED);
+    return found;
 }
 
 // The target is one mip of one layer, and the rest of its texture must stay zero.
@@ -104,6 +138,13 @@ TEST_LOOP(a_resolve_averages_in_the_views_format, 2 * COUNT_OF(resolves)) {
     VkCommandBuffer commands = app_begin(a);
     paint(a, commands, &samples, 4);
     app_submit(a, commands, UNANNOUNCED);
+    const uint32_t swiftshader = 0x1AE0;
+    if (viewed != desc.format && wtex_device_adapter(a->device).vendor_id == swiftshader) {
+        surface spare = surface_of(test_texture(a->device, &desc), &to);
+        texels raw = resolve_without_wtex(a, &samples, &spare);
+        if (steps_from_mean(raw, 4, 4, resolves[_i / 2].srgb) >= 2)
+            test_skip("the driver resolves in the image's format, not the view's");
+    }
     recording r = record_begin(a, _i % 2);
     EXPECT_OK(wtex_resolve_attachment(r.encoder,
                                       &(wtex_attachment){.view = test_view(source, &from)},
@@ -134,7 +175,7 @@ TEST(resolving_a_blank_texture_gives_zeros) {
 TEST_LOOP(a_resolve_reaches_only_its_mip_and_layer, 4) {
     app *a = app_start(test_device());
     wtex_texture_desc desc = small_desc();
-    desc.size = (wtex_extent){WIDTH << _i % 2, HEIGHT << _i % 2, 2};
+    desc.size = (wtex_extent){(uint32_t)WIDTH << _i % 2, (uint32_t)HEIGHT << _i % 2, 2};
     desc.mip_level_count = 2;
     wtex_texture *target = test_texture(a->device, &desc);
     wtex_view_desc views[4];

@@ -14,19 +14,9 @@ static bool is_color(VkFormat format) {
     return format < VK_FORMAT_D16_UNORM || format > VK_FORMAT_D32_SFLOAT_S8_UINT;
 }
 
-static VkRenderPass make_pass(app *a, const surface *target) {
-    bool color = is_color(target->format);
-    VkAttachmentDescription attachment = {
-        .format = target->format,
-        .samples = target->multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT,
-        .initialLayout = target->layout,
-        .finalLayout = target->layout}; // both aspects are loaded and stored
-    VkAttachmentReference use = {0, color ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
-                                          : VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
-    VkSubpassDescription subpass = {.colorAttachmentCount = color,
-                                    .pColorAttachments = &use,
-                                    .pDepthStencilAttachment = color ? NULL : &use};
-
+VkRenderPassBeginInfo app_pass(app *a, const VkSubpassDescription *subpass, uint32_t count,
+                               const VkAttachmentDescription *attachments, const VkImageView *views,
+                               VkExtent3D size) {
     // Against other paints and probes. Transfers are left out on purpose.
     const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
                                         VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT |
@@ -40,16 +30,41 @@ static VkRenderPass make_pass(app *a, const surface *target) {
         {VK_SUBPASS_EXTERNAL, 0, others, stages, writes, uses},
         {0, VK_SUBPASS_EXTERNAL, stages, others, writes, uses | VK_ACCESS_SHADER_READ_BIT}};
     VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                   .attachmentCount = 1,
-                                   .pAttachments = &attachment,
+                                   .attachmentCount = count,
+                                   .pAttachments = attachments,
                                    .subpassCount = 1,
-                                   .pSubpasses = &subpass,
+                                   .pSubpasses = subpass,
                                    .dependencyCount = COUNT_OF(order),
                                    .pDependencies = order};
-    VkRenderPass pass;
-    VK(vkCreateRenderPass(a->vk.device, &info, NULL, &pass));
-    APP_OWN(a, RENDER_PASS, pass);
-    return pass;
+    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderArea.extent = {size.width, size.height}};
+    VK(vkCreateRenderPass(a->vk.device, &info, NULL, &begin.renderPass));
+    APP_OWN(a, RENDER_PASS, begin.renderPass);
+    VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                           .renderPass = begin.renderPass,
+                                           .attachmentCount = count,
+                                           .pAttachments = views,
+                                           .width = size.width,
+                                           .height = size.height,
+                                           .layers = 1};
+    VK(vkCreateFramebuffer(a->vk.device, &framebuffer, NULL, &begin.framebuffer));
+    APP_OWN(a, FRAMEBUFFER, begin.framebuffer);
+    return begin;
+}
+
+static VkRenderPassBeginInfo make_pass(app *a, const surface *target) {
+    bool color = is_color(target->format);
+    VkAttachmentDescription attachment = {
+        .format = target->format,
+        .samples = target->multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT,
+        .initialLayout = target->layout,
+        .finalLayout = target->layout}; // both aspects are loaded and stored
+    VkAttachmentReference use = {0, color ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
+                                          : VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+    VkSubpassDescription subpass = {.colorAttachmentCount = color,
+                                    .pColorAttachments = &use,
+                                    .pDepthStencilAttachment = color ? NULL : &use};
+    return app_pass(a, &subpass, 1, &attachment, &target->view, target->size);
 }
 
 static VkPipeline make_pipeline(app *a, const painter *p) {
@@ -108,7 +123,7 @@ static VkPipeline make_pipeline(app *a, const painter *p) {
                 .dynamicStateCount = 1,
                 .pDynamicStates = &(VkDynamicState){VK_DYNAMIC_STATE_STENCIL_REFERENCE}},
         .layout = p->layout,
-        .renderPass = p->pass};
+        .renderPass = p->pass.renderPass};
     VkPipeline pipeline;
     VK(vkCreateGraphicsPipelines(a->vk.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     APP_OWN(a, PIPELINE, pipeline);
@@ -124,15 +139,6 @@ static void select_sample(const painter *p, VkCommandBuffer commands, uint32_t s
 
 painter paint_bind(app *a, VkCommandBuffer commands, const surface *target, uint32_t seed) {
     painter p = {.target = *target, .seed = seed, .pass = make_pass(a, target)};
-    VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                           .renderPass = p.pass,
-                                           .attachmentCount = 1,
-                                           .pAttachments = &target->view,
-                                           .width = target->size.width,
-                                           .height = target->size.height,
-                                           .layers = 1};
-    VK(vkCreateFramebuffer(a->vk.device, &framebuffer, NULL, &p.framebuffer));
-    APP_OWN(a, FRAMEBUFFER, p.framebuffer);
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .pushConstantRangeCount = 1,
@@ -145,12 +151,7 @@ painter paint_bind(app *a, VkCommandBuffer commands, const surface *target, uint
 }
 
 void paint_draw(const painter *p, VkCommandBuffer commands) {
-    VkRenderPassBeginInfo begin = {
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-        .renderPass = p->pass,
-        .framebuffer = p->framebuffer,
-        .renderArea.extent = {p->target.size.width, p->target.size.height}};
-    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBeginRenderPass(commands, &p->pass, VK_SUBPASS_CONTENTS_INLINE);
     for (uint32_t sample = 0; sample < p->target.size.depth; sample++) {
         if (sample)
             select_sample(p, commands, sample);

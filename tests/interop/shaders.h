@@ -25,6 +25,11 @@ surface surface_of_image(app *a, const wtex_texture_desc *desc, const wtex_vulka
 // The pattern, in 255ths. Depth is channel 0. Stencil is `seed` + the sample's index.
 uint8_t paint_code(uint32_t seed, uint32_t x, uint32_t y, uint32_t sample, uint32_t channel);
 
+// A render pass of one subpass with its framebuffer, ordered against paints and probes.
+VkRenderPassBeginInfo app_pass(app *a, const VkSubpassDescription *subpass, uint32_t count,
+                               const VkAttachmentDescription *attachments, const VkImageView *views,
+                               VkExtent3D size);
+
 // Records a render pass that paints every sample.
 void paint(app *a, VkCommandBuffer commands, const surface *target, uint32_t seed);
 
@@ -33,8 +38,7 @@ void paint(app *a, VkCommandBuffer commands, const surface *target, uint32_t see
 typedef struct painter {
     surface target;
     uint32_t seed;
-    VkRenderPass pass;
-    VkFramebuffer framebuffer;
+    VkRenderPassBeginInfo pass;
     VkPipelineLayout layout;
 } painter;
 painter paint_bind(app *a, VkCommandBuffer commands, const surface *target, uint32_t seed);
