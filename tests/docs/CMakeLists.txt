@@ -18,9 +18,10 @@ function(add_doc_program name)
     add_executable(docs_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
     target_include_directories(docs_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(docs_${name} PRIVATE wtex::wtex wtex::image Vulkan::Vulkan m)
-    # A fragment shows one thing, and leaves its results unused. What gcc merely warns of is an error.
+    # A fragment shows one thing, and leaves its results unused. It must still be standard C.
     target_compile_options(docs_${name} PRIVATE
-        -Wno-unused -Wno-unused-parameter -Wno-shadow -Wno-missing-prototypes -pedantic-errors)
+        -Wno-unused -Wno-unused-parameter -Wno-shadow -Wno-missing-prototypes -Wno-sign-conversion
+        -pedantic-errors)
     add_dependencies(test_docs docs_${name})
 endfunction()
 
