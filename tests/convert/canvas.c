@@ -21,9 +21,10 @@ static wtex_canvas make_canvas(wtex_device *device, wtex_format format, wtex_ext
 }
 
 static wtex_texture *byte_texture(wtex_device *device, wtex_extent size) {
-    return test_texture(device, &(wtex_texture_desc){.size = size,
-                                                     .format = WTEX_FORMAT_R8_UNORM,
-                                                     .usage = CANVAS_USAGE | DESTINATION_USAGE});
+    return test_texture(
+        device, &(wtex_texture_desc){.size = size,
+                                     .format = WTEX_FORMAT_R8_UNORM,
+                                     .usage = WTEX_USAGE_TEXTURE_BINDING | DESTINATION_USAGE});
 }
 
 // Random texels, but of floats whose products stay far from the limits, and their colours.
@@ -214,7 +215,7 @@ TEST_LOOP(a_texture_may_be_its_own_canvas, SHADER_PATHS) {
     wtex_device *device = path_device((path)_i);
     wtex_texture_desc desc = {.size = {4, 2, 2},
                               .format = WTEX_FORMAT_R8_UNORM,
-                              .usage = CANVAS_USAGE | DESTINATION_USAGE,
+                              .usage = WTEX_USAGE_TEXTURE_BINDING | DESTINATION_USAGE,
                               .mip_level_count = 2};
     wtex_texture *texture = test_texture(device, &desc);
     write_level(device, (wtex_texture_copy){texture}, desc.size, "abcdefghijklmnop");
