@@ -25,3 +25,5 @@ if(TARGET test_image)
         ENVIRONMENT WTEX_IMAGE_SEEDS=${CMAKE_CURRENT_BINARY_DIR}/image_fuzz_corpus)
     set_tests_properties(image_fuzz PROPERTIES FIXTURES_REQUIRED image_seeds)
 endif()
+
+wtex_add_present(api)
