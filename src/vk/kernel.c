@@ -5,6 +5,8 @@
 
 #define DETOUR_BYTES (32 * WTEX_MIB)
 #define LEAST_SPECIALISED (1U << 20) // texels
+// The rows that one invocation makes in such a job.
+#define LARGE_JOB_ROWS 8U
 
 // Mirrors `Job` in sink.glsl.
 typedef struct wtex_sink_params {
@@ -13,7 +15,7 @@ typedef struct wtex_sink_params {
     uint32_t origin[3];
     uint32_t texel_bytes;
     uint32_t sink_word, row_words;
-    uint32_t source_word, unused;
+    uint32_t source_word, rows;
     wtex_kernel_params params;
 } wtex_sink_params;
 
@@ -79,14 +81,16 @@ void wtex_record_kernel(wtex_plan *plan, const wtex_group *group) {
     const wtex_place *to = &op->to.place;
     bool direct = to->surface->raw;
     wtex_split split = wtex_split_by(sink_shape(op), direct ? UINT64_MAX : DETOUR_BYTES);
-    wtex_sink_params job = {.width = op->size.width,
-                            .origin = {to->x, to->y, to->z},
-                            .texel_bytes = to->surface->row->block_bytes,
-                            .sink_word = group->sink_word,
-                            .row_words = split.shape.row_bytes / 4,
-                            .source_word = group->source_word,
+    wtex_sink_params job = {
+        .width = op->size.width,
+        .origin = {to->x, to->y, to->z},
+        .texel_bytes = to->surface->row->block_bytes,
+        .sink_word = group->sink_word,
+        .row_words = split.shape.row_bytes / 4,
+        .source_word = group->source_word,
 
-                            .params = group->detail->kernel};
+        .rows = (uint64_t)op->size.width * op->size.height < LEAST_SPECIALISED ? 1 : LARGE_JOB_ROWS,
+        .params = group->detail->kernel};
     uint32_t invocations = direct ? job.width : WTEX_MIN(job.width, job.row_words);
     for (uint32_t i = 0; i < split.count; i++) {
         wtex_part part = wtex_split_part(&split, i);
@@ -97,7 +101,7 @@ void wtex_record_kernel(wtex_plan *plan, const wtex_group *group) {
             wtex_record_detour_start(plan);
         wtex_record_bind(plan, group, &job, sizeof job);
         plan->gpu->vk.vkCmdDispatch(plan->commands, wtex_blocks(invocations, 32),
-                                    wtex_blocks(job.height, 8), part.shape.layers);
+                                    wtex_blocks(job.height, 8 * job.rows), part.shape.layers);
         plan->stats.shader_conversions++;
         if (direct)
             continue;

@@ -18,7 +18,7 @@ layout(push_constant) uniform Job {
     uint sink_word;   // buffer: where this dispatch's first row starts
     uint row_words;   // buffer: the step between rows
     uint source_word;
-    uint unused;
+    uint rows;        // that one invocation makes
     Params params;
 } job;
 
@@ -38,12 +38,10 @@ uvec4 produce(ivec3 at);
 #ifdef SINK_IMAGE
 layout(binding = 3) writeonly uniform uimage2DArray sink;
 
-void main() {
-    uvec3 id = gl_GlobalInvocationID;
-    if (any(greaterThanEqual(id.xy, job.size)))
-        return;
+void store(uvec3 id) {
     ivec3 at = ivec3(id + uvec3(0, job.first_row, job.first_layer));
-    imageStore(sink, job.origin + at, produce(at));
+    if (id.x < job.size.x)
+        imageStore(sink, job.origin + at, produce(at));
 }
 #else
 layout(binding = 4) writeonly buffer Sink {
@@ -51,12 +49,11 @@ layout(binding = 4) writeonly buffer Sink {
 };
 
 // An invocation writes whole words, so it makes several of the texels that are smaller than one.
-void main() {
-    uvec3 id = gl_GlobalInvocationID;
+void store(uvec3 id) {
     uint texels = max(4 / JOB_TEXEL_BYTES, 1);
     uint words = max(JOB_TEXEL_BYTES / 4, 1);
     uint x = id.x * texels;
-    if (x >= job.size.x || id.y >= job.size.y)
+    if (x >= job.size.x)
         return;
     uvec4 bits = uvec4(0);
     for (uint i = 0; i < texels && x + i < job.size.x; i++) {
@@ -68,3 +65,10 @@ void main() {
         sink[first + i] = bits[i];
 }
 #endif
+
+void main() {
+    uint top = gl_WorkGroupID.y * gl_WorkGroupSize.y * job.rows;
+    uint end = min(top + gl_WorkGroupSize.y * job.rows, job.size.y);
+    for (uint y = top + gl_LocalInvocationID.y; y < end; y += gl_WorkGroupSize.y)
+        store(uvec3(gl_GlobalInvocationID.x, y, gl_GlobalInvocationID.z));
+}
