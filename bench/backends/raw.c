@@ -3,7 +3,6 @@
 #include "workloads/workloads.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 VkBuffer raw_staging;
@@ -141,7 +140,7 @@ static void destroy_texture(bench_texture *texture) {
     vkDestroyImageView(bench_vk.device, raw->target.view, NULL);
     vkDestroyImage(bench_vk.device, raw->image, NULL);
     vkFreeMemory(bench_vk.device, raw->memory, NULL);
-    free(raw);
+    bench_free(raw);
 }
 
 bench_vk_target bench_vk_target_of(bench_texture *texture) {

@@ -33,14 +33,19 @@ def at_least(least, kind):
 def saved(path):
     try:
         results = json.loads(Path(path).read_text())
-        return {key: results[key] for key in ("backends", "tuning", "suites")}
+        return {**results, **{key: results[key] for key in ("backends", "tuning", "suites")}}
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise argparse.ArgumentTypeError(f"{path} holds no saved results: {error}")
 
 
+def writable(path):
+    argparse.FileType("w")(path).close()
+    return path
+
+
 def parse():
     parser = argparse.ArgumentParser(prog="bench", description=__doc__, allow_abbrev=False)
-    parser.add_argument("names", nargs="*", metavar="name", help="part of a point's name, or a glob")
+    parser.add_argument("names", nargs="*", metavar="name", help="part of a name, or a glob")
     group = parser.add_argument_group("suites (default: --main --sources)")
     for suite in SUITES:
         group.add_argument(f"--{suite}", action="append_const", const=suite, dest="suites")
@@ -48,7 +53,8 @@ def parse():
     add = parser.add_argument_group("measuring").add_argument
     add("--backends", type=backend_list, default=list(BACKENDS), help=",".join(BACKENDS))
     add("--rounds", type=at_least(1, int), help="runs of each point")
-    add("--cap", type=at_least(0, float), metavar="MS", help="time after which a run stops sampling")
+    add("--cap", type=at_least(0, float), metavar="MS", help="time for the samples of one run")
+    add("--budget", type=at_least(1, float), metavar="SECONDS", help="start no point after this")
     add("--tuning", action="append", default=[], metavar="FIELD=VALUE", help="of wtex_tuning")
     add("--programs", default=Path(sys.argv[0]).parent, help="the executables' folder")
 
@@ -56,7 +62,7 @@ def parse():
     add("--list", action="store_true", help="name the points, and measure nothing")
     add("--tsv", action="store_true", help="only wtex's name<TAB>median microseconds")
     add("--stats", action="store_true", help="add wtex_stats for each point")
-    add("--save", type=argparse.FileType("w"), metavar="JSON", help="also write the results there")
+    add("--save", type=writable, metavar="JSON", help="keep the results there as they come")
 
     add = parser.add_argument_group("from saved results").add_argument
     add("--report", nargs="+", type=saved, metavar="JSON", help="print the tables again")
@@ -64,16 +70,28 @@ def parse():
     add("--chart", nargs="+", type=saved, metavar="JSON", help="print an SVG with a panel for each")
 
     options = parser.parse_intermixed_args()
-    options.suites = list(dict.fromkeys(options.suites or ["main", "sources"]))
+    # The sweep goes last, and so takes what is left of a budget.
+    suites = dict.fromkeys(options.suites or ["main", "sources"])
+    options.suites = sorted(suites, key=lambda suite: suite == "sweep")
     if options.tsv:
         options.backends = ["wtex"]
     return options
+
+
+def interrupt(*_):
+    # `timeout` sends its signal twice, and the second must not stop the report.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
 
 
 def measure(options):
     use_bundled_loader(options.programs)
     session = Session(options)
     try:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, interrupt)
+        session.open()
         if options.list:
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             print(*(point for suite in options.suites for point in session.points(suite)), sep="\n")
@@ -81,9 +99,9 @@ def measure(options):
         for suite in options.suites:
             session.run(suite)
     except KeyboardInterrupt:
-        print("\nInterrupted; these results are partial.", file=sys.stderr)
-        session.results["partial"] = True
+        session.results["interrupted"] = True
     finally:
+        session.save()
         session.stop()
     return session.results
 
@@ -103,9 +121,9 @@ def problems(results):
     for point, backend, why in model.errors(results):
         if backend in OURS:
             yield f"{point} failed on {backend}: {why}"
-    if not results["suites"]:
+    if not any(results["suites"].values()):
         yield "No point was measured."
-    if results.get("partial"):
+    if results.get("interrupted"):
         yield "The run did not finish."
 
 
@@ -113,9 +131,6 @@ def main():
     options = parse()
     runs = options.chart or options.report or options.markdown
     results = None if runs else measure(options)
-    if options.save and results:
-        with options.save:
-            json.dump(results, options.save)
 
     # With the executables gone, a closed pipe can only be the reader of this output.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -59,9 +59,8 @@ class Backend:
         if self.process:
             return
         self.errors = tempfile.TemporaryFile()
-        self.process = subprocess.Popen(
-            self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, bufsize=0
-        )
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self.errors}
+        self.process = subprocess.Popen(self.command, bufsize=0, **pipes)
         self.hello = self.answer()
 
     def stop(self):
@@ -93,12 +92,38 @@ class Backend:
         self.stop()
         raise Failure(f"{reason}: {said[-600:]}" if said else reason)
 
-    def measure(self, point, cap_ms, check):
-        """One run of a point: its figures, or "skipped" or "error" with the reason."""
+    def send(self, step):
         try:
-            self.start()
-            self.process.stdin.write(f"{point} {round(cap_ms * 1000)} {int(check)}\n".encode())
-            return self.answer()
-        except (Failure, BrokenPipeError) as failure:
-            self.stop()
-            return {"error": str(failure)}
+            self.process.stdin.write(f"{step}\n".encode())
+        except BrokenPipeError:
+            pass  # `answer` finds out why.
+
+
+def take_step(runs, step):
+    """Has the backends in {backend: run} take one step at the same time, and adds their answers.
+
+    A run ends up with its figures, or with "skipped" or "error" and the reason.
+    """
+    running = [backend for backend in runs if backend.process]
+    for backend in running:
+        backend.send(step)
+    for backend in running:
+        try:
+            runs[backend].update(backend.answer())
+        except Failure as failure:
+            runs[backend]["error"] = str(failure)
+
+
+def measure(backends, point, cap_ms, check):
+    """One run of a point on each backend. They prepare and check together, and are timed alone."""
+    runs = {backend: {} for backend in backends}
+    for backend, run in runs.items():
+        try:
+            backend.start()
+        except Failure as failure:
+            run["error"] = str(failure)
+    take_step(runs, f"prepare {point} {round(cap_ms * 1000)}")
+    for backend, run in runs.items():
+        take_step({backend: run}, "time")
+    take_step(runs, "check" if check else "end")
+    return runs

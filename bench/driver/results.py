@@ -1,7 +1,8 @@
 """What was measured, as it is saved, and the figures that follow from it.
 
 A result set is {"backends": {backend: hello or {"error": why}}, "suites": {suite: {point: cells}}},
-where cells is {backend: [run, ...]} and a run is an executable's answer.
+with "tuning", "left_out" (the points that the budget cut) and, after a signal, "interrupted".
+There, cells is {backend: [run, ...]} and a run is an executable's answer.
 """
 
 from statistics import median
@@ -54,6 +55,12 @@ def ratio(cells, backend):
 
 def is_slower(cells, backend):
     return (ratio(cells, backend) or 1) * SLOWER < 1
+
+
+def seconds(cells):
+    """The time that the backends spent on a point, with set-up and checks."""
+    steps = ("prepare_us", "time_us", "conclude_us")
+    return sum(run.get(step, 0) for runs in cells.values() for run in runs for step in steps) / 1e6
 
 
 def adapter(results):

@@ -1,11 +1,15 @@
-"""Runs the suites. The backends take turns on each point, so that they share the machine's moods."""
+"""Runs the suites. The backends take turns on each point, so that noise reaches them alike."""
 
+import json
 import sys
+import time
+import zlib
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from pathlib import Path
 
-from backends import BACKENDS, OURS, Backend, Failure
-from results import TARGETS, is_slower
+from backends import BACKENDS, OURS, Backend, Failure, measure
+from results import TARGETS, is_slower, seconds
 
 PEERS = ("wtex", "exposed", "dawn", "wgpu")
 
@@ -16,13 +20,14 @@ class Suite:
     rounds: int
     cap_ms: float
     retries: int = 0  # more rounds for a point where wtex seems slower
+    overlap: bool = False  # the backends prepare and check a point at the same time
 
 
 SUITES = {
     "main": Suite(PEERS, 3, 1000),
     "sources": Suite((*PEERS, "raw"), 3, 200),
-    "sweep": Suite(PEERS, 1, 6, retries=2),
-    "scaling": Suite(PEERS, 1, 100),
+    "sweep": Suite(PEERS, 1, 6, retries=2, overlap=True),
+    "scaling": Suite(PEERS, 1, 50, overlap=True),
     "resources": Suite(PEERS, 1, 100),
     "rendering": Suite(("exposed", "raw"), 3, 30),
     "floor": Suite(("raw",), 3, 100),
@@ -30,6 +35,9 @@ SUITES = {
 
 # Points that need a pipeline, and are small enough for building it to show.
 FIRST_USE = ("convert/premul/128x128", "copy/tiles/32_of_16x16", "mipmaps_4096")
+
+RETRY_SECONDS = 20
+SAVE_SECONDS = 5
 
 
 def progress(text):
@@ -42,8 +50,13 @@ class Session:
 
     def __init__(self, options):
         self.options = options
-        self.results = {"backends": {}, "tuning": options.tuning, "suites": {}}
+        self.results = {"backends": {}, "tuning": options.tuning, "suites": {}, "left_out": 0}
         self.backends = []
+        self.saved_at = time.monotonic()
+        self.deadline = self.saved_at + (options.budget or float("inf"))
+
+    def open(self):
+        options = self.options
         for name in BACKENDS:
             if name in options.backends and any(name in SUITES[s].backends for s in options.suites):
                 self.attempt(Backend(name, options.programs, options.tuning))
@@ -63,6 +76,11 @@ class Session:
         for backend in self.backends:
             backend.stop()
 
+    def save(self):
+        self.saved_at = time.monotonic()
+        if self.options.save:
+            Path(self.options.save).write_text(json.dumps(self.results))
+
     def wanted(self, point):
         """A name picks the points that contain it, or that match it if it has a wildcard."""
         names = self.options.names
@@ -74,30 +92,58 @@ class Session:
         return [point for point in dict.fromkeys(listed) if self.wanted(point)]
 
     def measure(self, suite, point, row=None, turn=0):
-        """One round of a point. Its first round checks the bytes, and each starts with another backend."""
+        """One round of a point. The first checks the bytes; each starts with another backend."""
+        if time.monotonic() > self.deadline:
+            self.results["left_out"] += turn == 0
+            return
         progress(f"{suite}: {point}")
-        cells = self.results["suites"].setdefault(suite, {}).setdefault(row or point, {})
-        cap_ms = SUITES[suite].cap_ms if self.options.cap is None else self.options.cap
-        backends = [b for b in self.backends if b.name in SUITES[suite].backends and point in b.suites]
-        for i in range(len(backends)):
-            backend = backends[(i + turn) % len(backends)]
-            runs = cells.setdefault(backend.name, [])
-            if all("us" in run and "error" not in run for run in runs):
-                runs.append(backend.measure(point, cap_ms, check=not runs))
-        return cells
+        how = SUITES[suite]
+        points = self.results["suites"].setdefault(suite, {})
+        cells = points.get(row or point, {})
+        backends = [
+            backend
+            for backend in self.backends
+            if backend.name in how.backends and point in backend.suites
+            if all("us" in run and "error" not in run for run in cells.get(backend.name, []))
+        ]
+        first = (turn + zlib.crc32(point.encode())) % max(len(backends), 1)
+        backends = backends[first:] + backends[:first]
+        cap_ms = how.cap_ms if self.options.cap is None else self.options.cap
+        runs = {}
+        for group in [backends] if how.overlap else [[backend] for backend in backends]:
+            runs.update(measure(group, point, cap_ms, check=turn == 0))
+        for backend, run in runs.items():
+            cells.setdefault(backend.name, []).append(run)
+        points[row or point] = cells
+        if time.monotonic() > self.saved_at + SAVE_SECONDS:
+            self.save()
 
     def run(self, suite):
         if suite == "resources":
             self.run_resources()
             return
+        points = self.points(suite)
+        # Shuffled, a sweep that is cut short still covers every kind of work.
+        order = sorted(points, key=lambda p: zlib.crc32(p.encode())) if suite == "sweep" else points
         rounds = self.options.rounds or SUITES[suite].rounds
-        for turn in range(rounds):
-            for point in self.points(suite):
-                self.measure(suite, point, turn=turn)
-        for point, cells in self.results["suites"].get(suite, {}).items():
-            if any(is_slower(cells, backend) for backend in OURS):
-                for turn in range(SUITES[suite].retries):
-                    self.measure(suite, point, turn=rounds + turn)
+        try:
+            for turn in range(rounds):
+                for point in order:
+                    self.measure(suite, point, turn=turn)
+            self.retry(suite, rounds)
+        finally:
+            measured = self.results["suites"].get(suite)
+            if measured:
+                self.results["suites"][suite] = {p: measured[p] for p in points if p in measured}
+
+    def retry(self, suite, rounds):
+        """Looks again where wtex seems slower, at the quickest points first."""
+        measured = self.results["suites"].get(suite, {})
+        doubtful = [p for p in measured if any(is_slower(measured[p], name) for name in OURS)]
+        end = time.monotonic() + RETRY_SECONDS
+        for point in sorted(doubtful, key=lambda p: seconds(measured[p])):
+            for turn in range(SUITES[suite].retries * (time.monotonic() < end)):
+                self.measure(suite, point, turn=rounds + turn)
 
     def restart(self):
         """Fresh processes, for a fresh peak of memory. Each start is also a measurement."""
@@ -119,7 +165,8 @@ class Session:
             [(point, f"cpu/{point}") for point in TARGETS],
         ]
         for phase in phases:
-            self.restart()
+            if time.monotonic() < self.deadline:
+                self.restart()
             for point, row in phase:
                 if self.wanted(row):
                     self.measure("resources", point, row)

@@ -1,11 +1,12 @@
 """Results as tables, in plain text or Markdown."""
 
 from dataclasses import dataclass, field
+from statistics import median
 
 import results as model
 from backends import BACKENDS, OURS
 
-WORST = 25
+WORST, LONGEST = 25, 8
 MIB = 1 << 20
 
 
@@ -93,7 +94,8 @@ def sweep(results, points, everything):
         for backend in OURS:
             ratios = sorted(filter(None, (model.ratio(cells, backend) for cells in members)))
             slower = sum(model.is_slower(cells, backend) for cells in members)
-            row += [times(model.median(ratios)), times(ratios[0]), str(slower)] if ratios else ["-"] * 3
+            middle, lowest = (median(ratios), ratios[0]) if ratios else (None, None)
+            row += [times(middle), times(lowest), str(slower)]
         summary.rows.append(row)
     worst = {point: points[point] for point in sorted(points, key=least)[:WORST]}
     tables = [comparison(results, "sweep", points, "Sweep, in microseconds")] if everything else []
@@ -139,13 +141,29 @@ def resources(points):
     return table
 
 
+def has_stats(cells, backend):
+    return model.figure(cells, backend, "stats.submits") is not None
+
+
 def stats(points):
-    rows = [(p, b, c) for p, c in points.items() for b in OURS if model.figure(c, b, "stats.submits") is not None]
+    rows = [(p, b, c) for p, c in points.items() for b in OURS if has_stats(c, b)]
     keys = [key for _, b, c in rows[:1] for key in c[b][0] if key.startswith("stats.")]
     table = Table("wtex_stats, for each sample", ["workload", "device", *(key[6:] for key in keys)])
     for point, backend, cells in rows:
         values = (model.figure(cells, backend, key) for key in keys)
         table.rows.append([point, backend, *(f"{round(value, 1):,.10g}" for value in values)])
+    return table
+
+
+def longest(points):
+    backends = columns(points)
+    table = Table("Longest to measure, in seconds with set-up and checks", ["workload"])
+    table.header += headings(backends)
+    for point in sorted(points, key=lambda p: -model.seconds(points[p]))[:LONGEST]:
+        spent = (model.seconds({b: points[point].get(b, [])}) for b in backends)
+        table.rows.append([point, *map(number, spent)])
+    totals = (sum(model.seconds({b: c.get(b, [])}) for c in points.values()) for b in backends)
+    table.rows.append(["all", *map(number, totals)])
     return table
 
 
@@ -159,6 +177,10 @@ TITLES = {
 
 def tables(results, markdown, with_stats):
     for suite, points in results["suites"].items():
+        if not points:
+            continue
+        if suite in ("sweep", "scaling") and not markdown:
+            yield longest(points)
         if suite == "sweep":
             yield from sweep(results, points, everything=not markdown)
         elif suite == "scaling":
@@ -179,6 +201,11 @@ def report(results, markdown=False, with_stats=False):
     for name, hello in results["backends"].items():
         if "error" in hello:
             parts.append(f"{BACKENDS[name][0]} cannot run: {hello['error']}")
+    if results.get("interrupted"):
+        parts.append("The run was interrupted, so these results are partial.")
+    if results.get("left_out"):
+        parts.append(f"{results['left_out']} points did not fit in the budget.")
     parts += [table.render(markdown) for table in tables(results, markdown, with_stats)]
-    parts += [f"{point} failed on {BACKENDS[b][0]}: {why}" for point, b, why in model.errors(results)]
+    for point, backend, why in model.errors(results):
+        parts.append(f"{point} failed on {BACKENDS[backend][0]}: {why}")
     return "\n\n".join(parts)

@@ -79,21 +79,18 @@ typedef struct bench_point {
     bench_params params;
 } bench_point;
 
-// How much to measure.
-typedef struct bench_effort {
-    double cap_us; // take fewer samples once they have taken this long
-    bool check;
-} bench_effort;
-
 // Registers a point under a name made as by printf.
 __attribute__((format(printf, 4, 5))) void bench_add(const char *suite,
                                                      const bench_workload *workload,
                                                      bench_params params, const char *name, ...);
 
-// Measures a point and prints the result as one line of JSON.
-void bench_measure(const bench_point *point, bench_effort effort);
+// The three steps of measuring a point, which note their figures. Only the second is timed, so the
+// others may overlap with another backend's. A run takes fewer samples once it has used `cap_us`.
+void bench_prepare(const bench_point *point, double cap_us);
+void bench_time(void);
+void bench_conclude(bool check);
 
-// Adds a figure to the result that is being measured.
+// Prints a figure as the next member of the answer's JSON object.
 void bench_note(const char *key, double value);
 
 // Prints the message and ends the process.
@@ -147,13 +144,14 @@ wtex_extent bench_mip_extent(const wtex_texture_desc *desc, uint32_t mip);
 // Writes a whole mip from tight rows, and gives the bytes that it took.
 size_t bench_fill(bench_texture *texture, uint32_t mip, const void *data);
 
-// Reads a whole mip into memory that the caller frees.
+// Reads a whole mip into memory for bench_free.
 uint8_t *bench_contents(bench_texture *texture, uint32_t mip);
 
 // Whether a whole mip holds these tight rows.
 bool bench_holds(bench_texture *texture, uint32_t mip, const void *expected);
 
-// Zeroed memory that the caller frees.
+// Zeroed memory, and its release. Blocks of 64 KiB or more are only for the main thread.
 void *bench_zeroed(size_t size);
+void bench_free(void *memory);
 
 #endif

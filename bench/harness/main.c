@@ -10,7 +10,7 @@
 
 static const char usage[] =
     "usage: %s [--exposed] [--tuning FIELD=VALUE]... [--list | POINT...]\n"
-    "With no point, reads lines of `POINT CAP_MICROSECONDS CHECK` from standard input.";
+    "With no point, it reads `prepare POINT CAP_US`, `time` and `check` or `end` from its input.";
 
 static bench_point points[1024];
 static size_t point_count;
@@ -84,10 +84,38 @@ static void open_device(const bench_options *options) {
     fflush(stdout);
 }
 
+static void begin_answer(const char *name) {
+    printf("{\"name\": \"%s\"", name);
+}
+
+static void end_answer(void) {
+    puts("}");
+    fflush(stdout);
+}
+
 static void serve(void) {
-    char name[64], cap[32], check[2];
-    while (scanf("%63s %31s %1s", name, cap, check) == 3)
-        bench_measure(find(name), (bench_effort){(double)parse_number(cap), check[0] == '1'});
+    char step[16], name[64] = "", cap[32];
+    while (scanf("%15s", step) == 1) {
+        bool prepare = strcmp(step, "prepare") == 0 && scanf("%63s %31s", name, cap) == 2;
+        begin_answer(name);
+        if (prepare)
+            bench_prepare(find(name), (double)parse_number(cap));
+        else if (strcmp(step, "time") == 0)
+            bench_time();
+        else if (strcmp(step, "check") == 0 || strcmp(step, "end") == 0)
+            bench_conclude(step[0] == 'c');
+        else
+            bench_fail("\"%s\" is no step", step);
+        end_answer();
+    }
+}
+
+static void measure(const bench_point *point) {
+    begin_answer(point->name);
+    bench_prepare(point, INFINITY);
+    bench_time();
+    bench_conclude(true);
+    end_answer();
 }
 
 int main(int argc, char **argv) {
@@ -115,7 +143,7 @@ int main(int argc, char **argv) {
     if (next == argc)
         serve();
     for (; next < argc; next++)
-        bench_measure(find(argv[next]), (bench_effort){INFINITY, true});
+        measure(find(argv[next]));
     backend.close();
     return 0;
 }

@@ -49,12 +49,18 @@ static void note_stats(wtex_stats before, wtex_stats after, double samples) {
     bench_note("stats.scratch_bytes", (double)after.scratch_bytes);
 }
 
-static void warm_up(bench_run *run, const bench_workload *workload, double cap_us) {
+static double time_sample(bench_run *run, const bench_workload *workload) {
     double start = bench_now();
     workload->sample(run);
-    bench_note("first_sample_us", bench_now() - start);
-    for (int i = 1; i < WARM_UPS && bench_now() - start < cap_us / 4; i++)
-        workload->sample(run);
+    return bench_now() - start;
+}
+
+// The warm-ups after the first. They come right before the samples, because another backend may
+// have had the caches and the GPU in between.
+static void warm_up(bench_run *run, const bench_workload *workload, double cap_us) {
+    double spent = 0;
+    for (int i = 1; i < WARM_UPS && spent <= cap_us / 4; i++)
+        spent += time_sample(run, workload);
 }
 
 static void take_samples(bench_run *run, const bench_workload *workload, double cap_us) {
@@ -86,21 +92,52 @@ static void take_samples(bench_run *run, const bench_workload *workload, double 
     bench_note("peak_rss_bytes", (double)usage.ru_maxrss * 1024);
 }
 
-void bench_measure(const bench_point *point, bench_effort effort) {
-    const bench_workload *workload = point->workload;
+// The measurement in progress.
+static struct {
+    const bench_workload *workload;
     bench_run run;
-    printf("{\"name\": \"%s\"", point->name);
-    bench_run_begin(&run, workload, point->params);
-    if (run.skipped) {
-        printf(", \"skipped\": \"%s\"", run.skipped);
-    } else {
-        if (!workload->once)
-            warm_up(&run, workload, effort.cap_us);
-        take_samples(&run, workload, effort.cap_us);
-        if (effort.check && workload->check && !workload->check(&run))
-            printf(", \"error\": \"wrong bytes\"");
-    }
-    bench_run_end(&run, workload);
-    puts("}");
-    fflush(stdout);
+    double cap_us;
+    double first_us; // of the first warm-up
+} current;
+
+void bench_prepare(const bench_point *point, double cap_us) {
+    if (current.workload)
+        bench_fail("%s was asked for before the last point was concluded", point->name);
+    double start = bench_now();
+    current.workload = point->workload;
+    current.cap_us = cap_us;
+    bench_run_begin(&current.run, current.workload, point->params);
+    if (current.run.skipped)
+        printf(", \"skipped\": \"%s\"", current.run.skipped);
+    bool warms = !current.run.skipped && !current.workload->once;
+    current.first_us = warms ? time_sample(&current.run, current.workload) : 0;
+    if (warms)
+        bench_note("first_sample_us", current.first_us);
+    bench_note("prepare_us", bench_now() - start);
+}
+
+static const bench_workload *prepared_workload(void) {
+    if (!current.workload)
+        bench_fail("no point is prepared");
+    return current.workload;
+}
+
+void bench_time(void) {
+    const bench_workload *workload = prepared_workload();
+    double start = bench_now();
+    if (current.first_us > 0 && current.first_us < current.cap_us + LEAST_US)
+        warm_up(&current.run, workload, current.cap_us);
+    if (!current.run.skipped)
+        take_samples(&current.run, workload, current.cap_us);
+    bench_note("time_us", bench_now() - start);
+}
+
+void bench_conclude(bool check) {
+    const bench_workload *workload = prepared_workload();
+    double start = bench_now();
+    if (check && !current.run.skipped && workload->check && !workload->check(&current.run))
+        printf(", \"error\": \"wrong bytes\"");
+    bench_run_end(&current.run, workload);
+    current.workload = NULL;
+    bench_note("conclude_us", bench_now() - start);
 }

@@ -1,4 +1,4 @@
-// The memory and textures of a run, and the arithmetic of boxes.
+// The life and the textures of a run, and the arithmetic of boxes.
 #include "harness/bench.h"
 
 #include <stdarg.h>
@@ -13,42 +13,6 @@ void bench_fail(const char *message, ...) {
     va_end(arguments);
     fputc('\n', stderr);
     _Exit(1);
-}
-
-void *bench_zeroed(size_t size) {
-    void *memory = calloc(1, size ? size : 1);
-    if (!memory)
-        bench_fail("out of memory for %zu bytes", size);
-    return memory;
-}
-
-void *bench_allocate(bench_run *run, size_t size) {
-    for (size_t i = 0; i < BENCH_COUNT(run->allocations); i++)
-        if (!run->allocations[i])
-            return run->allocations[i] = bench_zeroed(size);
-    bench_fail("a run has too many allocations");
-}
-
-// SplitMix64.
-uint64_t bench_random(uint64_t *state) {
-    uint64_t z = *state += 0x9E3779B97F4A7C15U;
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBU;
-    return z ^ z >> 31;
-}
-
-const uint8_t *bench_noise(size_t size) {
-    // Reserved whole so that it never moves. Only the pages that are filled cost memory.
-    const size_t capacity = (size_t)1 << 30;
-    static uint64_t *words, state;
-    static size_t filled;
-    if (size > capacity)
-        bench_fail("a source of %zu bytes is too large", size);
-    if (!words)
-        words = bench_zeroed(capacity);
-    for (; filled * sizeof *words < size; filled++)
-        words[filled] = bench_random(&state);
-    return (const uint8_t *)words;
 }
 
 static uint32_t or_one(uint32_t n) {
@@ -95,7 +59,7 @@ void bench_run_end(bench_run *run, const bench_workload *workload) {
         if (run->buffers[i])
             backend.destroy_buffer(run->buffers[i]);
     for (size_t i = 0; i < BENCH_COUNT(run->allocations); i++)
-        free(run->allocations[i]);
+        bench_free(run->allocations[i]);
     backend.finish();
 }
 
@@ -173,6 +137,6 @@ uint8_t *bench_contents(bench_texture *texture, uint32_t mip) {
 bool bench_holds(bench_texture *texture, uint32_t mip, const void *expected) {
     uint8_t *data = bench_contents(texture, mip);
     bool same = memcmp(data, expected, bench_box_size(mip_box(texture, mip))) == 0;
-    free(data);
+    bench_free(data);
     return same;
 }

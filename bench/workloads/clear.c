@@ -2,7 +2,6 @@
 #include "harness/texel.h"
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const wtex_clear_value value = {.color = {0.25, 0.5, 0.75, 1}};
@@ -47,7 +46,7 @@ static bool check(bench_run *run) {
         uint8_t *data = bench_contents(&run->textures[i], 0);
         same = bench_near(&texel, data, value.color, 0) &&
                memcmp(data, data + texel.bytes, size_of(p) - texel.bytes) == 0;
-        free(data);
+        bench_free(data);
     }
     return same;
 }

@@ -145,7 +145,7 @@ static bool check(bench_run *run) {
         expected_color(c, i % width, i / width, rgba);
         same = bench_near(&texel, data + i * texel.bytes, rgba, c->copy.video ? 0.016 : 0.0005);
     }
-    free(data);
+    bench_free(data);
     return same;
 }
 

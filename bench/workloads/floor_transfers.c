@@ -3,7 +3,6 @@
 #include "backends/raw.h"
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // What a point times.
@@ -127,7 +126,7 @@ static bool check(bench_run *run) {
     if (how == BUS_UP || how == IMAGE_COPY || how == HOST_WRITE) {
         uint8_t *image = bench_contents(&run->textures[1], 0);
         gather(run, image, r->results);
-        free(image);
+        bench_free(image);
     }
     bool staged = how == BUS_DOWN || how == BUS_DOWN_SPINNING || how == MEMCPY_UP;
     return memcmp(staged ? raw_mapping : r->results, r->tiles, r->bytes) == 0;

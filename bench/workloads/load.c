@@ -1,8 +1,6 @@
 // A texture's whole life: create, write, wait and destroy.
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_MIPS = 16
 };
@@ -76,7 +74,7 @@ static bool check(bench_run *run) {
             bench_box_copy(model, whole, data, l->boxes[mip], l->boxes[mip]);
             same = bench_holds(&l->textures[i], mip, model);
             data += bench_box_size(l->boxes[mip]);
-            free(model);
+            bench_free(model);
         }
     }
     destroy_all(p, l);

@@ -2,8 +2,6 @@
 #include "harness/texel.h"
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
-
 static void setup(bench_run *run) {
     wtex_texture_desc desc = bench_describe(&run->params, BENCH_USAGE);
     bench_create_textures(run, 1, &desc);
@@ -47,10 +45,10 @@ static bool check(bench_run *run) {
     for (uint32_t mip = 1; mip < desc->mip_level_count && same; mip++) {
         uint8_t *level = bench_contents(run->textures, mip);
         same = averages(&texel, above ? above : noise, level, desc->size.width >> mip);
-        free(above);
+        bench_free(above);
         above = level;
     }
-    free(above);
+    bench_free(above);
     return same;
 }
 

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct readback {
@@ -73,16 +72,20 @@ static bool check(bench_run *run) {
     const bench_params *p = &run->params;
     const readback *r = run->state;
     bench_box whole = bench_box_of(p->format, p->size), part = bench_box_of(p->format, p->part);
-    uint8_t *model = bench_zeroed(bench_box_size(part));
-    bool same = true;
+    // The model of a whole read is the source itself.
+    bool cropped = bench_box_size(part) < bench_box_size(whole), same = true;
+    uint8_t *crop = cropped ? bench_allocate(run, bench_box_size(part)) : NULL;
     for (size_t i = 0; i < p->textures && same; i++) {
         const bench_read *read = &r->reads[i];
-        bench_box_copy(model, part, r->noise + i * bench_box_size(whole), whole, part);
+        const uint8_t *model = r->noise + i * bench_box_size(whole);
+        if (crop) {
+            bench_box_copy(crop, part, model, whole, part);
+            model = crop;
+        }
         same = p->as == WTEX_READ_FLOATS
                    ? floats_match(p->format, model, read->data, texel_count(p->part))
                    : memcmp(model, read->data, read->size) == 0;
     }
-    free(model);
     return same;
 }
 

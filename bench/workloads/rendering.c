@@ -4,8 +4,6 @@
 #include "workloads/draw.h"
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
-
 // What each pass does after it has cleared its target.
 typedef enum scene {
     CLEAR,
@@ -103,7 +101,7 @@ static bool check(bench_run *run) {
             rgba[c] = bench_to_srgb(rgba[c]);
         same = bench_near(&texel, data + i * texel.bytes, rgba, 0.01);
     }
-    free(data);
+    bench_free(data);
     return same;
 }
 

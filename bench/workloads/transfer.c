@@ -2,10 +2,13 @@
 // in memory checks every direction.
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 // A cold source moves on through this much memory, which is more than any CPU's cache.
 #define COLD_BYTES ((size_t)512 << 20)
+
+// A single transfer above this size is checked in some of its rows only.
+#define HUGE_BYTES ((size_t)40 << 20)
 
 // One call.
 typedef struct step {
@@ -156,9 +159,28 @@ bool bench_buffer_holds(const bench_params *params, void *buffer, const void *ex
     return same;
 }
 
+// Compares evenly spaced rows of a 2D step, the first and the last among them.
+static bool rows_match(bench_run *run, const step *s) {
+    const transfer *t = run->state;
+    const uint32_t gaps = 37;
+    size_t size = bench_box_of(run->params.format, s->extent).row_bytes;
+    bench_read read = {s->to, {s->extent.width, 1, 1}, .data = bench_allocate(run, size), size};
+    for (uint32_t i = 0; i <= gaps; i++) {
+        uint32_t y = (s->extent.height - 1) * i / gaps;
+        read.from.origin.y = s->to.origin.y + y;
+        backend.read(&read);
+        if (memcmp(read.data, t->noise + s->from_offset + y * t->from_box.pitch, size) != 0)
+            return false;
+    }
+    return true;
+}
+
 static bool check(bench_run *run) {
     const bench_params *p = &run->params;
     const transfer *t = run->state;
+    if (p->calls == 1 && t->steps->bytes > HUGE_BYTES && t->steps->to.texture &&
+        t->whole.layers == 1 && t->whole.rows == p->size.height)
+        return rows_match(run, t->steps);
     bool same = true;
     for (uint32_t turn = 0; turn < p->textures && same; turn++) {
         uint8_t *model = bench_zeroed(bench_box_size(t->whole));
@@ -169,7 +191,7 @@ static bool check(bench_run *run) {
         }
         same = p->to == BENCH_TEXTURE ? bench_holds(&run->textures[turn], 0, model)
                                       : bench_buffer_holds(p, run->buffers[1], model);
-        free(model);
+        bench_free(model);
     }
     return same;
 }

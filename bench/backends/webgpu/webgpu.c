@@ -2,8 +2,6 @@
 #include "backends/webgpu/peer.h"
 #include "workloads/workloads.h"
 
-#include <stdlib.h>
-
 // The peers' header predates the 16-bit normalised formats, so its values differ from wtex's. An
 // integer format of the same size stands in for each of those, and holds the same bytes.
 static const WGPUTextureFormat formats[WTEX_FORMAT_LAST + 1] = {
@@ -89,8 +87,8 @@ static void destroy_texture(bench_texture *texture) {
             wgpuTextureViewRelease(extra->view);
         if (extra->upload.handle)
             destroy_handle(extra->upload.handle);
-        free(extra->converted);
-        free(extra);
+        bench_free(extra->converted);
+        bench_free(extra);
         texture->extra = NULL;
     }
     destroy_handle(texture->handle);
