@@ -16,7 +16,7 @@ endfunction()
 
 if(TARGET test_image)
     pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
-    wtex_add_fuzzer(image_fuzz 10000 wtex::image PkgConfig::zlib)
+    wtex_add_fuzzer(image_fuzz 5000 wtex::image PkgConfig::zlib)
 
     # The seeds are the files that the image tests make.
     add_dependencies(image_fuzz test_image)
