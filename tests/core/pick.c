@@ -255,23 +255,46 @@ static bool complete_buffer_copy(command *what) {
     return what->from_buffer != what->to_buffer;
 }
 
-static bool complete(command *what) {
-    if ((what->from_buffer && !(what->from_buffer->usage & WTEX_BUFFER_USAGE_COPY_SRC)) ||
-        (what->to_buffer && !(what->to_buffer->usage & WTEX_BUFFER_USAGE_COPY_DST)))
-        return false;
+static place any_mip(const pool *objects) {
+    return pick_mip(objects->textures[pick_below(POOL_TEXTURES)]);
+}
+
+// Picks a buffer, and says whether it has the usage.
+static bool any_buffer(const pool *objects, wtex_buffer_usage usage, twin_buffer **buffer) {
+    *buffer = objects->buffers[pick_below(POOL_BUFFERS)];
+    return (*buffer)->usage & usage;
+}
+
+static bool try_command(const pool *objects, command *what) {
+    const wtex_buffer_usage source = WTEX_BUFFER_USAGE_COPY_SRC;
+    const wtex_buffer_usage target = WTEX_BUFFER_USAGE_COPY_DST;
     switch (what->kind) {
     case TEXTURE_TO_TEXTURE:
+        what->from = any_mip(objects);
+        what->to = any_mip(objects);
         return complete_texture_copy(what);
     case BUFFER_TO_TEXTURE:
-        return complete_linear_copy(what, &what->to, what->from_buffer);
+        what->to = any_mip(objects);
+        return any_buffer(objects, source, &what->from_buffer) &&
+               complete_linear_copy(what, &what->to, what->from_buffer);
     case TEXTURE_TO_BUFFER:
-        return complete_linear_copy(what, &what->from, what->to_buffer);
+        what->from = any_mip(objects);
+        return any_buffer(objects, target, &what->to_buffer) &&
+               complete_linear_copy(what, &what->from, what->to_buffer);
     case BUFFER_TO_BUFFER:
-        return complete_buffer_copy(what);
+        return any_buffer(objects, source, &what->from_buffer) &&
+               any_buffer(objects, target, &what->to_buffer) && complete_buffer_copy(what);
     case CLEAR_BUFFER:
+        if (!any_buffer(objects, target, &what->to_buffer))
+            return false;
         pick_range(what->to_buffer->size, &what->to_offset, &what->size);
         return true;
+    case RESOLVE:
+        what->from = any_mip(objects);
+        what->to = any_mip(objects);
+        return complete_attachment(what);
     default:
+        what->to = any_mip(objects);
         return complete_attachment(what);
     }
 }
@@ -297,15 +320,7 @@ command_kind pick_kind(void) {
 bool pick_command(const pool *objects, command_kind kind, command *what) {
     for (int attempt = 0; attempt < 20; attempt++) {
         *what = (command){kind};
-        if (kind == TEXTURE_TO_TEXTURE || kind == TEXTURE_TO_BUFFER || kind == RESOLVE)
-            what->from = pick_mip(objects->textures[pick_below(POOL_TEXTURES)]);
-        if (kind == BUFFER_TO_TEXTURE || kind == BUFFER_TO_BUFFER)
-            what->from_buffer = objects->buffers[pick_below(POOL_BUFFERS)];
-        if (kind == TEXTURE_TO_BUFFER || kind == BUFFER_TO_BUFFER || kind == CLEAR_BUFFER)
-            what->to_buffer = objects->buffers[pick_below(POOL_BUFFERS)];
-        else
-            what->to = pick_mip(objects->textures[pick_below(POOL_TEXTURES)]);
-        if (complete(what))
+        if (try_command(objects, what))
             return true;
     }
     return false;

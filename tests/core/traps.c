@@ -102,6 +102,23 @@ TEST_LOOP(unaligned_compressed_sizes_work_throughout, COUNT_OF(block_formats)) {
     copy_between_all_mips(ragged, tiny);
 }
 
+// The validation layer takes some compressed boxes to reach into the image that was made next, and
+// then reports a hazard unless a barrier parts the two.
+TEST(corner_blocks_are_written_beside_another_texture_with_no_false_hazard) {
+    for (uint32_t i = 0; i < 4 * 3 * 3; i++) {
+        size_t mark = test_mark();
+        const wtex_extent size = {4 + i % 4 * 8, 4 + i / 4 % 3 * 4, 1};
+        twin *texture = mipmapped(WTEX_FORMAT_BC1_RGBA_UNORM, WTEX_DIMENSION_2D, size);
+        twin *next = twin_2d(RGBA8, 16, 16);
+        expose(texture);
+        expose(next);
+        twin_fill(next);
+        twin_write(AT(texture, i / 12), EXTENT(4, 4));
+        twin_check(texture);
+        test_unwind(mark);
+    }
+}
+
 // ---- Dimensions
 
 TEST_LOOP(any_dimension_copies_to_any_other, 9) {

@@ -91,6 +91,16 @@ static void zero_model(twin *texture) {
     }
 }
 
+static uint32_t full_chain(const wtex_texture_desc *desc) {
+    uint32_t longest = desc->size.width | desc->size.height;
+    if (desc->dimension == WTEX_DIMENSION_3D)
+        longest |= desc->size.depth_or_array_layers;
+    uint32_t count = 1;
+    while (desc->dimension != WTEX_DIMENSION_1D && longest >> count)
+        count++;
+    return count;
+}
+
 twin *twin_new(wtex_device *device, wtex_texture_desc desc) {
     desc.format = desc.format ? desc.format : RGBA8;
     desc.usage = desc.usage ? desc.usage : COPY_USAGE;
@@ -100,6 +110,8 @@ twin *twin_new(wtex_device *device, wtex_texture_desc desc) {
     texture->desc.size.depth_or_array_layers = count_or_1(desc.size.depth_or_array_layers);
     texture->desc.mip_level_count = count_or_1(desc.mip_level_count);
     texture->desc.sample_count = count_or_1(desc.sample_count);
+    const uint32_t mips = texture->desc.mip_level_count;
+    texture->most_mips = mips > 1 && mips == full_chain(&texture->desc) ? UINT32_MAX : mips;
     zero_model(texture);
     return texture;
 }
@@ -115,26 +127,16 @@ twin *twin_2d(wtex_format format, uint32_t width, uint32_t height) {
     return twin_of((wtex_texture_desc){.size = {width, height}, .format = format});
 }
 
-static uint32_t full_chain(const wtex_texture_desc *desc) {
-    uint32_t longest = desc->size.width | desc->size.height;
-    if (desc->dimension == WTEX_DIMENSION_3D)
-        longest |= desc->size.depth_or_array_layers;
-    uint32_t count = 1;
-    while (desc->dimension != WTEX_DIMENSION_1D && longest >> count)
-        count++;
-    return count;
-}
-
 void twin_resize(twin *texture, uint32_t width, uint32_t height) {
     EXPECT_OK(wtex_texture_resize(texture->handle, width, height));
     wtex_texture_desc *desc = &texture->desc;
     if (width == desc->size.width && height == desc->size.height)
         return;
-    bool was_full = desc->mip_level_count > 1 && desc->mip_level_count == full_chain(desc);
     desc->size.width = width;
     desc->size.height = height;
-    if (was_full || desc->mip_level_count > full_chain(desc))
-        desc->mip_level_count = full_chain(desc);
+    desc->mip_level_count = full_chain(desc);
+    if (desc->mip_level_count > texture->most_mips)
+        desc->mip_level_count = texture->most_mips;
     CHECK_EQ(wtex_texture_describe(texture->handle).mip_level_count, desc->mip_level_count);
     zero_model(texture);
 }

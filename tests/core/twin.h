@@ -21,6 +21,7 @@ typedef struct twin {
     wtex_texture *handle;
     wtex_texture_desc desc; // with no field omitted
     format_facts facts;
+    uint32_t most_mips;     // after a resize
     uint8_t *blocks[2][16]; // by plane and mip, tightly packed; one value stands for all samples
 } twin;
 
@@ -102,6 +103,7 @@ typedef enum command_kind {
 } command_kind;
 
 // A command uses the fields that its wtex call has. Attachments are the layer at `origin.z`.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order suits initialisers
 typedef struct command {
     command_kind kind;
     place from, to;
