@@ -127,7 +127,10 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
         supported_abilities(vk, handle, has_host_copy && !has_old_layer(vk, handle));
     read_limits(vk, adapter);
     adapter->info.features =
-        wtex_usable_features(wtex_probe_formats(vk, adapter), &adapter->supported);
+        wtex_usable_features(wtex_probe_formats(vk, adapter, &result), &adapter->supported);
+    if (result < 0)
+        return wtex_fail(error, wtex_result_status(result), "asking for the formats of %s gave %s",
+                         adapter->info.name, wtex_result_name(result));
     for (uint32_t family = 0; family < 32 && adapter->queue_family == UINT32_MAX; family++)
         if (wtex_adapter_family_fits(vk, handle, family))
             adapter->queue_family = family;

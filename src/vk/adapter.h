@@ -52,7 +52,9 @@ wtex_abilities wtex_enabled_abilities(const VkDeviceCreateInfo *created);
 wtex_features wtex_usable_features(wtex_features features, const wtex_abilities *abilities);
 
 // Chooses each format's VkFormat, and returns the features that the driver's formats allow.
-wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter);
+// A question that runs out of memory sets `*failure`, which is otherwise left alone.
+wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter,
+                                 VkResult *failure);
 
 // The VkFormats that can stand for `format`, best first, ended by VK_FORMAT_UNDEFINED.
 typedef struct wtex_format_choices {

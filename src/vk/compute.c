@@ -9,7 +9,9 @@
 #include "mipmap_2d_image.packed.h"
 #include "mipmap_3d_buffer.packed.h"
 #include "scatter_buffer.packed.h"
+#include "scatter_buffer_3d.packed.h"
 #include "scatter_image.packed.h"
+#include "scatter_image_3d.packed.h"
 
 #include <string.h>
 
@@ -53,7 +55,7 @@ wtex_status wtex_bind_image(wtex_gpu *gpu, wtex_bindings *bindings, wtex_binding
     if (!sink && op->kind == WTEX_OP_CONVERT_IMAGE)
         key.range = wtex_place_range(place, 1);
     bindings->images[binding].imageLayout =
-        wtex_op_layout(op, sink ? &op->to : &op->from, op->to.place.surface->raw);
+        wtex_op_layout(op, sink ? &op->to : &op->from, raw || wtex_kernel_stores(op));
     return wtex_surface_view(gpu, surface, &key, &bindings->images[binding].imageView);
 }
 

@@ -9,6 +9,8 @@
 #define WTEX_SHADERS(X)                                                                            \
     X(scatter_buffer)                                                                              \
     X(scatter_image)                                                                               \
+    X(scatter_buffer_3d)                                                                           \
+    X(scatter_image_3d)                                                                            \
     X(convert_buffer_buffer)                                                                       \
     X(convert_buffer_image)                                                                        \
     X(convert_texture_buffer)                                                                      \

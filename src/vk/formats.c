@@ -23,6 +23,7 @@ wtex_format_choices wtex_vk_format_choices(wtex_format format) {
 typedef struct prober {
     const wtex_instance_table *vk;
     VkPhysicalDevice device;
+    VkResult *failure;
 } prober;
 
 static bool has_bits(const prober *p, VkFormat format, VkFormatFeatureFlags bits) {
@@ -39,8 +40,10 @@ static bool has_image(const prober *p, VkFormat format, VkImageType type, VkImag
         .type = type,
         .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     VkImageFormatProperties2 out = {.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2};
-    return p->vk->vkGetPhysicalDeviceImageFormatProperties2(p->device, &info, &out) == VK_SUCCESS &&
-           (out.imageFormatProperties.sampleCounts & samples);
+    VkResult result = p->vk->vkGetPhysicalDeviceImageFormatProperties2(p->device, &info, &out);
+    if (wtex_result_status(result) == WTEX_OUT_OF_MEMORY)
+        *p->failure = result;
+    return result == VK_SUCCESS && (out.imageFormatProperties.sampleCounts & samples);
 }
 
 static bool driver_can(const prober *p, const wtex_format_info *row, VkFormat format,
@@ -84,8 +87,9 @@ static wtex_features broken_features(const prober *p, const wtex_format_info *ro
     return broken;
 }
 
-wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter) {
-    const prober p = {vk, adapter->handle};
+wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter,
+                                 VkResult *failure) {
+    const prober p = {vk, adapter->handle, failure};
     wtex_features features = WTEX_FEATURES_ALL;
     for (int i = 1; i <= WTEX_FORMAT_LAST; i++) {
         const wtex_format_info *row = &wtex_formats[i];

@@ -27,19 +27,21 @@ static wtex_shape sink_shape(const wtex_op *op) {
 }
 
 uint64_t wtex_kernel_detour_bytes(const wtex_op *op) {
-    uint64_t bytes = op->to.place.surface->raw ? 0 : wtex_shape_bytes(sink_shape(op));
+    uint64_t bytes = wtex_kernel_stores(op) ? 0 : wtex_shape_bytes(sink_shape(op));
     return WTEX_MIN(bytes, DETOUR_BYTES);
 }
 
 static wtex_shader shader_for(const wtex_op *op) {
     const wtex_surface *target = op->to.place.surface;
     if (op->kind == WTEX_OP_CONVERT_BUFFER)
-        return target->raw ? WTEX_SHADER_convert_buffer_image : WTEX_SHADER_convert_buffer_buffer;
+        return wtex_kernel_stores(op) ? WTEX_SHADER_convert_buffer_image
+                                      : WTEX_SHADER_convert_buffer_buffer;
     if (op->kind == WTEX_OP_CONVERT_IMAGE)
-        return target->raw ? WTEX_SHADER_convert_texture_image : WTEX_SHADER_convert_texture_buffer;
+        return wtex_kernel_stores(op) ? WTEX_SHADER_convert_texture_image
+                                      : WTEX_SHADER_convert_texture_buffer;
     if (wtex_surface_is_3d(target))
         return WTEX_SHADER_mipmap_3d_buffer;
-    return target->raw ? WTEX_SHADER_mipmap_2d_image : WTEX_SHADER_mipmap_2d_buffer;
+    return wtex_kernel_stores(op) ? WTEX_SHADER_mipmap_2d_image : WTEX_SHADER_mipmap_2d_buffer;
 }
 
 // A pipeline of its own takes milliseconds to build, which only large images repay.
@@ -65,7 +67,7 @@ wtex_status wtex_prepare_kernel(wtex_plan *plan, wtex_group *group) {
     } else {
         WTEX_TRY(wtex_bind_image(gpu, &bindings, WTEX_BIND_SOURCE_IMAGE, op, false));
     }
-    if (op->to.place.surface->raw)
+    if (wtex_kernel_stores(op))
         WTEX_TRY(wtex_bind_image(gpu, &bindings, WTEX_BIND_SINK_IMAGE, op, true));
     else
         group->sink_word = wtex_bind_buffer(&bindings, WTEX_BIND_SINK_BUFFER, plan->detour,
@@ -79,7 +81,7 @@ wtex_status wtex_prepare_kernel(wtex_plan *plan, wtex_group *group) {
 void wtex_record_kernel(wtex_plan *plan, const wtex_group *group) {
     const wtex_op *op = &group->head;
     const wtex_place *to = &op->to.place;
-    bool direct = to->surface->raw;
+    bool direct = wtex_kernel_stores(op);
     wtex_split split = wtex_split_by(sink_shape(op), direct ? UINT64_MAX : DETOUR_BYTES);
     wtex_sink_params job = {
         .width = op->size.width,

@@ -128,6 +128,11 @@ static inline bool wtex_op_is_within(const wtex_op *op) {
            op->from.place.surface == op->to.place.surface;
 }
 
+// Whether the kernel of an operation stores straight into its target, and not by way of a buffer.
+static inline bool wtex_kernel_stores(const wtex_op *op) {
+    return op->to.place.surface->raw && !wtex_surface_is_3d(op->to.place.surface);
+}
+
 // The layout that the image on one side of an operation must be in. `stores`: a shader writes the
 // target.
 static inline VkImageLayout wtex_op_layout(const wtex_op *op, const wtex_side *side, bool stores) {

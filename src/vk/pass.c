@@ -1,5 +1,6 @@
 // Clears and resolves, as render passes with no draws. Unlike transfer commands, these honour a
 // view's format, reach one slice of a 3D image, and need no usage but that of an attachment.
+#include "vk/memory.h"
 #include "vk/plan.h"
 
 typedef struct wtex_pass {
@@ -72,17 +73,13 @@ static wtex_status attach_spare(wtex_gpu *gpu, wtex_size size,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
-    VmaAllocationCreateInfo memory = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    VkImage image;
-    WTEX_TRY(wtex_check(gpu,
-                        vmaCreateImage(gpu->vma, &info, &memory, &image, &pass->spare_memory, NULL),
+    WTEX_TRY(wtex_check(gpu, wtex_create_image(gpu, &info, &pass->spare, &pass->spare_memory),
                         "creating an image to resolve into"));
-    pass->spare = image;
     wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D,
                          .format = source->format,
                          .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
                          .range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    return wtex_create_view(gpu, image, &key, &pass->views[1]);
+    return wtex_create_view(gpu, pass->spare, &key, &pass->views[1]);
 }
 
 static wtex_status build(wtex_gpu *gpu, const wtex_group *group, wtex_pass *pass) {

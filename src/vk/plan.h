@@ -75,6 +75,12 @@ typedef union wtex_region {
     VkImageCopy image;
 } wtex_region;
 
+// One side of a barrier.
+typedef struct wtex_sync_scope {
+    VkPipelineStageFlags stages;
+    VkAccessFlags reads, writes;
+} wtex_sync_scope;
+
 typedef struct wtex_plan {
     wtex_gpu *gpu;
     uint64_t number;
@@ -97,6 +103,7 @@ typedef struct wtex_plan {
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
     VkCommandBuffer commands;
     VkPipeline bound;
+    wtex_sync_scope scope;
     bool unordered;             // it needs no barrier at all
     uint64_t choice;            // counts the rounds in which layouts are chosen
     bool detour_used, recorded; // since the last barrier

@@ -50,8 +50,6 @@ wtex_status wtex_prepare(wtex_plan *plan) {
     return WTEX_OK;
 }
 
-#define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
-
 // Adds a change of layout to the next barrier.
 static void add_transition(wtex_plan *plan, const wtex_surface *surface,
                            VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to) {
@@ -60,8 +58,6 @@ static void add_transition(wtex_plan *plan, const wtex_surface *surface,
         range.layerCount = VK_REMAINING_ARRAY_LAYERS; // with maintenance9, 1 would mean one slice
     plan->transitions.at[plan->transitions.count++] =
         (VkImageMemoryBarrier){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                               .dstAccessMask = ANY_ACCESS,
                                .oldLayout = from,
                                .newLayout = to,
                                .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
@@ -81,35 +77,59 @@ static void choose_layout(wtex_plan *plan, wtex_surface *surface, VkImageLayout 
     use->layout = layout;
 }
 
-// wtex cannot see what the application does around a batch, so the scopes are the widest.
-static void barrier(wtex_plan *plan, bool to_host) {
+// wtex cannot see what the application does around a batch, so there the scopes are the widest.
+static const wtex_sync_scope everything = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                           VK_ACCESS_MEMORY_READ_BIT, VK_ACCESS_MEMORY_WRITE_BIT};
+static const wtex_sync_scope everything_and_host = {
+    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+    VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_HOST_READ_BIT,
+    VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT};
+
+// All that the plan's own commands do. Between transfers alone, a barrier costs much less.
+static wtex_sync_scope own_scope(const wtex_plan *plan) {
+    wtex_sync_scope scope = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
+                             VK_ACCESS_TRANSFER_WRITE_BIT};
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        if (plan->groups.at[i].pass)
+            return everything;
+        if (plan->groups.at[i].pipeline) {
+            scope.stages |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+            scope.reads |= VK_ACCESS_SHADER_READ_BIT;
+            scope.writes |= VK_ACCESS_SHADER_WRITE_BIT;
+        }
+    }
+    return scope;
+}
+
+static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after) {
     if (plan->unordered)
         return;
-    VkMemoryBarrier memory = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask =
-            ANY_ACCESS | (to_host ? VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT : 0)};
-    plan->gpu->vk.vkCmdPipelineBarrier(
-        plan->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (to_host ? VK_PIPELINE_STAGE_HOST_BIT : 0), 0, 1,
-        &memory, 0, NULL, (uint32_t)plan->transitions.count, plan->transitions.at);
+    VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                              .srcAccessMask = before->writes,
+                              .dstAccessMask = after->reads | after->writes};
+    for (size_t i = 0; i < plan->transitions.count; i++) {
+        plan->transitions.at[i].srcAccessMask = memory.srcAccessMask;
+        plan->transitions.at[i].dstAccessMask = memory.dstAccessMask;
+    }
+    plan->gpu->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1, &memory,
+                                       0, NULL, (uint32_t)plan->transitions.count,
+                                       plan->transitions.at);
     plan->transitions.count = 0;
     plan->detour_used = plan->recorded = false;
     plan->stats.barriers++;
 }
 
 void wtex_record_barrier(wtex_plan *plan) {
-    barrier(plan, false);
+    barrier(plan, &plan->scope, &plan->scope);
 }
 
 void wtex_record_detour_start(wtex_plan *plan) {
     if (plan->detour_used)
-        barrier(plan, false);
+        wtex_record_barrier(plan);
 }
 
 static bool stores(const wtex_group *group) {
-    return group->pipeline && group->head.to.place.surface->raw;
+    return group->pipeline && (is_copy(group) || wtex_kernel_stores(&group->head));
 }
 
 // Within one image, the source's layout is chosen.
@@ -126,7 +146,7 @@ static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
 static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
     wtex_use *use = &to->surface->resource.use;
     if (use->stored_since == plan->stats.barriers && use->stored_mips >> to->mip & 1)
-        barrier(plan, false);
+        wtex_record_barrier(plan);
     if (use->stored_since != plan->stats.barriers)
         use->stored_mips = 0;
     use->stored_since = plan->stats.barriers;
@@ -153,10 +173,10 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
     VkImageSubresourceRange written = wtex_place_range(&op->to.place, op->size.depth);
     VkImageLayout rest = surface->resource.use.layout, target = wtex_op_layout(op, &op->to, false);
     add_transition(plan, surface, written, rest, target);
-    barrier(plan, false);
+    wtex_record_barrier(plan);
     record_commands(plan, group);
     add_transition(plan, surface, written, target, rest);
-    barrier(plan, false);
+    wtex_record_barrier(plan);
 }
 
 static void record_group(wtex_plan *plan, const wtex_group *group) {
@@ -165,7 +185,7 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
     plan->choice++;
     choose_layouts(plan, group);
     if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
-        barrier(plan, false);
+        wtex_record_barrier(plan);
     if (stores(group))
         keep_stores_apart(plan, &op->to.place);
     if (!stores(group) && wtex_op_is_within(op))
@@ -182,7 +202,7 @@ static wtex_status begin(wtex_plan *plan) {
 }
 
 static wtex_status end(wtex_plan *plan) {
-    barrier(plan, true);
+    barrier(plan, &everything, &everything_and_host);
     if (!plan->batch)
         return WTEX_OK;
     return wtex_check(plan->gpu, plan->gpu->vk.vkEndCommandBuffer(plan->commands),
@@ -199,6 +219,7 @@ static bool needs_no_barrier(const wtex_plan *plan) {
 
 wtex_status wtex_record(wtex_plan *plan) {
     plan->unordered = needs_no_barrier(plan);
+    plan->scope = own_scope(plan);
     plan->transitions.count = 0;
     WTEX_TRY(begin(plan));
     for (size_t i = 0; i < plan->levels.count; i++) {
@@ -210,7 +231,7 @@ wtex_status wtex_record(wtex_plan *plan) {
             WTEX_TRY(end(plan));
             WTEX_TRY(begin(plan));
         } else {
-            barrier(plan, false);
+            barrier(plan, i ? &plan->scope : &everything, &plan->scope);
         }
         for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
             record_group(plan, &plan->groups.at[k]);

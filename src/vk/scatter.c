@@ -68,13 +68,16 @@ static bool possible(const wtex_plan *plan, const wtex_op *head) {
     // In a frame, a dispatch would replace the application's pipeline.
     if (!plan->batch || head->kind > WTEX_OP_IMAGE_TO_IMAGE || !head->to.place.surface->raw)
         return false;
-    return head->kind == WTEX_OP_IMAGE_TO_IMAGE ? head->from.place.surface->raw
-                                                : head->from.span.store->block;
+    return head->kind == WTEX_OP_IMAGE_TO_IMAGE
+               ? head->from.place.surface->raw && head->from.place.surface->desc.dimension ==
+                                                      head->to.place.surface->desc.dimension
+               : head->from.span.store->block;
 }
 
 // What a group adds up to.
 typedef struct total {
     uint64_t tiles, bytes;
+    uint64_t regions;    // as a copy command takes them: a layer at a time
     uint64_t start, end; // in the source buffer
 } total;
 
@@ -86,6 +89,7 @@ static total add_up(const wtex_plan *plan, const wtex_group *group) {
         uint64_t bytes = (uint64_t)op->size.width * op->size.height * op->size.depth * texel_bytes;
         sum.tiles += tile_count(op->size);
         sum.bytes += bytes;
+        sum.regions += op->size.depth;
         if (op->kind == WTEX_OP_BUFFER_TO_IMAGE) { // rows in a block are tight
             sum.start = WTEX_MIN(sum.start, op->from.span.offset);
             sum.end = WTEX_MAX(sum.end, op->from.span.offset + bytes);
@@ -100,7 +104,7 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
     if (!possible(plan, head))
         return WTEX_OK;
     total sum = add_up(plan, group);
-    if (sum.tiles > MOST_TILES || (group->count < LEAST_REGIONS && sum.bytes < LEAST_BYTES &&
+    if (sum.tiles > MOST_TILES || (sum.regions < LEAST_REGIONS && sum.bytes < LEAST_BYTES &&
                                    gpu->tuning.compute_copy != WTEX_PATH_ALWAYS))
         return WTEX_OK;
 
@@ -126,8 +130,11 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
     WTEX_TRY(wtex_store_flush(gpu, list.store, list.offset, list_bytes));
     group->tiles = (uint32_t)sum.tiles;
     group->source_word = wtex_bind_buffer(&bindings, WTEX_BIND_TILES, list, list_bytes) / 4;
-    wtex_variant variant = {.shader = from_image ? WTEX_SHADER_scatter_image
-                                                 : WTEX_SHADER_scatter_buffer};
+    static const wtex_shader shaders[2][2] = {
+        {WTEX_SHADER_scatter_buffer, WTEX_SHADER_scatter_image},
+        {WTEX_SHADER_scatter_buffer_3d, WTEX_SHADER_scatter_image_3d}};
+    wtex_variant variant = {.shader =
+                                shaders[wtex_surface_is_3d(head->to.place.surface)][from_image]};
     return wtex_compute_prepare(gpu, plan->batch, &variant, &bindings, &group->pipeline,
                                 &group->set);
 }

@@ -145,12 +145,12 @@ static wtex_status add_group(wtex_plan *plan, const wtex_op *op, const wtex_deta
 }
 
 // The validation layer, which applications run with, misplaces compressed blocks unless their box
-// starts at the corner of a 2D mip. It then sees hazards that are none, even with other images.
+// is the top rows of a 2D mip. It then sees hazards that are none, even with other images.
 static bool misplaced(const wtex_op *op, const wtex_side *side, wtex_operand operand) {
     const wtex_place *place = &side->place;
     return operand == WTEX_OPERAND_IMAGE && wtex_format_is_compressed(place->surface->row) &&
-           (place->x || place->y || wtex_surface_is_3d(place->surface) ||
-            op->kind == WTEX_OP_ZERO_IMAGE);
+           (place->y || op->size.width < wtex_surface_mip(place->surface, place->mip).width ||
+            wtex_surface_is_3d(place->surface) || op->kind == WTEX_OP_ZERO_IMAGE);
 }
 
 static wtex_status cut(wtex_plan *plan) {

@@ -1,4 +1,5 @@
 #include "vk/gpu.h"
+#include "vk/memory.h"
 
 #include <string.h>
 
@@ -20,13 +21,13 @@ static VkResult create_buffer(wtex_gpu *gpu, void *argument) {
     store->size = store->resource.bytes = wtex_align(WTEX_MAX(job->size, 1), 4);
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = store->size, .usage = job->usage};
-    VmaAllocationInfo allocation;
-    VkResult result =
-        vmaCreateBuffer(gpu->vma, &info, &job->memory, &store->handle, &store->memory, &allocation);
+    VkResult result = wtex_create_buffer(gpu, &info, &job->memory, &store->handle, &store->memory);
     if (result != VK_SUCCESS) {
         wtex_free(&gpu->heap, store);
         return result;
     }
+    VmaAllocationInfo allocation;
+    vmaGetAllocationInfo(gpu->vma, store->memory, &allocation);
     VkMemoryPropertyFlags flags;
     vmaGetMemoryTypeProperties(gpu->vma, allocation.memoryType, &flags);
     store->coherent = flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;

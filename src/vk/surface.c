@@ -1,4 +1,5 @@
 #include "vk/gpu.h"
+#include "vk/memory.h"
 
 #include <string.h>
 
@@ -140,7 +141,7 @@ static void add_fast_paths(wtex_gpu *gpu, wtex_surface *surface, VkImageCreateIn
         return;
     // The application's own views inherit the storage usage, so each format that they may have
     // must allow it. The driver is asked about the one; a second is sRGB or its sibling.
-    if (gpu->traits.compute_copy && desc->dimension == WTEX_DIMENSION_2D &&
+    if (gpu->traits.compute_copy && desc->dimension != WTEX_DIMENSION_1D &&
         surface->row->block_width == 1 && !desc->sibling_views &&
         (gpu->traits.raw_sizes & surface->row->block_bytes))
         surface->raw =
@@ -191,16 +192,19 @@ static uint64_t least_bytes(const wtex_surface *surface) {
 
 typedef struct creation {
     wtex_surface *surface;
-    const VkImageCreateInfo *info;
+    VkImageCreateInfo *info;
 } creation;
 
 static VkResult create_image(wtex_gpu *gpu, void *argument) {
     creation *job = argument;
-    VmaAllocationCreateInfo memory = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    if (job->info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT)
-        memory.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
-    return vmaCreateImage(gpu->vma, job->info, &memory, &job->surface->handle,
-                          &job->surface->memory, NULL);
+    wtex_surface *surface = job->surface;
+    VkResult result = wtex_create_image(gpu, job->info, &surface->handle, &surface->memory);
+    if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY || !surface->host_copyable)
+        return result;
+    // Host copies may confine an image to a small heap.
+    surface->host_copyable = false;
+    surface->usage = job->info->usage &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT;
+    return wtex_create_image(gpu, job->info, &surface->handle, &surface->memory);
 }
 
 static wtex_status make_image(wtex_gpu *gpu, wtex_surface *surface) {

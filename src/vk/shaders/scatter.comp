@@ -1,8 +1,16 @@
 #version 450
 #extension GL_EXT_samplerless_texture_functions : require
 // Copies many rectangles, as raw bits, from a buffer or (SOURCE_IMAGE) an image into an image.
-// Each workgroup takes one tile.
+// With VOLUMES the images are 3D. Each workgroup takes one tile.
 layout(local_size_x = 256) in;
+
+#ifdef VOLUMES
+#define SOURCE utexture3D
+#define SINK uimage3D
+#else
+#define SOURCE utexture2DArray
+#define SINK uimage2DArray
+#endif
 
 layout(push_constant) uniform Job {
     uint tile_count;
@@ -15,14 +23,14 @@ layout(binding = 1) readonly buffer Tiles {
     uvec4 tiles[];
 };
 
-layout(binding = 3) writeonly uniform uimage2DArray sink;
+layout(binding = 3) writeonly uniform SINK sink;
 
 uvec2 halves(uint word) {
     return uvec2(word & 0xFFFF, word >> 16);
 }
 
 #ifdef SOURCE_IMAGE
-layout(binding = 2) uniform utexture2DArray source;
+layout(binding = 2) uniform SOURCE source;
 
 uvec4 load(uvec4 tile, uvec2 at) {
     return texelFetch(source, ivec3(halves(tile.x) + at, tile.y), 0);

@@ -1,0 +1,57 @@
+#include "vk/memory.h"
+#include "vk/gpu.h"
+
+// Rounds a small size up to its alignment, and says whether that changed it. The gap after each
+// such allocation could never be used, and VMA would search them all for every later one.
+static bool close_gap(VkMemoryRequirements *needs) {
+    if (needs->size >= 64 * WTEX_KIB || needs->size % needs->alignment == 0)
+        return false;
+    needs->size = wtex_align(needs->size, needs->alignment);
+    return true;
+}
+
+VkResult wtex_create_image(wtex_gpu *gpu, const VkImageCreateInfo *info, VkImage *image,
+                           VmaAllocation *memory) {
+    VmaAllocationCreateInfo wanted = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    if (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT)
+        wanted.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
+    *memory = NULL;
+    VkResult result = gpu->vk.vkCreateImage(gpu->device, info, NULL, image);
+    if (result == VK_SUCCESS) {
+        VkMemoryRequirements needs;
+        gpu->vk.vkGetImageMemoryRequirements(gpu->device, *image, &needs);
+        result = close_gap(&needs)
+                     ? vmaAllocateMemory(gpu->vma, &needs, &wanted, memory, NULL)
+                     : vmaAllocateMemoryForImage(gpu->vma, *image, &wanted, memory, NULL);
+        if (result == VK_SUCCESS)
+            result = vmaBindImageMemory(gpu->vma, *memory, *image);
+        if (result == VK_SUCCESS)
+            return result;
+        vmaDestroyImage(gpu->vma, *image, *memory);
+    }
+    *image = VK_NULL_HANDLE;
+    *memory = NULL;
+    return result;
+}
+
+VkResult wtex_create_buffer(wtex_gpu *gpu, const VkBufferCreateInfo *info,
+                            const VmaAllocationCreateInfo *wanted, VkBuffer *buffer,
+                            VmaAllocation *memory) {
+    *memory = NULL;
+    VkResult result = gpu->vk.vkCreateBuffer(gpu->device, info, NULL, buffer);
+    if (result == VK_SUCCESS) {
+        VkMemoryRequirements needs;
+        gpu->vk.vkGetBufferMemoryRequirements(gpu->device, *buffer, &needs);
+        result = close_gap(&needs)
+                     ? vmaAllocateMemory(gpu->vma, &needs, wanted, memory, NULL)
+                     : vmaAllocateMemoryForBuffer(gpu->vma, *buffer, wanted, memory, NULL);
+        if (result == VK_SUCCESS)
+            result = vmaBindBufferMemory(gpu->vma, *memory, *buffer);
+        if (result == VK_SUCCESS)
+            return result;
+        vmaDestroyBuffer(gpu->vma, *buffer, *memory);
+    }
+    *buffer = VK_NULL_HANDLE;
+    *memory = NULL;
+    return result;
+}
