@@ -226,6 +226,9 @@ static void export_all(napi_env env, napi_value exports, const binding *table) {
     }
 }
 
+// NAPI_MODULE_INIT defines this without declaring it.
+NAPI_MODULE_EXPORT int32_t NODE_API_MODULE_GET_API_VERSION(void);
+
 NAPI_MODULE_INIT() {
     export_all(env, exports, device_bindings);
     export_all(env, exports, resource_bindings);
