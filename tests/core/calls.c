@@ -20,6 +20,14 @@ wtex_device *tuned_device(wtex_tuning tuning) {
     return test_private_device(&setup);
 }
 
+wtex_error failure_of(const test_setup *setup) {
+    wtex_device *device = (wtex_device *)setup;
+    wtex_error error = {0};
+    wtex_status status = test_device_open(setup, &device, &error);
+    CHECK(status != WTEX_OK && status == error.status && !device);
+    return error;
+}
+
 static void release_texture(void *texture) {
     wtex_texture_release(texture);
 }

@@ -19,6 +19,9 @@ void check_message(const char *file, int line, const wtex_error *error, const ch
 wtex_device *own_device(void);
 wtex_device *tuned_device(wtex_tuning tuning);
 
+// Why a device cannot be made from this setup.
+wtex_error failure_of(const test_setup *setup);
+
 // Tuning that takes no optional path.
 #define PLAIN_PATHS                                                                                \
     .host_copy = WTEX_PATH_NEVER, .compute_copy = WTEX_PATH_NEVER,                                 \
