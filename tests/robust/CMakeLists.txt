@@ -1,0 +1,6 @@
+wtex_add_tests(robust SOURCES ../interop/app.c LIBRARIES wtex::wtex)
+
+foreach(suite threads stalls)
+    add_test(NAME robust_${suite} COMMAND test_robust)
+    set_tests_properties(robust_${suite} PROPERTIES LABELS threads ENVIRONMENT CK_RUN_SUITE=${suite})
+endforeach()
