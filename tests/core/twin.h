@@ -103,7 +103,6 @@ typedef enum command_kind {
 } command_kind;
 
 // A command uses the fields that its wtex call has. Attachments are the layer at `origin.z`.
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order suits initialisers
 typedef struct command {
     command_kind kind;
     place from, to;

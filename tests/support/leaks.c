@@ -5,11 +5,11 @@
 #include <link.h>
 
 // The layer and lavapipe's compiler leak records of their own. A Vulkan object that wtex leaks is
-// reported by the layer.
+// reported by the layer. With clang their stacks end in libstdc++, which wtex does not link.
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses the name
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
-    return "leak:libVkLayer_khronos_validation.so\nleak:libLLVM\n";
+    return "leak:libVkLayer_khronos_validation.so\nleak:libLLVM\nleak:libstdc++.so\n";
 }
 
 const char *__lsan_default_options(void);
