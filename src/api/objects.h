@@ -62,9 +62,9 @@ static inline bool wtex_size_is_empty(wtex_size size) {
 }
 
 // Makes the handle of a texture whose validation gave `info` and `status`. It has no surface yet,
-// and is invalid until it adopts one. `*texture` stays NULL if the status is a thrown one.
+// and is invalid until it adopts one. `*out` stays NULL if the status is a thrown one.
 wtex_status wtex_texture_new(wtex_call *call, const wtex_texture_info *info, wtex_status status,
-                             wtex_texture **texture);
+                             wtex_texture **out);
 void wtex_texture_adopt(wtex_texture *texture, wtex_surface *surface);
 
 // The surface for a validated texture, resting in `layout` or, if UNDEFINED, the default.

@@ -10,6 +10,13 @@
 #define WTEX_MAX_SIDE 32768U
 #define WTEX_MAX_LAYERS 2048U
 
+enum {
+    WTEX_VENDOR_ARM = 0x13B5,
+    WTEX_VENDOR_NVIDIA = 0x10DE,
+    WTEX_VENDOR_QUALCOMM = 0x5143,
+    WTEX_VENDOR_SWIFTSHADER = 0x1AE0
+};
+
 // The optional parts of Vulkan that wtex uses: those supported, or those enabled.
 typedef struct wtex_abilities {
     VkPhysicalDeviceFeatures features;

@@ -114,7 +114,7 @@ static uint32_t storable_sizes(const wtex_gpu *gpu) {
 // drivers of Qualcomm and Arm.
 static bool resolves_only_to_first(const wtex_adapter *adapter) {
     uint32_t vendor = adapter->info.vendor_id;
-    return vendor == 0x5143 || vendor == 0x13B5 ||
+    return vendor == WTEX_VENDOR_QUALCOMM || vendor == WTEX_VENDOR_ARM ||
            (vendor == VK_VENDOR_ID_MESA && adapter->api_version < VK_MAKE_API_VERSION(0, 1, 4, 0));
 }
 
@@ -122,7 +122,7 @@ static void choose_paths(wtex_gpu *gpu) {
     const wtex_adapter_info *info = &gpu->link.adapter.info;
     const wtex_tuning *tuning = &gpu->tuning;
     // NVIDIA numbers its GH100 chips from 0x2300. No other GPU has been measured.
-    bool hopper = info->vendor_id == 0x10DE && (info->device_id & ~0x7FU) == 0x2300;
+    bool hopper = info->vendor_id == WTEX_VENDOR_NVIDIA && (info->device_id & ~0x7FU) == 0x2300;
     bool shared = info->type == WTEX_ADAPTER_CPU || info->type == WTEX_ADAPTER_INTEGRATED;
     gpu->traits = (wtex_traits){
         .compute_copy = takes(tuning->compute_copy, hopper) &&
@@ -130,6 +130,7 @@ static void choose_paths(wtex_gpu *gpu) {
         .shader_convert = takes(tuning->shader_convert, info->type != WTEX_ADAPTER_CPU),
         .bands = takes(tuning->bands, info->type == WTEX_ADAPTER_DISCRETE),
         .slow_copies = hopper,
+        .remembers_3d_target = info->vendor_id == WTEX_VENDOR_NVIDIA,
         .resolves_anywhere = !resolves_only_to_first(&gpu->link.adapter),
         .raw_sizes = storable_sizes(gpu)};
     // On Hopper the CPU writes a tiny image sooner than a copy command starts, but reads it slowly.

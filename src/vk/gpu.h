@@ -15,9 +15,10 @@ typedef struct wtex_traits {
     bool compute_copy;
     bool shader_convert;
     bool bands;
-    bool slow_copies;       // copy commands within the device are no faster than the bus
-    bool resolves_anywhere; // and not only into the first layer of the first mip
-    uint32_t raw_sizes;     // the texel sizes, as bits, whose integer format shaders can store
+    bool slow_copies;         // copy commands within the device are no faster than the bus
+    bool resolves_anywhere;   // and not only into the first layer of the first mip
+    bool remembers_3d_target; // see wtex_prepare_plain_pass
+    uint32_t raw_sizes;       // the texel sizes, as bits, whose integer format shaders can store
 } wtex_traits;
 
 // Why the last failing function failed.

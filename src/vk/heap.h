@@ -21,9 +21,11 @@ void wtex_free(const wtex_allocator *heap, void *memory);
     }
 
 // Makes room for `more` items after the last. False if memory ran out; the array is then unchanged.
+// NOLINTBEGIN(bugprone-sizeof-expression): some arrays are of pointers
 #define WTEX_RESERVE(heap, array, more)                                                            \
     ((array).capacity - (array).count >= (more) ||                                                 \
      wtex_grow(heap, &(array).at, &(array).capacity, (array).count, more, sizeof((array).at[0])))
+// NOLINTEND(bugprone-sizeof-expression)
 
 // The slow half of WTEX_RESERVE. `items` is the address of the array's pointer.
 bool wtex_grow(const wtex_allocator *heap, void *items, size_t *capacity, size_t count, size_t more,

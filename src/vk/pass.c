@@ -7,6 +7,7 @@ typedef struct wtex_pass {
     wtex_resource resource;
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
+    VkExtent2D size;
     VkImageView views[2];
     VkImage spare;
     VmaAllocation spare_memory;
@@ -56,49 +57,38 @@ static wtex_status attach(wtex_gpu *gpu, const wtex_group *group, const wtex_pla
     return wtex_create_view(gpu, surface->handle, &key, view);
 }
 
-// A new image as the resolve target, like `source` but for its samples.
-static wtex_status attach_spare(wtex_gpu *gpu, wtex_size size,
-                                const VkAttachmentDescription *source,
-                                VkAttachmentDescription *attachment, wtex_pass *pass) {
-    *attachment = (VkAttachmentDescription){.format = source->format,
+// A new image of the pass's own as an attachment.
+static wtex_status attach_spare(wtex_gpu *gpu, wtex_pass *pass, VkFormat format,
+                                VkAttachmentDescription *attachment, VkImageView *view) {
+    *attachment = (VkAttachmentDescription){.format = format,
                                             .samples = VK_SAMPLE_COUNT_1_BIT,
                                             .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                                             .finalLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
-                              .format = source->format,
-                              .extent = {size.width, size.height, 1},
+                              .format = format,
+                              .extent = {pass->size.width, pass->size.height, 1},
                               .mipLevels = 1,
                               .arrayLayers = 1,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
     WTEX_TRY(wtex_check(gpu, wtex_create_image(gpu, &info, &pass->spare, &pass->spare_memory),
-                        "creating an image to resolve into"));
+                        "creating a spare image"));
     wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D,
-                         .format = source->format,
+                         .format = format,
                          .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
                          .range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    return wtex_create_view(gpu, pass->spare, &key, &pass->views[1]);
+    return wtex_create_view(gpu, pass->spare, &key, view);
 }
 
-static wtex_status build(wtex_gpu *gpu, const wtex_group *group, wtex_pass *pass) {
-    const wtex_op *op = &group->head;
-    bool resolves = op->kind != WTEX_OP_CLEAR;
-    const wtex_place *places[2] = {resolves ? &op->from.place : &op->to.place, &op->to.place};
-    uint32_t count = resolves ? 2 : 1;
-    VkAttachmentDescription attachments[2];
-    VkAttachmentReference references[2];
-    for (uint32_t i = 0; i < count; i++) {
-        WTEX_TRY(i && op->kind == WTEX_OP_RESOLVE_AND_COPY
-                     ? attach_spare(gpu, op->size, &attachments[0], &attachments[1], pass)
-                     : attach(gpu, group, places[i], &attachments[i], &pass->views[i]));
-        references[i] = (VkAttachmentReference){i, attachments[0].initialLayout};
-    }
-    bool color = op->to.place.surface->aspects == WTEX_PLANE_COLOR;
+// With two attachments, the first is resolved into the second.
+static wtex_status build(wtex_gpu *gpu, wtex_pass *pass, const VkAttachmentDescription *attachments,
+                         uint32_t count, VkImageLayout layout, bool color) {
+    const VkAttachmentReference references[2] = {{0, layout}, {1, layout}};
     VkSubpassDescription subpass = {.colorAttachmentCount = color,
                                     .pColorAttachments = references,
-                                    .pResolveAttachments = resolves ? &references[1] : NULL,
+                                    .pResolveAttachments = count == 2 ? &references[1] : NULL,
                                     .pDepthStencilAttachment = color ? NULL : references};
     VkRenderPassCreateInfo pass_info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                         .attachmentCount = count,
@@ -110,35 +100,52 @@ static wtex_status build(wtex_gpu *gpu, const wtex_group *group, wtex_pass *pass
                                                 .renderPass = pass->render_pass,
                                                 .attachmentCount = count,
                                                 .pAttachments = pass->views,
-                                                .width = op->size.width,
-                                                .height = op->size.height,
+                                                .width = pass->size.width,
+                                                .height = pass->size.height,
                                                 .layers = 1};
     return WTEX_CREATE(gpu, vkCreateFramebuffer, &framebuffer_info, &pass->framebuffer);
 }
 
+static wtex_status new_pass(wtex_gpu *gpu, wtex_size size, wtex_pass **pass) {
+    *pass = wtex_allocate(&gpu->heap, sizeof **pass);
+    if (!*pass)
+        return wtex_no_memory(gpu);
+    (*pass)->size = (VkExtent2D){size.width, size.height};
+    wtex_resource_add_briefly(gpu, &(*pass)->resource, free_pass);
+    return WTEX_OK;
+}
+
 wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group) {
     wtex_gpu *gpu = plan->gpu;
-    wtex_pass *pass = wtex_allocate(&gpu->heap, sizeof *pass);
-    if (!pass)
-        return wtex_no_memory(gpu);
-    // Retired at once, it lasts until the open frames and the next submit are done.
-    pass->resource.exposed = true;
-    wtex_resource_add(gpu, &pass->resource, free_pass);
-    wtex_resource_retire(gpu, &pass->resource);
-    group->pass = pass;
-    return build(gpu, group, pass);
+    const wtex_op *op = &group->head;
+    WTEX_TRY(new_pass(gpu, op->size, &group->pass));
+    wtex_pass *pass = group->pass;
+    bool resolves = op->kind != WTEX_OP_CLEAR;
+    VkAttachmentDescription attachments[2];
+    WTEX_TRY(attach(gpu, group, resolves ? &op->from.place : &op->to.place, &attachments[0],
+                    &pass->views[0]));
+    if (op->kind == WTEX_OP_RESOLVE)
+        WTEX_TRY(attach(gpu, group, &op->to.place, &attachments[1], &pass->views[1]));
+    else if (resolves)
+        WTEX_TRY(attach_spare(gpu, pass, attachments[0].format, &attachments[1], &pass->views[1]));
+    return build(gpu, pass, attachments, resolves ? 2 : 1, attachments[0].initialLayout,
+                 op->to.place.surface->aspects == WTEX_PLANE_COLOR);
+}
+
+static void record(wtex_plan *plan, const wtex_pass *pass, const VkClearValue *value) {
+    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = pass->render_pass,
+                                   .framebuffer = pass->framebuffer,
+                                   .renderArea.extent = pass->size,
+                                   .clearValueCount = value != NULL,
+                                   .pClearValues = value};
+    plan->gpu->vk.vkCmdBeginRenderPass(plan->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    plan->gpu->vk.vkCmdEndRenderPass(plan->commands);
 }
 
 void wtex_record_pass(wtex_plan *plan, const wtex_group *group) {
-    VkRenderPassBeginInfo begin = {
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-        .renderPass = group->pass->render_pass,
-        .framebuffer = group->pass->framebuffer,
-        .renderArea.extent = {group->head.size.width, group->head.size.height},
-        .clearValueCount = group->head.kind == WTEX_OP_CLEAR,
-        .pClearValues = &group->detail->pass.value};
-    plan->gpu->vk.vkCmdBeginRenderPass(plan->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    plan->gpu->vk.vkCmdEndRenderPass(plan->commands);
+    record(plan, group->pass,
+           group->head.kind == WTEX_OP_CLEAR ? &group->detail->pass.value : NULL);
     if (!group->pass->spare)
         return;
     const wtex_place *to = &group->head.to.place;
@@ -150,4 +157,28 @@ void wtex_record_pass(wtex_plan *plan, const wtex_group *group) {
                                  VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to->surface->handle,
                                  VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
     plan->stats.copy_commands++;
+}
+
+// NVIDIA's driver writes depth and stencil by drawing, and loses the device if the last colour
+// attachment on the queue was a slice of a 3D image. So a pass on a 2D image follows each of wtex's
+// passes on a slice and, since the application has its own, precedes each such write.
+wtex_status wtex_prepare_plain_pass(wtex_plan *plan, wtex_group *group) {
+    wtex_gpu *gpu = plan->gpu;
+    const wtex_op *op = &group->head;
+    bool writes_depth =
+        op->kind <= WTEX_OP_IMAGE_TO_IMAGE && op->to.place.surface->aspects != WTEX_PLANE_COLOR;
+    bool clears_slice = op->kind == WTEX_OP_CLEAR && wtex_surface_is_3d(op->to.place.surface);
+    if (!gpu->traits.remembers_3d_target || !(writes_depth || clears_slice))
+        return WTEX_OK;
+    WTEX_TRY(new_pass(gpu, (wtex_size){1, 1, 1}, &group->plain_pass));
+    wtex_pass *pass = group->plain_pass;
+    VkAttachmentDescription attachment;
+    WTEX_TRY(attach_spare(gpu, pass, VK_FORMAT_R8G8B8A8_UNORM, &attachment, &pass->views[0]));
+    attachment.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
+    return build(gpu, pass, &attachment, 1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, true);
+}
+
+void wtex_record_plain_pass(wtex_plan *plan, const wtex_group *group) {
+    if (group->plain_pass)
+        record(plan, group->plain_pass, &(VkClearValue){0});
 }

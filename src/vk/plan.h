@@ -49,7 +49,7 @@ typedef struct wtex_group {
     VkDescriptorSet set;
     uint32_t tiles;
     uint32_t source_word, sink_word;
-    struct wtex_pass *pass;
+    struct wtex_pass *pass, *plain_pass;
 } wtex_group;
 
 typedef struct wtex_member {
@@ -166,5 +166,9 @@ void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *cons
 // pass.c
 wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group);
 void wtex_record_pass(wtex_plan *plan, const wtex_group *group);
+
+// The pass that one driver needs before a group of copies or after a group's own pass, if any.
+wtex_status wtex_prepare_plain_pass(wtex_plan *plan, wtex_group *group);
+void wtex_record_plain_pass(wtex_plan *plan, const wtex_group *group);
 
 #endif

@@ -15,6 +15,7 @@
 // How long a wait watches the timeline before it sleeps. A CPU device needs the core itself.
 #define WATCH_NS 1000000U
 #define X1 30000U
+#define SPELL_NS 250000000U
 
 wtex_status wtex_queue_open(wtex_gpu *gpu) {
     gpu->queue.epoch = 1;
@@ -40,29 +41,30 @@ void wtex_queue_unlock(wtex_gpu *gpu) {
         pthread_mutex_unlock(&gpu->queue_lock);
 }
 
+// Watches the timeline at first, since sleeping and waking can take longer than a small read does.
+// Then it sleeps in short spells: NVIDIA's wait does not end when the device is lost.
 static VkResult wait_for(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
     VkSemaphoreWaitInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                 .semaphoreCount = 1,
                                 .pSemaphores = &gpu->queue.timeline,
                                 .pValues = &ticket};
-    return gpu->vk.vkWaitSemaphores(gpu->device, &info, timeout_ns);
-}
-
-// Sleeping and waking can take longer than a small read does, so the timeline is watched first.
-static VkResult watch_then_wait(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
-    uint64_t start = wtex_now(), spent = 0;
     uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? X1 : WATCH_NS;
-    for (; spent < WTEX_MIN(timeout_ns, watch); spent = wtex_now() - start) {
+    for (uint64_t start = wtex_now(), spent = 0; spent < timeout_ns; spent = wtex_now() - start) {
         uint64_t value;
         VkResult result =
             gpu->vk.vkGetSemaphoreCounterValue(gpu->device, gpu->queue.timeline, &value);
-        if (result != VK_SUCCESS || value >= ticket)
-            return result != VK_SUCCESS ? result : wait_for(gpu, ticket, timeout_ns);
-        wtex_pause();
+        if (result != VK_SUCCESS || value == UINT64_MAX)
+            return result != VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST;
+        if (value < ticket && spent < watch) {
+            wtex_pause();
+            continue;
+        }
+        result =
+            gpu->vk.vkWaitSemaphores(gpu->device, &info, WTEX_MIN(timeout_ns - spent, SPELL_NS));
+        if (result != VK_TIMEOUT)
+            return result;
     }
-    return wait_for(gpu, ticket,
-                    timeout_ns == WTEX_FOREVER ? timeout_ns
-                                               : timeout_ns - WTEX_MIN(spent, timeout_ns));
+    return VK_TIMEOUT;
 }
 
 static wtex_status read_timeline(wtex_gpu *gpu) {
@@ -103,7 +105,7 @@ wtex_status wtex_queue_wait(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns)
     }
     WTEX_TRY(wtex_gpu_alive(gpu));
     wtex_gpu_step_out(gpu);
-    VkResult result = watch_then_wait(gpu, ticket, timeout_ns);
+    VkResult result = wait_for(gpu, ticket, timeout_ns);
     wtex_gpu_step_in(gpu);
     WTEX_TRY(wtex_check(gpu, result, "vkWaitSemaphores"));
     queue->completed = WTEX_MAX(queue->completed, ticket);

@@ -85,7 +85,7 @@ void wtex_queue_lock(wtex_gpu *gpu);
 void wtex_queue_unlock(wtex_gpu *gpu);
 
 // A batch that is ready to be recorded; it stays first among the spares until wtex_batch_launch.
-wtex_status wtex_batch_take(wtex_gpu *gpu, wtex_batch **batch);
+wtex_status wtex_batch_take(wtex_gpu *gpu, wtex_batch **out);
 
 // Begins the batch's next command buffer.
 wtex_status wtex_batch_begin(wtex_gpu *gpu, wtex_batch *batch, VkCommandBuffer *commands);

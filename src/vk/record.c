@@ -26,6 +26,7 @@ wtex_status wtex_prepare(wtex_plan *plan) {
     for (size_t i = 0; i < plan->groups.count; i++) {
         wtex_group *group = &plan->groups.at[i];
         wtex_op_kind kind = group->head.kind;
+        WTEX_TRY(wtex_prepare_plain_pass(plan, group));
         if (is_copy(group)) {
             WTEX_TRY(wtex_prepare_scatter(plan, group));
             size_t needed = group->pipeline ? 0 : measure_copies(plan, group);
@@ -154,16 +155,19 @@ static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
 }
 
 static void record_commands(wtex_plan *plan, const wtex_group *group) {
-    if (is_kernel(group))
+    if (is_kernel(group)) {
         wtex_record_kernel(plan, group);
-    else if (group->pipeline)
+    } else if (group->pipeline) {
         wtex_record_scatter(plan, group);
-    else if (is_copy(group))
+    } else if (is_copy(group)) {
+        wtex_record_plain_pass(plan, group);
         wtex_record_copies(plan, group);
-    else if (group->pass)
+    } else if (group->pass) {
         wtex_record_pass(plan, group);
-    else
+        wtex_record_plain_pass(plan, group);
+    } else {
         wtex_record_zero(plan, group);
+    }
 }
 
 // The written subresources leave the layout of the rest of the image for as long as it takes.

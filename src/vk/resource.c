@@ -51,6 +51,13 @@ void wtex_resource_retire(wtex_gpu *gpu, wtex_resource *resource) {
     }
 }
 
+void wtex_resource_add_briefly(wtex_gpu *gpu, wtex_resource *resource,
+                               void (*free)(wtex_gpu *, wtex_resource *)) {
+    resource->exposed = true;
+    wtex_resource_add(gpu, resource, free);
+    wtex_resource_retire(gpu, resource);
+}
+
 void wtex_resource_unpin(wtex_gpu *gpu, wtex_resource *resource) {
     if (!--resource->pins && resource->retired)
         wtex_resource_retire(gpu, resource);

@@ -75,6 +75,11 @@ typedef struct wtex_lifetimes {
 void wtex_resource_add(wtex_gpu *gpu, wtex_resource *resource,
                        void (*free)(wtex_gpu *, wtex_resource *));
 
+// The same for one that is retired at once: it lasts until the open frames and the next submit are
+// done.
+void wtex_resource_add_briefly(wtex_gpu *gpu, wtex_resource *resource,
+                               void (*free)(wtex_gpu *, wtex_resource *));
+
 // Frees the resource, now or once no work and no pin can still use it.
 void wtex_resource_retire(wtex_gpu *gpu, wtex_resource *resource);
 

@@ -181,9 +181,7 @@ wtex_status wtex_staging_give_back_later(wtex_gpu *gpu, wtex_slice slice) {
     if (!hold)
         return wtex_no_memory(gpu);
     hold->slice = slice;
-    hold->resource.exposed = true;
-    wtex_resource_add(gpu, &hold->resource, end_hold);
-    wtex_resource_retire(gpu, &hold->resource);
+    wtex_resource_add_briefly(gpu, &hold->resource, end_hold);
     return WTEX_OK;
 }
 

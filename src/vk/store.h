@@ -27,7 +27,7 @@ wtex_status wtex_store_create(wtex_gpu *gpu, uint64_t size, wtex_buffer_usage us
 // Creates a block of staging or, without `on_host`, of scratch. It is not tracked as a resource.
 // Touches nothing that the lock guards.
 VkResult wtex_store_create_block(wtex_gpu *gpu, uint64_t size, bool on_host, wtex_store **store);
-void wtex_store_free(wtex_gpu *gpu, wtex_resource *store);
+void wtex_store_free(wtex_gpu *gpu, wtex_resource *resource);
 
 // Make the host's writes visible to the device, and the device's to the host.
 wtex_status wtex_store_flush(wtex_gpu *gpu, wtex_store *store, uint64_t offset, uint64_t size);

@@ -63,11 +63,11 @@ typedef struct wtex_format_support {
 
 // Creates an image whose contents are all blank. May let go of the lock.
 wtex_status wtex_surface_create(wtex_gpu *gpu, const wtex_surface_desc *desc, const char *label,
-                                wtex_surface **surface);
+                                wtex_surface **out);
 
 // Adopts the application's image, without exposing it yet.
 wtex_status wtex_surface_wrap(wtex_gpu *gpu, const wtex_surface_desc *desc,
-                              const wtex_vulkan_image *image, wtex_surface **surface);
+                              const wtex_vulkan_image *image, wtex_surface **out);
 
 // The Vulkan usage that stands for a WebGPU usage, in an image of this format.
 VkImageUsageFlags wtex_vk_usage(wtex_usage usage, const wtex_format_info *row);
@@ -98,7 +98,7 @@ typedef struct wtex_lent_view {
 } wtex_lent_view;
 
 wtex_status wtex_surface_lend_view(wtex_gpu *gpu, wtex_surface *surface, const wtex_view_key *key,
-                                   const char *label, wtex_lent_view **view);
+                                   const char *label, wtex_lent_view **out);
 
 // The logical size of a mip.
 static inline wtex_size wtex_surface_mip(const wtex_surface *surface, uint32_t mip) {

@@ -140,3 +140,13 @@ TEST_LOOP(attachments_need_no_copy_usage, 2) {
     twin_run((command){RESOLVE, {twin_of(samples->desc)}, {target}});
     twin_check(target);
 }
+
+// NVIDIA's driver loses the device at such a write unless a pass on a 2D image comes between.
+TEST(stencil_is_written_after_a_slice_was_cleared) {
+    twin *volume = TWIN(.size = {4, 3, 7}, RGBA8, TARGET_USAGE, WTEX_DIMENSION_3D);
+    twin *layers = TWIN(.size = {7, 3, 4}, WTEX_FORMAT_DEPTH24_PLUS_STENCIL8, TARGET_USAGE);
+    twin_clear(AT(volume, 0, {0, 0, 4}), WTEX_ASPECT_ALL);
+    twin_fill(layers);
+    twin_check(layers);
+    twin_check(volume);
+}
