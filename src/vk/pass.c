@@ -77,7 +77,7 @@ static wtex_status attach_spare(wtex_gpu *gpu, wtex_pass *pass, VkFormat format,
                         "creating a spare image"));
     wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D,
                          .format = format,
-                         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                         .usage = info.usage,
                          .range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
     return wtex_create_view(gpu, pass->spare, &key, view);
 }

@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include <string.h>
+
 #define LOAD(instance, name) ((PFN_##name)test_get_instance_proc_addr(instance, #name))
 
 static _Thread_local bool locked;
@@ -32,14 +34,14 @@ static void host_close(void *object) {
     pthread_mutex_destroy(&h->queue_mutex);
 }
 
-static VkPhysicalDevice find_adapter(VkInstance instance, uint32_t vendor_id, uint32_t device_id) {
+static VkPhysicalDevice find_adapter(VkInstance instance, const char *name) {
     VkPhysicalDevice adapters[16];
     uint32_t count = COUNT_OF(adapters);
     CHECK(vkEnumeratePhysicalDevices(instance, &count, adapters) >= VK_SUCCESS);
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(adapters[i], &properties);
-        if (properties.vendorID == vendor_id && properties.deviceID == device_id)
+        if (strcmp(properties.deviceName, name) == 0)
             return adapters[i];
     }
     FAIL("the suite's adapter is gone");
@@ -79,7 +81,7 @@ host *host_open(void) {
     VK(LOAD(VK_NULL_HANDLE, vkCreateInstance)(&info, NULL, &vk->instance));
     pthread_mutex_init(&h->queue_mutex, NULL);
     test_defer(host_close, h);
-    vk->physical_device = find_adapter(vk->instance, adapter.vendor_id, adapter.device_id);
+    vk->physical_device = find_adapter(vk->instance, adapter.name);
     return h;
 }
 

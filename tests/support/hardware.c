@@ -8,6 +8,10 @@ static void present_properties(VkPhysicalDevice adapter, VkPhysicalDevicePropert
     VkPhysicalDeviceLimits *limits = &properties->limits;
     if (hardware & TEST_DISCRETE)
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    if (hardware & TEST_HOPPER) {
+        properties->vendorID = 0x10DE;
+        properties->deviceID = 0x2330;
+    }
     if (hardware & TEST_NON_COHERENT)
         limits->nonCoherentAtomSize = HARNESS_ATOM;
     if (hardware & TEST_ALIGNED) {

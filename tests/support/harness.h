@@ -120,7 +120,8 @@ enum {
     TEST_NO_D32S8 = 1 << 4,
     TEST_ALIGNED = 1 << 5,    // large optimal copy alignments
     TEST_SMALL_HEAP = 1 << 6, // TEST_SMALL_HEAP_BYTES in each heap
-    TEST_DISCRETE = 1 << 7    // a discrete GPU, whose own memory the host cannot map
+    TEST_DISCRETE = 1 << 7,   // a discrete GPU, whose own memory the host cannot map
+    TEST_HOPPER = 1 << 8      // an H100's ids, for which wtex has paths and workarounds
 };
 #define TEST_SMALL_HEAP_BYTES (512U << 20)
 
