@@ -14,7 +14,7 @@ TEST(adapters_are_listed_with_the_default_first) {
     EXPECT_OK(wtex_list_adapters(adapters, 1, &again, NULL));
     CHECK(count >= 1 && again == count && !*adapters[1].name);
     ck_assert_str_eq(adapters->name, chosen.name);
-    CHECK(*chosen.name && *chosen.driver && strcmp(chosen.name, adapters->name) == 0);
+    CHECK(*chosen.name && *chosen.driver && chosen.vendor_id);
     CHECK_EQ(wtex_device_features(test_device()) & ~adapters->features, 0);
 }
 

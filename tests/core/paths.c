@@ -153,6 +153,7 @@ TEST(host_copies_are_only_for_idle_unexposed_textures) {
 TEST_LOOP(a_discrete_gpu_gets_bands_from_four_mebibytes, 2) {
     test_setup setup = test_default_setup();
     setup.hardware |= TEST_DISCRETE;
+    setup.origin = TEST_CREATED; // Hopper needs an optional feature to land bands quickly
     setup.desc.tuning = (wtex_tuning){.worker_threads = _i ? WTEX_ZERO : 3};
     wtex_device *device = test_private_device(&setup);
     twin *texture = twin_new(device, (wtex_texture_desc){.size = {1024, 1200}});

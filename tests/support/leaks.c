@@ -1,4 +1,4 @@
-// Keeps LeakSanitizer's report to the leaks of wtex and its tests.
+// Keeps the sanitizers' reports to the faults of wtex and its tests.
 #include "internal.h"
 
 #include <dlfcn.h>
@@ -15,6 +15,13 @@ const char *__lsan_default_suppressions(void) {
 const char *__lsan_default_options(void);
 const char *__lsan_default_options(void) {
     return "print_suppressions=0";
+}
+
+// The layer orders its own threads by atomics, which ThreadSanitizer cannot see. It reports a race
+// of wtex's on a Vulkan object itself.
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void) {
+    return "race:libVkLayer_khronos_validation.so\n";
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
