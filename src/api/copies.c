@@ -31,7 +31,9 @@ wtex_status wtex_copy_texture_to_texture(wtex_encoder *encoder, const wtex_textu
 static wtex_status copy_linear(wtex_call *call, wtex_encoder *encoder, wtex_op_kind kind,
                                const wtex_buffer_copy *rows, const wtex_texture_copy *box,
                                wtex_extent extent) {
-    const wtex_buffer_info *buffer = rows ? wtex_buffer_info_of(call, rows->buffer) : NULL;
+    if (!rows)
+        return wtex_null_argument(call, kind == WTEX_OP_BUFFER_TO_IMAGE ? "source" : "destination");
+    const wtex_buffer_info *buffer = wtex_buffer_info_of(call, rows->buffer);
     const wtex_texture_info *texture = wtex_copy_info_of(box);
     bool to_texture = kind == WTEX_OP_BUFFER_TO_IMAGE;
     wtex_linear_info linear;

@@ -105,6 +105,7 @@ static inline uint32_t wtex_mip_side(uint32_t base, uint32_t mip) {
 
 // How many blocks of `block` texels cover `texels`.
 static inline uint32_t wtex_blocks(uint32_t texels, uint32_t block) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no block is empty
     return block == 1 ? texels : texels / block + (texels % block != 0);
 }
 

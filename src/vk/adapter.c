@@ -126,8 +126,7 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
     adapter->supported =
         supported_abilities(vk, handle, has_host_copy && !has_old_layer(vk, handle));
     read_limits(vk, adapter);
-    adapter->info.features =
-        wtex_usable_features(wtex_probe_formats(vk, adapter, &result), &adapter->supported);
+    result = wtex_probe_formats(vk, adapter);
     if (result < 0)
         return wtex_fail(error, wtex_result_status(result), "asking for the formats of %s gave %s",
                          adapter->info.name, wtex_result_name(result));

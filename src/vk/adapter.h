@@ -58,10 +58,8 @@ wtex_abilities wtex_enabled_abilities(const VkDeviceCreateInfo *created);
 // Those of `features` that a device with these abilities may use.
 wtex_features wtex_usable_features(wtex_features features, const wtex_abilities *abilities);
 
-// Chooses each format's VkFormat, and returns the features that the driver's formats allow.
-// A question that runs out of memory sets `*failure`, which is otherwise left alone.
-wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter,
-                                 VkResult *failure);
+// Chooses each format's VkFormat, and sets the features that the driver's formats allow.
+VkResult wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter);
 
 // The VkFormats that can stand for `format`, best first, ended by VK_FORMAT_UNDEFINED.
 typedef struct wtex_format_choices {

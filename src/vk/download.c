@@ -96,7 +96,8 @@ wtex_status wtex_download_record(wtex_gpu *gpu, const wtex_place *from, wtex_siz
     uint32_t count = download->split.count;
     for (uint32_t i = 0; i < count; i++) {
         wtex_slice slice = slice_of(download, i);
-        memset(wtex_slice_bytes(slice), 0, part_bytes(download, i));
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every part has its slice by now
+        memset(slice.store->mapped + slice.offset, 0, part_bytes(download, i));
         WTEX_TRY(wtex_store_flush(gpu, slice.store, slice.offset, part_bytes(download, i)));
         // A second hold, for the frame's commands: the read may be released before they run.
         WTEX_TRY(wtex_staging_give_back_later(gpu, slice));

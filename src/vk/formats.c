@@ -23,7 +23,7 @@ wtex_format_choices wtex_vk_format_choices(wtex_format format) {
 typedef struct prober {
     const wtex_instance_table *vk;
     VkPhysicalDevice device;
-    VkResult *failure;
+    VkResult failure;
 } prober;
 
 static bool has_bits(const prober *p, VkFormat format, VkFormatFeatureFlags bits) {
@@ -32,7 +32,7 @@ static bool has_bits(const prober *p, VkFormat format, VkFormatFeatureFlags bits
     return (properties.optimalTilingFeatures & bits) == bits;
 }
 
-static bool has_image(const prober *p, VkFormat format, VkImageType type, VkImageUsageFlags usage,
+static bool has_image(prober *p, VkFormat format, VkImageType type, VkImageUsageFlags usage,
                       VkSampleCountFlags samples) {
     VkPhysicalDeviceImageFormatInfo2 info = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
@@ -42,11 +42,11 @@ static bool has_image(const prober *p, VkFormat format, VkImageType type, VkImag
     VkImageFormatProperties2 out = {.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2};
     VkResult result = p->vk->vkGetPhysicalDeviceImageFormatProperties2(p->device, &info, &out);
     if (wtex_result_status(result) == WTEX_OUT_OF_MEMORY)
-        *p->failure = result;
+        p->failure = result;
     return result == VK_SUCCESS && (out.imageFormatProperties.sampleCounts & samples);
 }
 
-static bool driver_can(const prober *p, const wtex_format_info *row, VkFormat format,
+static bool driver_can(prober *p, const wtex_format_info *row, VkFormat format,
                        wtex_capability capability) {
     bool color = row->planes == WTEX_PLANE_COLOR;
     switch (capability) {
@@ -74,8 +74,7 @@ static bool driver_can(const prober *p, const wtex_format_info *row, VkFormat fo
 }
 
 // The features that promise something of this format which the driver does not give.
-static wtex_features broken_features(const prober *p, const wtex_format_info *row,
-                                     VkFormat format) {
+static wtex_features broken_features(prober *p, const wtex_format_info *row, VkFormat format) {
     wtex_features broken = 0;
     for (int capability = 0; capability < WTEX_CAPABILITY_COUNT; capability++) {
         wtex_features needs =
@@ -87,9 +86,8 @@ static wtex_features broken_features(const prober *p, const wtex_format_info *ro
     return broken;
 }
 
-wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter,
-                                 VkResult *failure) {
-    const prober p = {vk, adapter->handle, failure};
+VkResult wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter) {
+    prober p = {vk, adapter->handle, VK_SUCCESS};
     wtex_features features = WTEX_FEATURES_ALL;
     for (int i = 1; i <= WTEX_FORMAT_LAST; i++) {
         const wtex_format_info *row = &wtex_formats[i];
@@ -105,7 +103,8 @@ wtex_features wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *ad
         !has_bits(&p, VK_FORMAT_R32G32_SFLOAT, linear) ||
         !has_bits(&p, VK_FORMAT_R32G32B32A32_SFLOAT, linear))
         features &= ~(wtex_features)WTEX_FEATURE_FLOAT32_FILTERABLE;
-    return features;
+    adapter->info.features = wtex_usable_features(features, &adapter->supported);
+    return p.failure;
 }
 
 wtex_features wtex_usable_features(wtex_features features, const wtex_abilities *abilities) {

@@ -23,10 +23,6 @@ wtex_status wtex_fault_from(wtex_gpu *gpu, VkResult result, const char *what) {
     return gpu->fault.status = status;
 }
 
-wtex_status wtex_no_memory(wtex_gpu *gpu) {
-    return wtex_fault_from(gpu, VK_ERROR_OUT_OF_HOST_MEMORY, "allocating host memory");
-}
-
 wtex_status wtex_too_large(wtex_gpu *gpu, uint64_t bytes, uint64_t limit) {
     (void)snprintf(gpu->fault.text, sizeof gpu->fault.text,
                    "it needs %" PRIu64 " bytes, but the adapter's largest allocation is %" PRIu64,

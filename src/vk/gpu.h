@@ -86,8 +86,13 @@ void wtex_gpu_name(wtex_gpu *gpu, VkObjectType type, uint64_t handle, const char
 
 // Note a fault and return its status.
 wtex_status wtex_fault_from(wtex_gpu *gpu, VkResult result, const char *what);
-wtex_status wtex_no_memory(wtex_gpu *gpu);
+
 wtex_status wtex_too_large(wtex_gpu *gpu, uint64_t bytes, uint64_t limit);
+
+static inline wtex_status wtex_no_memory(wtex_gpu *gpu) {
+    (void)wtex_fault_from(gpu, VK_ERROR_OUT_OF_HOST_MEMORY, "allocating host memory");
+    return WTEX_OUT_OF_MEMORY;
+}
 
 static inline wtex_status wtex_check(wtex_gpu *gpu, VkResult result, const char *what) {
     return result == VK_SUCCESS ? WTEX_OK : wtex_fault_from(gpu, result, what);

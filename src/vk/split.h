@@ -41,12 +41,12 @@ static inline uint64_t wtex_shape_bytes(wtex_shape shape) {
 
 // Parts of at most `bytes`, or of one row where that is more.
 static inline wtex_split wtex_split_by(wtex_shape shape, uint64_t bytes) {
-    if (wtex_shape_bytes(shape) <= bytes)
+    if (!shape.rows || !shape.row_bytes || wtex_shape_bytes(shape) <= bytes)
         return (wtex_split){shape, shape.rows, shape.layers, 1, 1};
     uint64_t fitting = WTEX_MAX(bytes / shape.row_bytes, 1);
     wtex_split split = {.shape = shape, .layers = (uint32_t)WTEX_MAX(fitting / shape.rows, 1)};
-    split.per_layer = wtex_blocks(shape.rows, (uint32_t)WTEX_MIN(fitting, shape.rows));
-    split.rows = wtex_blocks(shape.rows, split.per_layer); // equal parts, with no small last one
+    split.per_layer = (uint32_t)((shape.rows - 1) / fitting + 1);
+    split.rows = (shape.rows - 1) / split.per_layer + 1; // equal parts, with no small last one
     split.count = split.per_layer * wtex_blocks(shape.layers, split.layers);
     return split;
 }
