@@ -59,7 +59,7 @@ build_installed_consumer() {
 link_host() {
     local flags=(-I"$prefix/include" -I"$VULKAN_INCLUDE" -I"$VOLK_DIR" -I"$VMA_DIR" -w)
     "$CC" "${flags[@]}" -c "$here/hosts/host.c" "$consumer/round_trip.c"
-    "$1" "${flags[@]}" -c "$here/hosts/$2" -o own.o
+    "$1" "${language:--std=gnu11}" "${flags[@]}" -c "$here/hosts/$2" -o own.o
     ar rcs libown.a own.o
     "$1" host.o round_trip.o libown.a "${@:3}" "$archive" "${system_libraries[@]}" -o host_first
     "$1" host.o round_trip.o "$archive" libown.a "${@:3}" "${system_libraries[@]}" -o wtex_first
@@ -200,7 +200,7 @@ case_host_volk() {
 }
 
 case_host_vma() {
-    link_host "$CXX" vma.cpp "${vulkan[@]}"
+    language=-std=c++17 link_host "$CXX" vma.cpp "${vulkan[@]}"
 }
 
 rm -rf "${WORK:?}/$1"
