@@ -3,6 +3,10 @@
 
 static void destroy(wtex_buffer *buffer) {
     wtex_gpu *gpu = &buffer->device->gpu;
+    // Left in the CPU's cache, the caller's writes could later land on the memory's next owner.
+    if (buffer->store && !gpu->closed && buffer->store->mapped && buffer->writable &&
+        buffer->info.map_state == WTEX_MAP_STATE_MAPPED)
+        (void)wtex_store_flush(gpu, buffer->store, 0, buffer->store->size);
     wtex_buffer_drop_mapping(buffer);
     if (buffer->store && !gpu->closed)
         wtex_resource_retire(gpu, &buffer->store->resource);

@@ -103,6 +103,10 @@ VkResult wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter
         !has_bits(&p, VK_FORMAT_R32G32_SFLOAT, linear) ||
         !has_bits(&p, VK_FORMAT_R32G32B32A32_SFLOAT, linear))
         features &= ~(wtex_features)WTEX_FEATURE_FLOAT32_FILTERABLE;
+    // SwiftShader keeps a decoded copy in each compressed image, so that a 3D one of 36 MB can pass
+    // its largest allocation.
+    if (adapter->info.vendor_id == WTEX_VENDOR_SWIFTSHADER)
+        features &= ~(wtex_features)WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D;
     adapter->info.features = wtex_usable_features(features, &adapter->supported);
     return p.failure;
 }

@@ -165,11 +165,11 @@ static void copy_without_lock(transfer *job) {
 static bool run(transfer *job, wtex_shape shape, bool bounces) {
     wtex_gpu *gpu = job->gpu;
     job->split = wtex_split_by(shape, WTEX_CHUNK);
+    uint32_t threads = job->split.count > 1 ? gpu->workers.wanted + 1 : 1;
     wtex_slice slice = {0};
     if (bounces) {
         job->bounce_bytes =
             wtex_align((uint64_t)job->split.rows * job->split.layers * shape.row_bytes, 64);
-        uint32_t threads = job->split.count > 1 ? gpu->workers.wanted + 1 : 1;
         if (wtex_staging_take_now(gpu, WTEX_ROLE_UPLOAD, job->bounce_bytes * threads, &slice))
             return false;
         job->bounce = wtex_slice_bytes(slice);
@@ -178,8 +178,11 @@ static bool run(transfer *job, wtex_shape shape, bool bounces) {
         copy_all(job);
     else
         copy_without_lock(job);
-    if (bounces)
+    if (bounces) {
+        // Left in the CPU's cache, these bytes could later land on what the device writes here.
+        (void)wtex_store_flush(gpu, slice.store, slice.offset, job->bounce_bytes * threads);
         wtex_staging_give_back(slice);
+    }
     bool copied = !atomic_load(&job->failed);
     gpu->stats.host_copies += copied;
     return copied;

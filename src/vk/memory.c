@@ -10,6 +10,22 @@ static bool close_gap(VkMemoryRequirements *needs) {
     return true;
 }
 
+// Memory for `image`, or else for `buffer`.
+static VkResult allocate(wtex_gpu *gpu, VkImage image, VkBuffer buffer,
+                         const VmaAllocationCreateInfo *wanted, VmaAllocation *memory) {
+    VkMemoryRequirements needs;
+    if (image)
+        gpu->vk.vkGetImageMemoryRequirements(gpu->device, image, &needs);
+    else
+        gpu->vk.vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
+    if (needs.size > gpu->link.adapter.max_allocation)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (close_gap(&needs))
+        return vmaAllocateMemory(gpu->vma, &needs, wanted, memory, NULL);
+    return image ? vmaAllocateMemoryForImage(gpu->vma, image, wanted, memory, NULL)
+                 : vmaAllocateMemoryForBuffer(gpu->vma, buffer, wanted, memory, NULL);
+}
+
 VkResult wtex_create_image(wtex_gpu *gpu, const VkImageCreateInfo *info, VkImage *image,
                            VmaAllocation *memory) {
     VmaAllocationCreateInfo wanted = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
@@ -18,11 +34,7 @@ VkResult wtex_create_image(wtex_gpu *gpu, const VkImageCreateInfo *info, VkImage
     *memory = NULL;
     VkResult result = gpu->vk.vkCreateImage(gpu->device, info, NULL, image);
     if (result == VK_SUCCESS) {
-        VkMemoryRequirements needs;
-        gpu->vk.vkGetImageMemoryRequirements(gpu->device, *image, &needs);
-        result = close_gap(&needs)
-                     ? vmaAllocateMemory(gpu->vma, &needs, &wanted, memory, NULL)
-                     : vmaAllocateMemoryForImage(gpu->vma, *image, &wanted, memory, NULL);
+        result = allocate(gpu, *image, VK_NULL_HANDLE, &wanted, memory);
         if (result == VK_SUCCESS)
             result = vmaBindImageMemory(gpu->vma, *memory, *image);
         if (result == VK_SUCCESS)
@@ -40,11 +52,7 @@ VkResult wtex_create_buffer(wtex_gpu *gpu, const VkBufferCreateInfo *info,
     *memory = NULL;
     VkResult result = gpu->vk.vkCreateBuffer(gpu->device, info, NULL, buffer);
     if (result == VK_SUCCESS) {
-        VkMemoryRequirements needs;
-        gpu->vk.vkGetBufferMemoryRequirements(gpu->device, *buffer, &needs);
-        result = close_gap(&needs)
-                     ? vmaAllocateMemory(gpu->vma, &needs, wanted, memory, NULL)
-                     : vmaAllocateMemoryForBuffer(gpu->vma, *buffer, wanted, memory, NULL);
+        result = allocate(gpu, VK_NULL_HANDLE, *buffer, wanted, memory);
         if (result == VK_SUCCESS)
             result = vmaBindBufferMemory(gpu->vma, *memory, *buffer);
         if (result == VK_SUCCESS)

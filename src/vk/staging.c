@@ -82,20 +82,30 @@ static bool reuse(wtex_gpu *gpu, wtex_role role, uint64_t size, wtex_slice *slic
     return best;
 }
 
+typedef struct block_request {
+    uint64_t bytes;
+    bool on_host;
+    wtex_store *block;
+} block_request;
+
+static VkResult create_block(wtex_gpu *gpu, void *argument) {
+    block_request *request = argument;
+    return wtex_store_create_block(gpu, request->bytes, request->on_host, &request->block);
+}
+
 static wtex_status add_block(wtex_gpu *gpu, wtex_role role, uint64_t size, bool may_unlock,
                              wtex_slice *slice) {
+    const char *what = "creating staging memory";
     wtex_pool *pool = pool_of(gpu, role);
-    uint64_t bytes = block_size_for(gpu, size);
-    pool->bytes += bytes; // counted first, since other threads may run meanwhile
-    wtex_store *block = NULL;
-    if (may_unlock)
-        wtex_gpu_step_out(gpu);
-    VkResult result = wtex_store_create_block(gpu, bytes, pool == &gpu->staging.host, &block);
-    if (may_unlock)
-        wtex_gpu_step_in(gpu);
-    if (result != VK_SUCCESS) {
-        pool->bytes -= bytes;
-        return wtex_check(gpu, result, "creating staging memory");
+    block_request request = {block_size_for(gpu, size), pool == &gpu->staging.host, NULL};
+    pool->bytes += request.bytes; // counted first, since other threads may run meanwhile
+    wtex_status status = may_unlock
+                             ? wtex_gpu_allocate(gpu, request.bytes, create_block, &request, what)
+                             : wtex_check(gpu, create_block(gpu, &request), what);
+    wtex_store *block = request.block;
+    if (!block) {
+        pool->bytes -= request.bytes;
+        return status;
     }
     block->next = pool->blocks;
     pool->blocks = block;
