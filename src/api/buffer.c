@@ -61,21 +61,11 @@ wtex_status wtex_buffer_create(wtex_device *device, const wtex_buffer_desc *desc
 }
 
 void wtex_buffer_destroy(wtex_buffer *buffer) {
-    if (!buffer)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, buffer->device);
-    destroy(buffer);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(buffer, buffer->device, destroy(buffer));
 }
 
 void wtex_buffer_release(wtex_buffer *buffer) {
-    if (!buffer)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, buffer->device);
-    wtex_buffer_unref(buffer);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(buffer, buffer->device, wtex_buffer_unref(buffer));
 }
 
 wtex_buffer_desc wtex_buffer_describe(const wtex_buffer *buffer) {

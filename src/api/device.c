@@ -2,23 +2,17 @@
 #include "api/device.h"
 
 void wtex_device_destroy(wtex_device *device) {
-    if (!device)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, device);
-    wtex_gpu_close(&device->gpu);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(device, device, wtex_gpu_close(&device->gpu));
+}
+
+static void let_go(wtex_device *device) {
+    device->on_error = NULL;
+    device->refs--;
 }
 
 void wtex_device_release(wtex_device *device) {
-    if (!device)
-        return;
     wtex_device_destroy(device);
-    wtex_call call;
-    wtex_enter(&call, __func__, device);
-    device->on_error = NULL;
-    device->refs--;
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(device, device, let_go(device));
 }
 
 wtex_adapter_info wtex_device_adapter(const wtex_device *device) {
@@ -71,14 +65,13 @@ VkSemaphore wtex_device_timeline(wtex_device *device) {
     return look(device).timeline;
 }
 
-void wtex_device_trim(wtex_device *device) {
-    if (!device)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, device);
+static void trim(wtex_device *device) {
     wtex_gpu_trim(&device->gpu);
     wtex_ops_free(&device->gpu.heap, &device->spare_ops);
-    wtex_leave(&call, WTEX_OK);
+}
+
+void wtex_device_trim(wtex_device *device) {
+    WTEX_QUIET_ENTRY(device, device, trim(device));
 }
 
 void wtex_lock_queue(wtex_device *device) {

@@ -55,6 +55,17 @@ wtex_status wtex_leave(wtex_call *call, wtex_status status);
         return wtex_leave(&call, work);                                                            \
     } while (0)
 
+// The same for a call that cannot fail, and does nothing for NULL.
+#define WTEX_QUIET_ENTRY(handle, device, work)                                                     \
+    do {                                                                                           \
+        if (!(handle))                                                                             \
+            return;                                                                                \
+        wtex_call call;                                                                            \
+        wtex_enter(&call, __func__, device);                                                       \
+        work;                                                                                      \
+        (void)wtex_leave(&call, WTEX_OK);                                                          \
+    } while (0)
+
 // Reports a NULL handle, which leads to no device, in the default way.
 wtex_status wtex_no_handle(const char *call, const char *name);
 

@@ -144,20 +144,14 @@ wtex_status wtex_encoder_submit(wtex_encoder *encoder) {
 }
 
 void wtex_encoder_release(wtex_encoder *encoder) {
-    if (!encoder)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, encoder->device);
-    free_encoder(encoder);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(encoder, encoder->device, free_encoder(encoder));
+}
+
+static void free_commands(wtex_commands *commands) {
+    wtex_recording_clear(commands->device, &commands->recording);
+    wtex_object_free(commands->device, commands);
 }
 
 void wtex_commands_release(wtex_commands *commands) {
-    if (!commands)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, commands->device);
-    wtex_recording_clear(call.device, &commands->recording);
-    wtex_object_free(call.device, commands);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(commands, commands->device, free_commands(commands));
 }

@@ -182,10 +182,5 @@ wtex_status wtex_readback_wait(wtex_readback *readback, void *data, size_t size)
 }
 
 void wtex_readback_release(wtex_readback *readback) {
-    if (!readback)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, readback->device);
-    free_readback(readback);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(readback, readback->device, free_readback(readback));
 }

@@ -92,16 +92,15 @@ static void drop_surface(wtex_texture *texture) {
     texture->surface = NULL;
 }
 
-void wtex_texture_destroy(wtex_texture *texture) {
-    if (!texture)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, texture->device);
+static void destroy(wtex_texture *texture) {
     if (!texture->info.wrapped) {
         drop_surface(texture);
         texture->info.destroyed = true;
     }
-    wtex_leave(&call, WTEX_OK);
+}
+
+void wtex_texture_destroy(wtex_texture *texture) {
+    WTEX_QUIET_ENTRY(texture, texture->device, destroy(texture));
 }
 
 void wtex_texture_unref(wtex_texture *texture) {
@@ -112,12 +111,7 @@ void wtex_texture_unref(wtex_texture *texture) {
 }
 
 void wtex_texture_release(wtex_texture *texture) {
-    if (!texture)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, texture->device);
-    wtex_texture_unref(texture);
-    wtex_leave(&call, WTEX_OK);
+    WTEX_QUIET_ENTRY(texture, texture->device, wtex_texture_unref(texture));
 }
 
 static wtex_status resize(wtex_call *call, wtex_texture *texture, uint32_t width, uint32_t height) {

@@ -53,16 +53,16 @@ void wtex_views_retire(wtex_texture *texture) {
         retire(texture->lent);
 }
 
-void wtex_view_release(wtex_view *view) {
-    if (!view)
-        return;
-    wtex_call call;
-    wtex_enter(&call, __func__, view->texture->device);
+static void free_view(wtex_view *view) {
+    wtex_device *device = view->texture->device;
     if (view->lent)
         retire(view);
     wtex_texture_unref(view->texture);
-    wtex_object_free(call.device, view);
-    wtex_leave(&call, WTEX_OK);
+    wtex_object_free(device, view);
+}
+
+void wtex_view_release(wtex_view *view) {
+    WTEX_QUIET_ENTRY(view, view->texture->device, free_view(view));
 }
 
 static VkComponentSwizzle component(const char *swizzle, size_t index) {
