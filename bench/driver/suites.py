@@ -34,7 +34,7 @@ SUITES = {
 }
 
 # Points that need a pipeline, and are small enough for building it to show.
-FIRST_USE = ("convert/premul/128x128", "copy/tiles/32_of_16x16", "mipmaps_4096")
+FIRST_USE = ("convert/premul/1024x1024", "copy/tiles/32_of_16x16", "mipmaps_4096")
 
 RETRY_SECONDS = 20
 SAVE_SECONDS = 5

@@ -1,8 +1,9 @@
 // copyExternalImageToTexture: a plain write, a conversion while staging is filled, or a dispatch.
 #include "vk/transfer.h"
 
-// Fewer pixels than this are converted on the CPU, where they merge with other small writes.
-#define LEAST_SHADER_PIXELS 16384U
+// Fewer pixels than this are converted on the CPU, where they need no pipeline and merge with other
+// small writes.
+#define LEAST_SHADER_PIXELS 65536U
 
 typedef struct request {
     const wtex_external_source *source;

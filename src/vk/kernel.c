@@ -4,8 +4,10 @@
 #include "vk/split.h"
 
 #define DETOUR_BYTES (32 * WTEX_MIB)
-#define LEAST_SPECIALISED (1U << 20) // texels
-// The rows that one invocation makes in such a job.
+// In texels. From the first, a job gets a pipeline of its own; from the second, an invocation makes
+// several rows.
+#define LEAST_SPECIALISED (1U << 16)
+#define LARGE_JOB (1U << 20)
 #define LARGE_JOB_ROWS 8U
 
 // Mirrors `Job` in sink.glsl.
@@ -44,7 +46,8 @@ static wtex_shader shader_for(const wtex_op *op) {
     return wtex_kernel_stores(op) ? WTEX_SHADER_mipmap_2d_image : WTEX_SHADER_mipmap_2d_buffer;
 }
 
-// A pipeline of its own takes milliseconds to build, which only large images repay.
+// A specialised pipeline runs faster and builds five times sooner, but each pairing of formats
+// needs its own.
 static wtex_variant variant_for(const wtex_group *group) {
     const wtex_op *op = &group->head;
     const wtex_surface *target = op->to.place.surface;
@@ -91,7 +94,7 @@ void wtex_record_kernel(wtex_plan *plan, const wtex_group *group) {
         .row_words = split.shape.row_bytes / 4,
         .source_word = group->source_word,
 
-        .rows = (uint64_t)op->size.width * op->size.height < LEAST_SPECIALISED ? 1 : LARGE_JOB_ROWS,
+        .rows = (uint64_t)op->size.width * op->size.height < LARGE_JOB ? 1 : LARGE_JOB_ROWS,
         .params = group->detail->kernel};
     uint32_t invocations = direct ? job.width : WTEX_MIN(job.width, job.row_words);
     for (uint32_t i = 0; i < split.count; i++) {

@@ -177,7 +177,8 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
     VkImageSubresourceRange written = wtex_place_range(&op->to.place, op->size.depth);
     VkImageLayout rest = surface->resource.use.layout, target = wtex_op_layout(op, &op->to, false);
     add_transition(plan, surface, written, rest, target);
-    wtex_record_barrier(plan);
+    if (!is_kernel(group)) // a kernel has a barrier of its own before it writes the image
+        wtex_record_barrier(plan);
     record_commands(plan, group);
     add_transition(plan, surface, written, target, rest);
     wtex_record_barrier(plan);
@@ -192,11 +193,12 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
         wtex_record_barrier(plan);
     if (stores(group))
         keep_stores_apart(plan, &op->to.place);
-    if (!stores(group) && wtex_op_is_within(op))
+    if (!stores(group) && wtex_op_is_within(op)) {
         record_within(plan, group);
-    else
+    } else {
         record_commands(plan, group);
-    plan->recorded = true;
+        plan->recorded = true;
+    }
     plan->last_alone = group->alone;
 }
 
@@ -234,7 +236,7 @@ wtex_status wtex_record(wtex_plan *plan) {
         if (level->cut) {
             WTEX_TRY(end(plan));
             WTEX_TRY(begin(plan));
-        } else {
+        } else if (!i || plan->recorded || plan->transitions.count) {
             barrier(plan, i ? &plan->scope : &everything, &plan->scope);
         }
         for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
