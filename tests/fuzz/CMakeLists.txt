@@ -26,4 +26,4 @@ if(TARGET test_image)
     set_tests_properties(image_fuzz PROPERTIES FIXTURES_REQUIRED image_seeds)
 endif()
 
-wtex_add_present(api)
+add_subdirectory(api)
