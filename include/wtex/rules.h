@@ -66,6 +66,7 @@ extern "C" {
     X(BUFFER_MAP_USAGE, VALIDATION, "MAP_READ allows only COPY_DST, and MAP_WRITE only COPY_SRC.") \
     X(BUFFER_SIZE_LIMIT, VALIDATION, "A buffer's size is within the device's limit.")              \
     X(BUFFER_MAPPED_SIZE, RANGE, "A buffer mapped at creation has a size that 4 divides.")         \
+    X(BUFFER_MAPPED_LIMIT, RANGE, "A buffer mapped at creation is within the device's limit.")     \
     X(BUFFER_ALIGNMENT, VALIDATION, "Offsets and sizes are multiples of 4; a map's offset, of 8.") \
     X(BUFFER_RANGE, VALIDATION, "A range lies within its buffer.")                                 \
     X(BUFFER_COPY_SAME, VALIDATION, "A copy between buffers has two different buffers.")           \

@@ -1,7 +1,7 @@
 // The plain descriptions that wtex's calls and its rules share.
 //
-// A zero field means what an omitted member means in JavaScript. Where WebGPU tells an explicit 0
-// from an omitted member, the field is marked "count" and WTEX_ZERO spells the explicit 0.
+// Leave a field zero to get WebGPU's default. In a field marked "count", WebGPU's default is not
+// the number 0, so write that number as WTEX_ZERO.
 #ifndef WTEX_TYPES_H
 #define WTEX_TYPES_H
 

@@ -4,11 +4,11 @@
 // batch of wtex's commands is ordered against all other work on the queue, so the application adds
 // no barrier for it; it only leaves each texture in its resting layout at the end of each submit.
 //
-// Exposure. Asking for a Vulkan handle exposes the resource: the zeroing and the transition that it
-// still lacks are submitted before the call returns, and it is never lazily cleared again.
+// Exposure. A call that gives out a Vulkan handle exposes the resource. It first submits any
+// zeroing and change of layout that wtex had put off, and from then on wtex puts off neither.
 //
-// Lifetime. A destroyed resource is freed once the queue has finished all work submitted before
-// the destroy, the application's included, and every frame that was open then.
+// Lifetime. An exposed resource outlasts its destroy: it is freed when the frames that were open
+// have ended, and the queue has finished all that wtex or the application had submitted by then.
 #ifndef WTEX_VULKAN_H
 #define WTEX_VULKAN_H
 
@@ -51,8 +51,9 @@ typedef struct wtex_vulkan_handles {
 } wtex_vulkan_handles;
 
 // The application's device. Any wtex call may submit, so either give both lock callbacks or set
-// `single_threaded`. wtex holds the lock only around vkQueueSubmit. The callbacks must not call
-// wtex, nor may a thread that holds the lock.
+// `single_threaded`. wtex holds the lock only around vkQueueSubmit, and around a vkQueueWaitIdle if
+// destroying the device cannot wait on the timeline. The callbacks must not call wtex, nor may a
+// thread that holds the lock.
 typedef struct wtex_vulkan_import {
     wtex_vulkan_handles handles;
     const VkDeviceCreateInfo *enabled; // as given to vkCreateDevice; read during the call only
@@ -152,7 +153,8 @@ typedef struct wtex_frame wtex_frame;
 wtex_status wtex_frame_begin(wtex_device *device, wtex_frame **frame);
 
 // Ends and releases the frame, whatever the status. Call it after submitting the frame's command
-// buffers to the queue, by either route. `*ticket` (optional) is done when they are.
+// buffers to the queue, by either route. `*ticket` (optional) is done when they are. On failure it
+// is 0, which is always done: take one from the next wtex_flush instead.
 wtex_status wtex_frame_end(wtex_frame *frame, uint64_t *ticket);
 
 // An encoder whose commands wtex_encoder_finish records into `command_buffer`, outside any render

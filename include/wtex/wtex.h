@@ -3,15 +3,17 @@
 // Errors. A call that fails changes nothing and returns a status at once. Validation,
 // out-of-memory and internal errors also go to the calling thread's innermost matching scope, else
 // to the device's error callback. What JavaScript would throw skips the scopes and goes straight to
-// the callback. On a lost device, calls return WTEX_DEVICE_LOST and raise no GPU error.
+// the callback. A NULL in place of a call's first handle leads to no device, so that error is
+// printed to stderr. On a lost device, calls return WTEX_DEVICE_LOST and raise no GPU error; what
+// JavaScript would throw is still reported, and scopes and unmapping still succeed.
 //
 // Handles. As in WebGPU, a create call that fails still gives a handle, to an invalid object whose
 // use is an error; it gives NULL only where JavaScript throws or host memory ran out. Release every
 // handle once, in any order; releasing NULL does nothing. Destroy frees the GPU memory early and
 // leaves the handle valid.
 //
-// Threads. A device and its objects may be used from many threads, an encoder or a readback by one
-// at a time. Memory passed to a call is the caller's again when it returns.
+// Threads. Any thread may make any call, but calls on one encoder or one readback must not overlap.
+// Memory passed to a call is the caller's again when it returns.
 #ifndef WTEX_WTEX_H
 #define WTEX_WTEX_H
 
@@ -48,7 +50,8 @@ typedef struct wtex_adapter_info {
 } wtex_adapter_info;
 
 // Describes the adapters that can run wtex, best first. Fills up to `capacity` of `adapters` and
-// sets `*count` to how many there are. `error` is optional.
+// sets `*count` to how many there are. With none it is WTEX_UNAVAILABLE. The cause of a failure is
+// in `error` or, without one, is printed to stderr.
 wtex_status wtex_list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count,
                                wtex_error *error);
 
@@ -77,7 +80,7 @@ typedef enum wtex_path {
 // Trade-offs of speed and memory. The defaults suit most programs.
 typedef struct wtex_tuning {
     uint64_t staging_cap;     // bytes of staging before writes wait for the GPU; default 64 MiB
-    uint32_t worker_threads;  // count; default by the number of cores, at most 15
+    uint32_t worker_threads;  // count, held to 15; default by the number of cores, at most 7
     wtex_path host_copy;      // VK_EXT_host_image_copy, for idle unexposed textures
     wtex_path compute_copy;   // copies as compute dispatches; adds storage usage to images
     wtex_path shader_convert; // external images converted in a shader instead of on the CPU
@@ -107,11 +110,13 @@ typedef struct wtex_device_desc {
 wtex_status wtex_device_create(const wtex_device_desc *desc, wtex_device **device,
                                wtex_error *error);
 
-// Waits for submitted work, frees every Vulkan object of the device, unmaps its buffers and loses
-// it. Handles stay valid. Destroying twice is harmless.
+// Submits the batched writes, waits for all work on the queue, frees every Vulkan object of the
+// device, unmaps its buffers and loses it. Reads that were not collected are lost with it. Handles
+// stay valid. Destroying twice is harmless.
 void wtex_device_destroy(wtex_device *device);
 
-// Destroys the device and releases the handle. Later calls on its objects run no callback.
+// Destroys the device and releases the handle. Later calls on its objects run no callback; what
+// JavaScript would throw is printed to stderr.
 void wtex_device_release(wtex_device *device);
 
 // The device's adapter, the features that are on, and the limits in force. All zero for NULL.
@@ -125,7 +130,7 @@ wtex_status wtex_push_error_scope(wtex_device *device, wtex_status filter);
 
 // Ends the calling thread's innermost scope and returns WTEX_OK, with the first error that it
 // caught in `*error` (optional), whose status is WTEX_OK if there was none. With no scope open it
-// is an operation error.
+// is an operation error. On a lost device it always succeeds, and gives no error.
 wtex_status wtex_pop_error_scope(wtex_device *device, wtex_error *error);
 
 // What a device holds now, and what it has done since it was made.
@@ -165,7 +170,7 @@ wtex_usage wtex_default_usage(const wtex_device *device, const wtex_texture_desc
 // already started are unharmed. Destroying twice, or destroying a wrapped texture, does nothing.
 void wtex_texture_destroy(wtex_texture *texture);
 
-// Releases the handle. The texture is destroyed once no view or command buffer refers to it.
+// Releases the handle. The texture is destroyed once no view, encoder or command buffer uses it.
 void wtex_texture_release(wtex_texture *texture);
 
 // The texture's description, with defaults filled in. Its pointers last as long as the handle.
@@ -176,9 +181,11 @@ wtex_format wtex_texture_format(wtex_texture *texture);
 uint32_t wtex_texture_width(wtex_texture *texture);
 uint32_t wtex_texture_height(wtex_texture *texture);
 
-// Swaps in a zeroed image of the new size and destroys the old one, with its views. The same size
-// changes nothing and keeps the contents. A full mip chain stays full; a shorter one keeps as many
-// of its levels as fit. On failure the old image stays. A wrapped texture is a type error.
+// Swaps in a zeroed image of the new width and height and destroys the old one: its views, and
+// commands that were encoded with it and not yet submitted, become errors. The same size changes
+// nothing and keeps the contents. A texture that was created with a full chain of two mips or more
+// keeps a full chain; any other, one created at 1x1 too, keeps as many of its mips as fit. On
+// failure the old image stays. A wrapped texture is a type error.
 wtex_status wtex_texture_resize(wtex_texture *texture, uint32_t width, uint32_t height);
 
 // How many times the image was swapped. When it changes, rebuild views and descriptors.
@@ -232,14 +239,15 @@ void wtex_readback_release(wtex_readback *readback);
 // ---- Buffers
 
 // createBuffer. The buffer reads as zero until it is written. An invalid buffer that is mapped at
-// creation can still be written through its mapping, as in WebGPU.
+// creation can still be written through its mapping, as in WebGPU, unless it is larger than
+// max_buffer_size: that is a range error.
 wtex_status wtex_buffer_create(wtex_device *device, const wtex_buffer_desc *desc,
                                wtex_buffer **buffer);
 
 // Unmaps the buffer and frees its memory once the work that uses it has finished.
 void wtex_buffer_destroy(wtex_buffer *buffer);
 
-// Releases the handle. The buffer is destroyed once no command buffer refers to it.
+// Releases the handle. The buffer is destroyed once no encoder or command buffer uses it.
 void wtex_buffer_release(wtex_buffer *buffer);
 
 // The description that the buffer was made with. Its label lasts as long as the handle.
@@ -354,7 +362,8 @@ wtex_status wtex_generate_mipmaps(wtex_encoder *encoder, wtex_texture *texture);
 // For an encoder of wtex_frame_encoder, `commands` is NULL.
 wtex_status wtex_encoder_finish(wtex_encoder *encoder, wtex_commands **commands);
 
-// Finishes the encoder, submits its commands and releases it, whatever the status.
+// Finishes the encoder, submits its commands and releases it, whatever the status. So it cannot be
+// repeated after WTEX_OUT_OF_MEMORY, as wtex_encoder_finish and wtex_submit can.
 wtex_status wtex_encoder_submit(wtex_encoder *encoder);
 
 // Release the handles. Commands that were never submitted are dropped.

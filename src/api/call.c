@@ -1,11 +1,9 @@
 // How a call ends: where its error goes, and what is told once the lock is free.
 #include "api/device.h"
+#include "validation/names.h"
 
 #include <stdio.h>
 #include <string.h>
-
-// Longer labels are cut, so that the cause fits in the message.
-#define LABEL_SHOWN 80
 
 void wtex_tell(void (*on_error)(void *, const wtex_error *), void *user, const wtex_error *error) {
     if (on_error)
@@ -37,18 +35,11 @@ void wtex_object_free(wtex_device *device, void *object) {
     device->refs--;
 }
 
-int wtex_label_length(const char *label) {
-    int length = label ? (int)strnlen(label, LABEL_SHOWN) : 0;
-    while (length && ((unsigned char)label[length] & 0xC0) == 0x80)
-        length--; // not in the middle of a UTF-8 character
-    return length;
-}
-
 static void describe_fault(wtex_call *call, wtex_status status) {
     const char *cause = call->device->gpu.fault.text;
-    int length = wtex_label_length(call->label);
-    if (length)
-        wtex_fail(&call->error, status, "%s: \"%.*s\": %s", call->name, length, call->label, cause);
+    if (call->label && *call->label)
+        wtex_fail(&call->error, status, "%s: %s: %s", call->name,
+                  wtex_subject("object", call->label).text, cause);
     else
         wtex_fail(&call->error, status, "%s: %s", call->name, cause);
 }

@@ -90,9 +90,6 @@ static inline wtex_gpu *wtex_gpu_of(const wtex_call *call) {
 void *wtex_object_new(wtex_device *device, size_t size, const char **label);
 void wtex_object_free(wtex_device *device, void *object);
 
-// How many bytes of a label, which may be NULL, a message shows.
-int wtex_label_length(const char *label);
-
 // Passes an error to a callback or, without one, prints it.
 void wtex_tell(void (*on_error)(void *, const wtex_error *), void *user, const wtex_error *error);
 

@@ -1,5 +1,6 @@
 // An encoder's life, and that of its command buffer: create, finish, submit, release.
 #include "api/encoder.h"
+#include "validation/names.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -42,10 +43,10 @@ static wtex_status verdict(wtex_call *call, const wtex_encoder *encoder) {
         call->error = encoder->error;
         char *message = call->error.message;
         size_t used = strlen(message);
-        int length = wtex_label_length(call->label);
-        if (length && used + (size_t)length + sizeof " (encoder \"\")" <= WTEX_MESSAGE_SIZE)
-            (void)snprintf(message + used, WTEX_MESSAGE_SIZE - used, " (encoder \"%.*s\")", length,
-                           call->label);
+        wtex_text name = wtex_subject("encoder", call->label);
+        if (call->label && *call->label &&
+            used + strlen(name.text) + sizeof " (encoder )" <= WTEX_MESSAGE_SIZE)
+            (void)snprintf(message + used, WTEX_MESSAGE_SIZE - used, " (encoder %s)", name.text);
         return call->error.status;
     }
     return wtex_gpu_alive(wtex_gpu_of(call));

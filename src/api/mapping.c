@@ -1,8 +1,6 @@
 // Mapping buffers.
 #include "api/objects.h"
 
-#include <inttypes.h>
-
 void wtex_buffer_drop_mapping(wtex_buffer *buffer) {
     wtex_free(&buffer->device->gpu.heap, buffer->shadow);
     buffer->shadow = NULL;
@@ -21,15 +19,10 @@ const wtex_buffer_info *wtex_buffer_info_of(const wtex_call *call, wtex_buffer *
 
 wtex_status wtex_buffer_map_new(wtex_call *call, wtex_buffer *buffer) {
     wtex_gpu *gpu = wtex_gpu_of(call);
-    uint64_t size = buffer->info.size, limit = call->device->info.limits.max_buffer_size;
     buffer->writable = true;
     if (buffer->store && buffer->store->mapped)
         return wtex_store_zero_on_host(gpu, buffer->store);
-    if (size > limit)
-        return wtex_fail(&call->error, WTEX_RANGE_ERROR,
-                         "%s: %" PRIu64 " bytes cannot be mapped; max_buffer_size is %" PRIu64,
-                         call->name, size, limit);
-    buffer->shadow = wtex_allocate(&gpu->heap, WTEX_MAX(size, 1));
+    buffer->shadow = wtex_allocate(&gpu->heap, WTEX_MAX(buffer->info.size, 1));
     return buffer->shadow ? WTEX_OK : wtex_no_memory(gpu);
 }
 

@@ -1,5 +1,6 @@
 // Error scopes. Each thread has its own stack, kept in the device.
 #include "api/device.h"
+#include "vk/clock.h"
 
 struct wtex_scope {
     wtex_scope *outer;

@@ -44,19 +44,15 @@ static void set_rows(wtex_conversion *conversion, const uint8_t *corner, size_t 
 
 static Meaning plan_pixels(wtex_conversion *conversion, Params *params,
                            const wtex_external_source *source, uint32_t height) {
-    static const uint8_t channel_bytes[] = {
-        [AS_UNORM8] = 1, [AS_UNORM16] = 2, [AS_FLOAT16] = 2, [AS_FLOAT32] = 4};
-    static const struct {
-        uint8_t count, layout;
-    } orders[] = {[WTEX_CHANNELS_RGBA] = {4, 0},
-                  [WTEX_CHANNELS_BGRA] = {4, LAYOUT_BGR},
-                  [WTEX_CHANNELS_RGB] = {3, LAYOUT_OPAQUE},
-                  [WTEX_CHANNELS_GREY] = {1, LAYOUT_GREY | LAYOUT_OPAQUE},
-                  [WTEX_CHANNELS_GREY_ALPHA] = {2, LAYOUT_GREY}};
+    static const uint8_t layouts[] = {[WTEX_CHANNELS_RGBA] = 0,
+                                      [WTEX_CHANNELS_BGRA] = LAYOUT_BGR,
+                                      [WTEX_CHANNELS_RGB] = LAYOUT_OPAQUE,
+                                      [WTEX_CHANNELS_GREY] = LAYOUT_GREY | LAYOUT_OPAQUE,
+                                      [WTEX_CHANNELS_GREY_ALPHA] = LAYOUT_GREY};
     const wtex_pixels *pixels = source->pixels;
-    uint32_t bytes = (uint32_t)channel_bytes[pixels->type] * orders[pixels->channels].count;
+    uint32_t bytes = wtex_pixel_bytes(pixels);
     params->source =
-        (uint32_t)pixels->type | orders[pixels->channels].layout | bytes << LAYOUT_BYTES_SHIFT;
+        (uint32_t)pixels->type | layouts[pixels->channels] | bytes << LAYOUT_BYTES_SHIFT;
 
     size_t stride = pixels->bytes_per_row ? pixels->bytes_per_row : (size_t)pixels->width * bytes;
     size_t corner = source->origin.y * stride + (size_t)source->origin.x * bytes;

@@ -2,7 +2,7 @@
 #ifndef WTEX_SRC_FORMAT_H
 #define WTEX_SRC_FORMAT_H
 
-#include <wtex/types.h>
+#include <wtex/external.h>
 
 // What the numbers in a texel mean.
 typedef enum wtex_numeric {
@@ -84,6 +84,21 @@ static inline uint32_t wtex_format_planes(const wtex_format_info *row, wtex_aspe
 // Bytes in one block of one plane.
 static inline uint32_t wtex_plane_bytes(const wtex_format_info *row, uint32_t plane) {
     return plane == WTEX_PLANE_STENCIL ? 1 : row->block_bytes;
+}
+
+// Bytes in one pixel of a source whose channels and type are known values.
+static inline uint32_t wtex_pixel_bytes(const wtex_pixels *pixels) {
+    static const uint8_t channels[] = {
+        [WTEX_CHANNELS_RGBA] = 4, [WTEX_CHANNELS_BGRA] = 4,       [WTEX_CHANNELS_RGB] = 3,
+        [WTEX_CHANNELS_GREY] = 1, [WTEX_CHANNELS_GREY_ALPHA] = 2,
+    };
+    static const uint8_t channel_bytes[] = {
+        [WTEX_CHANNEL_UNORM8] = 1,
+        [WTEX_CHANNEL_UNORM16] = 2,
+        [WTEX_CHANNEL_FLOAT16] = 2,
+        [WTEX_CHANNEL_FLOAT32] = 4,
+    };
+    return (uint32_t)channels[pixels->channels] * channel_bytes[pixels->type];
 }
 
 // The number that a count field stands for.

@@ -43,6 +43,12 @@ wtex_status wtex_validate_buffer_create(const char *call, const wtex_device_info
             return REFUSE(BUFFER_MAPPED_SIZE, BUFFER(desc),
                           "is mapped at creation, so its size %" PRIu64 " must be a multiple of 4",
                           desc->size);
+        // Even an invalid buffer gets its mapping, so this one must not be made at all.
+        if (desc->size > device->limits.max_buffer_size)
+            return REFUSE(BUFFER_MAPPED_LIMIT, BUFFER(desc),
+                          "cannot be mapped at creation: its size %" PRIu64
+                          " is above max_buffer_size %" PRIu64,
+                          desc->size, device->limits.max_buffer_size);
         resolved->map_state = WTEX_MAP_STATE_MAPPED;
         resolved->mapping.size = desc->size;
     }

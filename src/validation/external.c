@@ -24,24 +24,13 @@ static wtex_status check_rows(wtex_check check, const char *name, wtex_video_pla
 }
 
 static wtex_status check_pixels(wtex_check check, const wtex_pixels *pixels, wtex_size *size) {
-    static const uint8_t channel_counts[] = {
-        [WTEX_CHANNELS_RGBA] = 4, [WTEX_CHANNELS_BGRA] = 4,       [WTEX_CHANNELS_RGB] = 3,
-        [WTEX_CHANNELS_GREY] = 1, [WTEX_CHANNELS_GREY_ALPHA] = 2,
-    };
-    static const uint8_t channel_bytes[] = {
-        [WTEX_CHANNEL_UNORM8] = 1,
-        [WTEX_CHANNEL_UNORM16] = 2,
-        [WTEX_CHANNEL_FLOAT16] = 2,
-        [WTEX_CHANNEL_FLOAT32] = 4,
-    };
     TRY(check_enum(check, "pixels.channels", pixels->channels, WTEX_CHANNELS_GREY_ALPHA));
     TRY(check_enum(check, "pixels.type", pixels->type, WTEX_CHANNEL_FLOAT32));
     TRY(check_enum(check, "pixels.color_space", pixels->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
     TRY(check_enum(check, "pixels.alpha", pixels->alpha, WTEX_ALPHA_OPAQUE));
     *size = (wtex_size){pixels->width, pixels->height, 1};
     wtex_video_plane memory = {pixels->data, pixels->size, pixels->bytes_per_row};
-    uint64_t row_bytes =
-        (uint64_t)pixels->width * channel_counts[pixels->channels] * channel_bytes[pixels->type];
+    uint64_t row_bytes = (uint64_t)pixels->width * wtex_pixel_bytes(pixels);
     return check_rows(check, "pixels", memory, row_bytes, pixels->height);
 }
 

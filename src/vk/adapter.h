@@ -5,6 +5,7 @@
 #include "format/format.h"
 #include "vk/heap.h"
 #include "vk/loader.h"
+#include "vk/result.h"
 
 // Sides and layers are held to these, so that a mip mask and a coordinate each fit in 16 bits.
 #define WTEX_MAX_SIDE 32768U

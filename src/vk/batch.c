@@ -42,7 +42,8 @@ wtex_status wtex_batch_begin(wtex_gpu *gpu, wtex_batch *batch, VkCommandBuffer *
     *commands = batch->buffers.at[batch->buffers_used++];
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    return wtex_check(gpu, gpu->vk.vkBeginCommandBuffer(*commands, &begin), "vkBeginCommandBuffer");
+    return wtex_vk_check(gpu, gpu->vk.vkBeginCommandBuffer(*commands, &begin),
+                         "vkBeginCommandBuffer");
 }
 
 void wtex_batch_launch(wtex_queue *queue, uint64_t ticket) {

@@ -17,8 +17,8 @@ static wtex_status convert_canvas(wtex_gpu *gpu, const request *copy, wtex_surfa
     // SwiftShader decodes blocks only for draws and blits, so a dispatch would read stale memory.
     if (wtex_format_is_compressed(canvas->row) &&
         gpu->link.adapter.info.vendor_id == WTEX_VENDOR_SWIFTSHADER)
-        return wtex_check(gpu, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                          "sampling a compressed canvas in a compute shader on SwiftShader");
+        return wtex_vk_check(gpu, VK_ERROR_FORMAT_NOT_SUPPORTED,
+                             "sampling a compressed canvas in a compute shader on SwiftShader");
     if (!wtex_ops_reserve(&gpu->heap, &gpu->queue.writes, 1, 1))
         return wtex_no_memory(gpu);
     const wtex_canvas *source = copy->source->canvas;

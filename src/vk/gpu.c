@@ -2,6 +2,7 @@
 #include "vk/plan.h"
 
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -78,7 +79,7 @@ wtex_status wtex_gpu_allocate(wtex_gpu *gpu, uint64_t bytes, VkResult (*create)(
         bool reclaimable = gpu->lifetimes.dying.first || gpu->lifetimes.unstamped.first ||
                            gpu->staging.host.blocks || gpu->staging.device.blocks;
         if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY || reclaimed || !reclaimable)
-            return wtex_check(gpu, result, what);
+            return wtex_vk_check(gpu, result, what);
         WTEX_TRY(wtex_queue_flush(gpu));
         // Bounded, since the queue may be held up by a semaphore that the caller has yet to signal.
         wtex_status waited = wtex_queue_wait(gpu, gpu->queue.submitted, 1000000000);
@@ -140,7 +141,10 @@ static void choose_paths(wtex_gpu *gpu) {
 
 static uint32_t default_workers(void) {
     // A few threads fill the memory bus; more only take the application's cores.
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    cpu_set_t allowed;
+    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
     return cores < 2 ? 0 : (uint32_t)WTEX_MIN(WTEX_MAX(cores / 2 - 1, 1), 7);
 }
 
@@ -172,11 +176,10 @@ static wtex_status create_allocator(wtex_gpu *gpu) {
         .vkBindImageMemory2KHR = vk->vkBindImageMemory2};
     VmaAllocatorCreateInfo info = {.physicalDevice = gpu->link.adapter.handle,
                                    .device = gpu->device,
-
                                    .pVulkanFunctions = &functions,
                                    .instance = gpu->link.import.handles.instance,
                                    .vulkanApiVersion = VK_API_VERSION_1_1};
-    return wtex_check(gpu, vmaCreateAllocator(&info, &gpu->vma), "vmaCreateAllocator");
+    return wtex_vk_check(gpu, vmaCreateAllocator(&info, &gpu->vma), "vmaCreateAllocator");
 }
 
 void wtex_gpu_init(wtex_gpu *gpu, const wtex_allocator *heap) {

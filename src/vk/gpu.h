@@ -94,13 +94,13 @@ static inline wtex_status wtex_no_memory(wtex_gpu *gpu) {
     return WTEX_OUT_OF_MEMORY;
 }
 
-static inline wtex_status wtex_check(wtex_gpu *gpu, VkResult result, const char *what) {
+static inline wtex_status wtex_vk_check(wtex_gpu *gpu, VkResult result, const char *what) {
     return result == VK_SUCCESS ? WTEX_OK : wtex_fault_from(gpu, result, what);
 }
 
 // Calls a Vulkan function that takes the VkDevice first, and gives its result as a status.
 #define WTEX_VK(gpu, function, ...)                                                                \
-    wtex_check(gpu, (gpu)->vk.function((gpu)->device, __VA_ARGS__), #function)
+    wtex_vk_check(gpu, (gpu)->vk.function((gpu)->device, __VA_ARGS__), #function)
 
 // Calls a vkCreate function. Vulkan leaves `*handle` undefined on failure; this leaves it null.
 #define WTEX_CREATE(gpu, function, info, handle)                                                   \

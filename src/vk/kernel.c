@@ -93,7 +93,6 @@ void wtex_record_kernel(wtex_plan *plan, const wtex_group *group) {
         .sink_word = group->sink_word,
         .row_words = split.shape.row_bytes / 4,
         .source_word = group->source_word,
-
         .rows = (uint64_t)op->size.width * op->size.height < LARGE_JOB ? 1 : LARGE_JOB_ROWS,
         .params = group->detail->kernel};
     uint32_t invocations = direct ? job.width : WTEX_MIN(job.width, job.row_words);

@@ -38,12 +38,4 @@ void wtex_load_instance(PFN_vkGetInstanceProcAddr loader, VkInstance instance,
 void wtex_load_device(const wtex_instance_table *instance, VkDevice device,
                       struct VolkDeviceTable *table);
 
-// Fills `error` and returns its status. For failures before there is a device.
-wtex_status wtex_fail(wtex_error *error, wtex_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-// The status that stands for a Vulkan result, and the result's name.
-wtex_status wtex_result_status(VkResult result);
-const char *wtex_result_name(VkResult result);
-
 #endif

@@ -6,7 +6,7 @@
 #define MOST_CELLS 36U
 #define MOST_LARGE 256U
 
-static bool intersect(const wtex_box *a, const wtex_box *b) {
+static bool intersect(const wtex_texel_box *a, const wtex_texel_box *b) {
     bool all = true;
     for (int axis = 0; axis < 3; axis++)
         all &= a->start[axis] < b->end[axis] && b->start[axis] < a->end[axis];
@@ -79,8 +79,8 @@ static bool mark_cell(uint64_t bits[4], uint64_t columns, uint32_t rows) {
     return clash;
 }
 
-static bool mark(wtex_overlap *map, const wtex_use *use, uint32_t mip, const wtex_box *box,
-                 const wtex_box *cells) {
+static bool mark(wtex_overlap *map, const wtex_use *use, uint32_t mip, const wtex_texel_box *box,
+                 const wtex_texel_box *cells) {
     for (uint64_t z = cells->start[2]; z < cells->end[2]; z++) {
         for (uint32_t y = cells->start[1]; y < cells->end[1]; y++) {
             uint32_t rows = span_bits(y, box->start[1], box->end[1]);
@@ -94,7 +94,7 @@ static bool mark(wtex_overlap *map, const wtex_use *use, uint32_t mip, const wte
 }
 
 static __attribute__((noinline)) bool meets_large(const wtex_overlap *map, const wtex_use *use,
-                                                  uint32_t mip, const wtex_box *box) {
+                                                  uint32_t mip, const wtex_texel_box *box) {
     uint32_t at = use->large;
     for (uint32_t i = 0; i < use->large_count; i++) {
         const wtex_large_box *large = &map->large.at[at];
@@ -107,7 +107,7 @@ static __attribute__((noinline)) bool meets_large(const wtex_overlap *map, const
 
 static __attribute__((noinline)) wtex_claim claim_large(wtex_overlap *map,
                                                         const wtex_allocator *heap, wtex_use *use,
-                                                        uint32_t mip, const wtex_box *box) {
+                                                        uint32_t mip, const wtex_texel_box *box) {
     if (use->large_count == MOST_LARGE || use->marked_mips >> mip & 1)
         return WTEX_CLAIM_OVERLAPS;
     if (!WTEX_RESERVE(heap, map->large, 1))
@@ -119,10 +119,10 @@ static __attribute__((noinline)) wtex_claim claim_large(wtex_overlap *map,
 }
 
 wtex_claim wtex_overlap_claim(wtex_overlap *map, const wtex_allocator *heap, wtex_use *use,
-                              uint32_t mip, const wtex_box *box) {
+                              uint32_t mip, const wtex_texel_box *box) {
     if (use->large_count && meets_large(map, use, mip, box))
         return WTEX_CLAIM_OVERLAPS;
-    const wtex_box cells = {
+    const wtex_texel_box cells = {
         {box->start[0] / WTEX_CELL, box->start[1] / WTEX_CELL, box->start[2]},
         {(box->end[0] - 1) / WTEX_CELL + 1, (box->end[1] - 1) / WTEX_CELL + 1, box->end[2]}};
     if ((uint64_t)(cells.end[0] - cells.start[0]) * (cells.end[1] - cells.start[1]) *

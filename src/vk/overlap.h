@@ -16,7 +16,7 @@ typedef struct wtex_cell {
 } wtex_cell;
 
 typedef struct wtex_large_box {
-    wtex_box box;
+    wtex_texel_box box;
     uint32_t mip;
     uint32_t next;
 } wtex_large_box;
@@ -36,7 +36,7 @@ typedef enum wtex_claim {
 
 // Claims a box for an image's present level. The first claim of a level never overlaps.
 wtex_claim wtex_overlap_claim(wtex_overlap *map, const wtex_allocator *heap, wtex_use *use,
-                              uint32_t mip, const wtex_box *box);
+                              uint32_t mip, const wtex_texel_box *box);
 
 // Forgets all claims, and keeps the memory.
 void wtex_overlap_clear(wtex_overlap *map);

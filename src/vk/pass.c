@@ -73,8 +73,8 @@ static wtex_status attach_spare(wtex_gpu *gpu, wtex_pass *pass, VkFormat format,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
-    WTEX_TRY(wtex_check(gpu, wtex_create_image(gpu, &info, &pass->spare, &pass->spare_memory),
-                        "creating a spare image"));
+    WTEX_TRY(wtex_vk_check(gpu, wtex_create_image(gpu, &info, &pass->spare, &pass->spare_memory),
+                           "creating a spare image"));
     wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D,
                          .format = format,
                          .usage = info.usage,

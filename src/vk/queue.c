@@ -1,3 +1,4 @@
+#include "vk/clock.h"
 #include "vk/gpu.h"
 #include "vk/plan.h"
 
@@ -14,7 +15,8 @@
 #define PACE_NS 20000000U
 // How long a wait watches the timeline before it sleeps. A CPU device needs the core itself.
 #define WATCH_NS 1000000U
-#define X1 30000U
+#define CPU_WATCH_NS 30000U
+// The longest sleep between two looks at the timeline.
 #define SPELL_NS 250000000U
 
 wtex_status wtex_queue_open(wtex_gpu *gpu) {
@@ -48,7 +50,7 @@ static VkResult wait_for(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
                                 .semaphoreCount = 1,
                                 .pSemaphores = &gpu->queue.timeline,
                                 .pValues = &ticket};
-    uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? X1 : WATCH_NS;
+    uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? CPU_WATCH_NS : WATCH_NS;
     for (uint64_t start = wtex_now(), spent = 0; spent < timeout_ns; spent = wtex_now() - start) {
         uint64_t value;
         VkResult result =
@@ -75,7 +77,7 @@ static wtex_status read_timeline(wtex_gpu *gpu) {
     WTEX_TRY(WTEX_VK(gpu, vkGetSemaphoreCounterValue, queue->timeline, &value));
     // Some drivers tell of a lost device by signalling the largest value.
     if (value > queue->submitted)
-        return wtex_check(gpu, VK_ERROR_DEVICE_LOST, "reading the timeline");
+        return wtex_vk_check(gpu, VK_ERROR_DEVICE_LOST, "reading the timeline");
     queue->completed = WTEX_MAX(queue->completed, value);
     return WTEX_OK;
 }
@@ -107,7 +109,7 @@ wtex_status wtex_queue_wait(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns)
     wtex_gpu_step_out(gpu);
     VkResult result = wait_for(gpu, ticket, timeout_ns);
     wtex_gpu_step_in(gpu);
-    WTEX_TRY(wtex_check(gpu, result, "vkWaitSemaphores"));
+    WTEX_TRY(wtex_vk_check(gpu, result, "vkWaitSemaphores"));
     queue->completed = WTEX_MAX(queue->completed, ticket);
     collect(gpu);
     return wtex_gpu_alive(gpu);
@@ -154,7 +156,7 @@ static wtex_status hand_over(wtex_gpu *gpu, const wtex_batch *batch, const wtex_
     // Only out of memory does Vulkan promise that nothing was submitted.
     if (result != VK_SUCCESS && wtex_result_status(result) != WTEX_OUT_OF_MEMORY)
         result = VK_ERROR_DEVICE_LOST;
-    WTEX_TRY(wtex_check(gpu, result, "vkQueueSubmit"));
+    WTEX_TRY(wtex_vk_check(gpu, result, "vkQueueSubmit"));
     gpu->stats.submits++;
     queue->submitted += queue->signals.count;
     return WTEX_OK;

@@ -211,8 +211,8 @@ static wtex_status end(wtex_plan *plan) {
     barrier(plan, &everything, &everything_and_host);
     if (!plan->batch)
         return WTEX_OK;
-    return wtex_check(plan->gpu, plan->gpu->vk.vkEndCommandBuffer(plan->commands),
-                      "vkEndCommandBuffer");
+    return wtex_vk_check(plan->gpu, plan->gpu->vk.vkEndCommandBuffer(plan->commands),
+                         "vkEndCommandBuffer");
 }
 
 // Whether the plan only moves bands between wtex's own blocks, which no other work is using.

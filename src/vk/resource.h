@@ -12,9 +12,9 @@ typedef struct wtex_gpu wtex_gpu;
 typedef struct wtex_resource wtex_resource;
 
 // A box of texels in one mip. `end` is exclusive.
-typedef struct wtex_box {
+typedef struct wtex_texel_box {
     uint32_t start[3], end[3];
-} wtex_box;
+} wtex_texel_box;
 
 // What the planner knows of a resource. It holds only while `plan` is the current plan's number.
 typedef struct wtex_use {

@@ -63,8 +63,9 @@ static inline wtex_claim claim(wtex_plan *plan, wtex_use *use, const wtex_op *op
     if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_BUFFER)
         return claim_bytes(use, op);
     const wtex_place *to = &op->to.place;
-    wtex_box box = {{to->x, to->y, to->z},
-                    {to->x + op->size.width, to->y + op->size.height, to->z + op->size.depth}};
+    wtex_texel_box box = {
+        {to->x, to->y, to->z},
+        {to->x + op->size.width, to->y + op->size.height, to->z + op->size.depth}};
     return wtex_overlap_claim(&plan->overlap, &plan->gpu->heap, use, to->mip, &box);
 }
 

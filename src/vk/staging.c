@@ -101,7 +101,7 @@ static wtex_status add_block(wtex_gpu *gpu, wtex_role role, uint64_t size, bool 
     pool->bytes += request.bytes; // counted first, since other threads may run meanwhile
     wtex_status status = may_unlock
                              ? wtex_gpu_allocate(gpu, request.bytes, create_block, &request, what)
-                             : wtex_check(gpu, create_block(gpu, &request), what);
+                             : wtex_vk_check(gpu, create_block(gpu, &request), what);
     wtex_store *block = request.block;
     if (!block) {
         pool->bytes -= request.bytes;

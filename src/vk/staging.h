@@ -34,7 +34,7 @@ typedef struct wtex_staging {
 // it passes the cap only if no block can come free.
 wtex_status wtex_staging_take(wtex_gpu *gpu, wtex_role role, uint64_t size, wtex_slice *slice);
 
-// The same for the planner, which can neither submit nor let go of the lock.
+// The same without submitting, waiting or letting go of the lock, so it may pass the cap.
 wtex_status wtex_staging_take_now(wtex_gpu *gpu, wtex_role role, uint64_t size, wtex_slice *slice);
 
 // Ends the hold. The queue keeps the slice for as long as batched or submitted work uses it.

@@ -91,16 +91,16 @@ VkResult wtex_store_create_block(wtex_gpu *gpu, uint64_t size, bool on_host, wte
 wtex_status wtex_store_flush(wtex_gpu *gpu, wtex_store *store, uint64_t offset, uint64_t size) {
     if (store->coherent)
         return WTEX_OK;
-    return wtex_check(gpu, vmaFlushAllocation(gpu->vma, store->memory, offset, size),
-                      "vkFlushMappedMemoryRanges");
+    return wtex_vk_check(gpu, vmaFlushAllocation(gpu->vma, store->memory, offset, size),
+                         "vkFlushMappedMemoryRanges");
 }
 
 wtex_status wtex_store_invalidate(wtex_gpu *gpu, wtex_store *store, uint64_t offset,
                                   uint64_t size) {
     if (store->coherent)
         return WTEX_OK;
-    return wtex_check(gpu, vmaInvalidateAllocation(gpu->vma, store->memory, offset, size),
-                      "vkInvalidateMappedMemoryRanges");
+    return wtex_vk_check(gpu, vmaInvalidateAllocation(gpu->vma, store->memory, offset, size),
+                         "vkInvalidateMappedMemoryRanges");
 }
 
 wtex_status wtex_store_zero_on_host(wtex_gpu *gpu, wtex_store *store) {

@@ -97,7 +97,7 @@ static const wtex_format_support *support(wtex_gpu *gpu, const VkImageCreateInfo
         gpu->link.adapter.handle, &question, &answer);
     if (result == VK_ERROR_FORMAT_NOT_SUPPORTED)
         answer.imageFormatProperties = (VkImageFormatProperties){0};
-    else if (wtex_check(gpu, result, "vkGetPhysicalDeviceImageFormatProperties2"))
+    else if (wtex_vk_check(gpu, result, "vkGetPhysicalDeviceImageFormatProperties2"))
         return NULL;
     *known = (wtex_format_support){info->format,
                                    info->imageType,
@@ -215,8 +215,8 @@ static wtex_status make_image(wtex_gpu *gpu, wtex_surface *surface) {
     if (!known)
         return gpu->fault.status;
     if (!fits(known, &info))
-        return wtex_check(gpu, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                          "asking the driver for such an image");
+        return wtex_vk_check(gpu, VK_ERROR_FORMAT_NOT_SUPPORTED,
+                             "asking the driver for such an image");
 
     if (surface->resource.bytes > known->limits.maxResourceSize)
         return wtex_too_large(gpu, surface->resource.bytes, known->limits.maxResourceSize);
@@ -232,7 +232,6 @@ static wtex_status make_image(wtex_gpu *gpu, wtex_surface *surface) {
     if (surface->raw || (surface->desc.sibling_views && !(info.usage & VK_IMAGE_USAGE_STORAGE_BIT)))
         info.pNext = &list;
     surface->usage = info.usage;
-    surface->flags = info.flags;
     return wtex_gpu_allocate(gpu, surface->resource.bytes, create_image,
                              &(creation){surface, &info}, "creating an image");
 }
@@ -262,7 +261,6 @@ wtex_status wtex_surface_wrap(wtex_gpu *gpu, const wtex_surface_desc *desc,
         return wtex_no_memory(gpu);
     surface->handle = image->image;
     surface->usage = image->usage;
-    surface->flags = image->flags;
     surface->layout = discard || image->swapchain ? VK_IMAGE_LAYOUT_UNDEFINED : image->layout;
     *out = track(gpu, surface);
     return WTEX_OK;

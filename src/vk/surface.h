@@ -40,7 +40,6 @@ typedef struct wtex_surface {
     VkFormat format;
     VkImageAspectFlags aspects; // of the real format, which may have a plane more than the texture
     VkImageUsageFlags usage;
-    VkImageCreateFlags flags;
     VkImageLayout layout; // outside wtex's commands; the resting layout after the first of them
     bool raw;             // shaders may move its bits through an integer view
     bool host_copyable;

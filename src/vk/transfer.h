@@ -64,7 +64,7 @@ wtex_status wtex_download_collect(wtex_gpu *gpu, const wtex_download *download, 
 
 void wtex_download_end(wtex_gpu *gpu, wtex_download *download);
 
-// Submits the zeroing and the transitions that the resources still lack, and exposes them.
+// Submits the zeroing and the transitions that a resource still lacks, and exposes it.
 wtex_status wtex_expose_surface(wtex_gpu *gpu, wtex_surface *surface);
 wtex_status wtex_expose_store(wtex_gpu *gpu, wtex_store *store);
 

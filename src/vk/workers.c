@@ -1,18 +1,12 @@
 #include "vk/workers.h"
+#include "vk/clock.h"
 
 #include <sched.h>
 #include <signal.h>
-#include <time.h>
 
 // How long a worker stays awake for the next job: longer than the gap between two bands, since
 // waking a thread takes about as long as a band does.
 #define LINGER_NS 150000U
-
-uint64_t wtex_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
 
 // A claimed part keeps the job alive, so the job's fields may be read only after a claim.
 static void run_parts(wtex_workers *workers, uint32_t thread) {

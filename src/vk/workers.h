@@ -39,14 +39,4 @@ void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_
 // Ends the threads. No job may be running.
 void wtex_workers_stop(wtex_workers *workers);
 
-// A steady clock, in nanoseconds.
-uint64_t wtex_now(void);
-
-// Eases the core for a moment inside a loop that spins.
-static inline void wtex_pause(void) {
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#endif
-}
-
 #endif

@@ -65,6 +65,11 @@ RULE(BUFFER_SIZE_LIMIT) {
             "size 268435457, but the device's max_buffer_size is 268435456");
 }
 
+RULE(BUFFER_MAPPED_LIMIT) {
+    INSIDE(create(256U << 20, READABLE, true));
+    OUTSIDE(create((256U << 20) + 4, READABLE, true), "size 268435460");
+}
+
 RULE(BUFFER_MAPPED_SIZE) {
     INSIDE(create(6, READABLE, false));
     INSIDE(create(4, READABLE, true));
