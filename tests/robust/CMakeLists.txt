@@ -1,4 +1,6 @@
+# These cases choose their own paths, so they are run again for each driver but not for each mode.
 wtex_add_tests(robust SOURCES ../interop/app.c LIBRARIES wtex::wtex)
+set_tests_properties(robust PROPERTIES LABELS robust)
 
 foreach(suite threads stalls)
     add_test(NAME robust_${suite} COMMAND test_robust)

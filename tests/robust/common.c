@@ -31,7 +31,8 @@ static void *allocate(void *user, size_t size) {
         return NULL;
     block->size = (long long)size;
     heap->blocks++;
-    long long bytes = heap->bytes += block->size, peak = heap->peak_bytes;
+    long long bytes = atomic_fetch_add(&heap->bytes, block->size) + block->size;
+    long long peak = heap->peak_bytes;
     while (bytes > peak && !atomic_compare_exchange_weak(&heap->peak_bytes, &peak, bytes))
         continue;
     return memset(block + 1, 0xD1, size);

@@ -1,4 +1,5 @@
-// Fails each Vulkan call that can fail and each allocation, one at a time.
+// Runs each scene again and again, each time with another of its Vulkan calls or allocations
+// failing.
 #include "trial.h"
 
 #include <stdio.h>

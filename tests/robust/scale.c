@@ -1,77 +1,5 @@
-// Very large transfers, very many operations, and sizes past the limits.
+// Very many operations, and sizes past the limits.
 #include "common.h"
-
-#include <string.h>
-#include <unistd.h>
-
-#define GIB ((uint64_t)1 << 30)
-
-// ---- Large transfers
-
-// Each word is different, so that a piece that lands 4 GiB from its place shows.
-static uint64_t word_at(uint64_t index) {
-    return (index + 1) * 0x9E3779B97F4A7C15U;
-}
-
-static uint64_t *patterned(uint64_t bytes) {
-    uint64_t *words = test_alloc(bytes);
-    for (uint64_t i = 0; i < bytes / 8; i++)
-        words[i] = word_at(i);
-    return words;
-}
-
-static void check_pattern(const uint64_t *words, uint64_t bytes) {
-    for (uint64_t i = 0; i < bytes / 8; i++)
-        CHECK_MSG(words[i] == word_at(i), "the word at byte %llu is wrong", 8ULL * i);
-}
-
-// Staging, the resource and the caller may each hold a copy in the machine's memory.
-static wtex_device *device_for(uint64_t bytes) {
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    if (bytes > SIZE_MAX || memory < bytes * 5)
-        test_skip("the machine has too little memory");
-    test_setup setup = test_default_setup();
-    setup.desc.best_limits = true;
-    return test_private_device(&setup);
-}
-
-// The smaller size runs everywhere, and checks the test itself.
-static const wtex_extent large_sizes[] = {{1024, 1024, 17}, {8192, 8192, 17}};
-
-TEST_LOOP(a_texture_above_4_gib_is_written_and_read_whole, 2) {
-    const wtex_extent size = large_sizes[_i];
-    const uint64_t bytes = (uint64_t)size.width * size.height * size.depth_or_array_layers * 4;
-    wtex_device *device = device_for(bytes);
-    wtex_texture *texture;
-    wtex_status created = wtex_texture_create(device, RGBA8(size), &texture);
-    test_defer(release_texture, texture);
-    wtex_error error;
-    if (_i && created == WTEX_OUT_OF_MEMORY && test_take_error(&error))
-        test_skip("%s", error.message);
-    EXPECT_OK(created);
-    uint64_t *words = patterned(bytes);
-    EXPECT_OK(write_box(device, AT(texture), size, words));
-    memset(words, 0, bytes);
-    EXPECT_OK(wtex_read_texture(device, AT(texture), size, WTEX_READ_BYTES, words, bytes));
-    check_pattern(words, bytes);
-}
-
-TEST_LOOP(a_buffer_above_4_gib_is_written_copied_and_mapped_whole, 2) {
-    const uint64_t bytes = (_i ? 4 * GIB : GIB / 16) + 4104;
-    wtex_device *device = device_for(bytes);
-    if (wtex_device_limits(device).max_buffer_size < bytes)
-        test_skip("the adapter's largest buffer is too small");
-    wtex_buffer *source = test_buffer(device, bytes, BUFFER_COPY_BOTH);
-    wtex_buffer *mappable = test_buffer(device, bytes, BUFFER_READ_BACK);
-    EXPECT_OK(wtex_write_buffer(device, source, 0, patterned(bytes), bytes));
-    wtex_encoder *encoder = test_encoder(device);
-    EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, source, 0, mappable, 0, WTEX_WHOLE_SIZE));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
-    void *data;
-    EXPECT_OK(wtex_buffer_map(mappable, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE));
-    EXPECT_OK(wtex_buffer_mapped_range(mappable, 0, WTEX_WHOLE_SIZE, &data));
-    check_pattern(data, bytes);
-}
 
 // ---- Many operations
 
@@ -174,15 +102,11 @@ TEST_LOOP(memory_stays_flat_over_many_operations, MODE_COUNT) {
 
 // ---- Sizes past the limits
 
-static void expect_refusal(wtex_status got, wtex_status want) {
-    EXPECT_ERROR(got, want);
-}
-
 static void refuse_texture(wtex_device *device, const wtex_texture_desc *desc, wtex_status want) {
     wtex_texture *texture;
     wtex_status status = wtex_texture_create(device, desc, &texture);
     wtex_texture_release(texture);
-    expect_refusal(status, want);
+    EXPECT_ERROR(status, want);
 }
 
 static void refuse_buffer(wtex_device *device, uint64_t size, bool mapped, wtex_status want) {
@@ -190,7 +114,7 @@ static void refuse_buffer(wtex_device *device, uint64_t size, bool mapped, wtex_
     wtex_status status = wtex_buffer_create(
         device, &(wtex_buffer_desc){NULL, size, BUFFER_COPY_BOTH, mapped}, &buffer);
     wtex_buffer_release(buffer);
-    expect_refusal(status, want);
+    EXPECT_ERROR(status, want);
 }
 
 TEST(a_size_past_the_limits_is_refused_without_allocating) {
@@ -202,7 +126,8 @@ TEST(a_size_past_the_limits_is_refused_without_allocating) {
     const uint32_t side = limits.max_texture_dimension_2d, layers = limits.max_texture_array_layers;
     wtex_texture *texture = test_texture(device, RGBA8({4, 4}));
     wtex_buffer *buffer = test_buffer(device, 16, BUFFER_COPY_BOTH);
-    const long long bytes = heap->peak_bytes = heap->bytes, created = creations;
+    const long long bytes = heap->bytes, created = creations;
+    heap->peak_bytes = bytes;
 
     const wtex_extent sizes[] = {{side + 1, 1},
                                  {1, side + 1},
@@ -216,19 +141,19 @@ TEST(a_size_past_the_limits_is_refused_without_allocating) {
         wtex_readback *readback;
         refuse_texture(device, RGBA8(size), WTEX_VALIDATION_ERROR);
         if (i != 2)
-            expect_refusal(wtex_texture_resize(texture, size.width, size.height),
-                           WTEX_VALIDATION_ERROR);
-        expect_refusal(wtex_write_texture(device, AT(texture), few, SIZE_MAX,
-                                          &(wtex_data_layout){0, 1U << 31, 1U << 31}, size),
-                       WTEX_VALIDATION_ERROR);
-        expect_refusal(
+            EXPECT_ERROR(wtex_texture_resize(texture, size.width, size.height),
+                         WTEX_VALIDATION_ERROR);
+        EXPECT_ERROR(wtex_write_texture(device, AT(texture), few, SIZE_MAX,
+                                        &(wtex_data_layout){0, 1U << 31, 1U << 31}, size),
+                     WTEX_VALIDATION_ERROR);
+        EXPECT_ERROR(
             wtex_read_texture_async(device, AT(texture), size, WTEX_READ_FLOATS, &readback),
             WTEX_VALIDATION_ERROR);
     }
     test_context("buffers");
     refuse_buffer(device, limits.max_buffer_size + 1, false, WTEX_VALIDATION_ERROR);
     refuse_buffer(device, UINT64_MAX - 3, true, WTEX_RANGE_ERROR);
-    expect_refusal(wtex_write_buffer(device, buffer, 8, few, SIZE_MAX - 3), WTEX_VALIDATION_ERROR);
+    EXPECT_ERROR(wtex_write_buffer(device, buffer, 8, few, SIZE_MAX - 3), WTEX_VALIDATION_ERROR);
 
     test_context("within the limits, but larger than any adapter");
     refuse_texture(

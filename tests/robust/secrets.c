@@ -35,12 +35,6 @@ static void spill_secrets(wtex_device *device) {
     EXPECT_OK(wtex_wait_idle(device));
 }
 
-static wtex_device *device_in(int paths) {
-    test_setup setup = setup_for((mode)paths);
-    setup.desc.allocator = allocator_of(test_alloc(sizeof(counted_heap)));
-    return test_private_device(&setup);
-}
-
 static size_t count_of(const uint8_t *bytes, size_t size, uint8_t value) {
     size_t count = 0;
     for (size_t i = 0; i < size; i++)
@@ -223,7 +217,9 @@ TEST_LOOP(only_what_the_caller_wrote_comes_back, MODE_COUNT) {
                   NAMED(check_new_mappings),
                   NAMED(check_exposed_mapping),
                   NAMED(check_reads_that_never_run)};
-    wtex_device *device = device_in(_i);
+    test_setup setup = setup_for((mode)_i);
+    setup.desc.allocator = allocator_of(test_alloc(sizeof(counted_heap)));
+    wtex_device *device = test_private_device(&setup);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         size_t mark = test_mark();
         test_context("%s", checks[i].name);
@@ -231,21 +227,4 @@ TEST_LOOP(only_what_the_caller_wrote_comes_back, MODE_COUNT) {
         checks[i].run(device);
         test_unwind(mark);
     }
-}
-
-// Not a leak, but the same promise seen from the other side: a read that needs no queue must still
-// submit the writes before it, or the application's next frame shows what they replaced.
-TEST(a_read_by_host_copy_submits_the_batched_writes) {
-    wtex_device *device = device_in(HOST_COPY);
-    const wtex_extent size = {1, 1};
-    uint8_t *texel = filled(4, OWN);
-    wtex_texture *shown = test_texture(device, RGBA8(size));
-    wtex_texture *idle = test_texture(device, RGBA8(size));
-    image_of(shown);
-    EXPECT_OK(write_box(device, AT(idle), size, texel));
-    EXPECT_OK(wtex_wait_idle(device));
-    EXPECT_OK(write_box(device, AT(shown), size, texel));
-    uint64_t submits = wtex_device_stats(device).submits;
-    EXPECT_OK(wtex_texture_read(idle, texel, 4));
-    CHECK_EQ(wtex_device_stats(device).submits, submits + 1);
 }

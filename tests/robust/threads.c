@@ -199,13 +199,13 @@ static void count_loss(void *user, wtex_lost_reason reason, const char *message)
 
 TEST_LOOP(a_device_may_be_destroyed_under_running_calls, MODE_COUNT) {
     for (uint32_t round = test_scaled(2); round--;) {
-        counted_heap heap = {0};
-        atomic_uint losses = 0;
+        counted_heap *heap = test_alloc(sizeof *heap);
+        atomic_uint *losses = test_alloc(sizeof *losses);
         size_t mark = test_mark();
         test_setup setup = setup_for((mode)_i);
-        setup.desc.allocator = allocator_of(&heap);
+        setup.desc.allocator = allocator_of(heap);
         setup.desc.on_lost = count_loss;
-        setup.desc.user = &losses;
+        setup.desc.user = losses;
         wtex_device *device = test_private_device(&setup);
         workshop *shop = workshop_on(device);
         crew *all = crew_of(device, shop);
@@ -215,8 +215,8 @@ TEST_LOOP(a_device_may_be_destroyed_under_running_calls, MODE_COUNT) {
         wtex_device_destroy(device);
         crew_join(all);
         test_unwind(mark);
-        CHECK_EQ(losses, 1);
-        CHECK_EQ(heap.blocks, 0);
+        CHECK_EQ(*losses, 1);
+        CHECK_EQ(heap->blocks, 0);
     }
 }
 

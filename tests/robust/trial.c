@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define WITNESS_SIDE 8U
-#define WITNESS_BYTES (WITNESS_SIDE * WITNESS_SIDE * 4)
+#define WITNESS_BYTES ((size_t)WITNESS_SIDE * WITNESS_SIDE * 4)
 
 static struct {
     series *all;

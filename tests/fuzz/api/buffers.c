@@ -60,6 +60,7 @@ static void use_mapping(uint32_t slot, range part) {
     if (accepted(wtex_buffer_mapped_range(buffer, part.offset, part.size, OR_NULL(&data)))) {
         if (part.size == WTEX_WHOLE_SIZE)
             part.size = wtex_buffer_describe(buffer).size - part.offset;
+        REQUIRE(data);
         check_contents(data, part.size);
         if (world.maps_writable[slot])
             memset(data, world.fill, part.size);

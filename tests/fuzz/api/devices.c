@@ -74,7 +74,8 @@ void devices_open(void) {
     test_setup setups[LASTING_DEVICES] = {
         {plain_desc(0), TEST_CREATED, 0},
         {plain_desc(1), TEST_IMPORTED, TEST_NON_COHERENT | TEST_DISCRETE | TEST_NO_S8},
-        {plain_desc(2), TEST_BASELINE, TEST_ALIGNED | TEST_NO_D24}};
+        {plain_desc(2), TEST_BASELINE, TEST_ALIGNED | TEST_NO_D24},
+        {plain_desc(3), TEST_CREATED, TEST_DISCRETE | TEST_HOPPER}};
     setups[0].desc.best_limits = true;
     setups[1].desc.tuning = (wtex_tuning){.staging_cap = 1,
                                           .host_copy = WTEX_PATH_NEVER,

@@ -7,7 +7,7 @@
 #define SLOTS 4U
 
 // The first devices serve many inputs. The last is imported, destroyed and released by moves.
-#define LASTING_DEVICES 3U
+#define LASTING_DEVICES 4U
 #define MORTAL LASTING_DEVICES
 
 // A slot holds a handle, which may be NULL, invalid or destroyed, and the index of its device.
