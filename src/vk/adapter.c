@@ -32,9 +32,10 @@ static VkResult find_host_copy(const wtex_instance_table *vk, const wtex_allocat
 static bool has_old_layer(const wtex_instance_table *vk, VkPhysicalDevice handle) {
     VkLayerProperties layers[16];
     uint32_t count = WTEX_LENGTH(layers);
-    if (!vk->vkEnumerateDeviceLayerProperties ||
-        vk->vkEnumerateDeviceLayerProperties(handle, &count, layers) < 0)
+    if (!vk->vkEnumerateDeviceLayerProperties)
         return false;
+    if (vk->vkEnumerateDeviceLayerProperties(handle, &count, layers) < 0)
+        return true; // there may be one, and the queue gives the same bytes
     for (uint32_t i = 0; i < count; i++)
         if (!strcmp(layers[i].layerName, "VK_LAYER_KHRONOS_validation") &&
             layers[i].specVersion < VK_MAKE_API_VERSION(0, 1, 3, 258))
