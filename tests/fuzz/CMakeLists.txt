@@ -1,4 +1,5 @@
 # libFuzzer targets. Each has a short, seeded ctest with the label "fuzz".
+add_subdirectory(api)
 if(NOT WTEX_FUZZ)
     return()
 endif()
@@ -25,5 +26,3 @@ if(TARGET test_image)
         ENVIRONMENT WTEX_IMAGE_SEEDS=${CMAKE_CURRENT_BINARY_DIR}/image_fuzz_corpus)
     set_tests_properties(image_fuzz PROPERTIES FIXTURES_REQUIRED image_seeds)
 endif()
-
-add_subdirectory(api)

@@ -1,6 +1,13 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(api_fuzz ${sources})
-target_link_libraries(api_fuzz PRIVATE wtex_test_support wtex::wtex m)
+# The linter takes its flags from an ordinary build, so the sources are a target in all of them.
+add_library(api_fuzz_objects OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(api_fuzz_objects PUBLIC wtex_test_support wtex::wtex m)
+if(NOT WTEX_FUZZ)
+    return()
+endif()
+
+add_executable(api_fuzz)
+target_link_libraries(api_fuzz PRIVATE api_fuzz_objects)
 # libFuzzer's main comes first on the link line, and stands in for the harness's.
 target_link_options(api_fuzz PRIVATE -fsanitize=fuzzer -fsanitize-link-c++-runtime LINKER:--allow-multiple-definition)
 
