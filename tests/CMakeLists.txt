@@ -17,6 +17,9 @@ function(wtex_add_tests name)
     endif()
 endfunction()
 
+# For programs without the harness. What lavapipe's globals held looks leaked once it is unloaded.
+set(unloads_its_driver LSAN_OPTIONS=detect_leaks=0)
+
 foreach(directory support rules spirv convert core interop image robust docs fuzz)
     add_subdirectory(${directory})
 endforeach()

@@ -41,6 +41,7 @@ endforeach()
 foreach(program IN LISTS programs)
     add_doc_program(${program})
     add_test(NAME docs_${program} COMMAND docs_${program})
+    set_tests_properties(docs_${program} PROPERTIES ENVIRONMENT ${unloads_its_driver})
 endforeach()
 
 set(manuals ${pages} ${guide})
