@@ -120,6 +120,9 @@ wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group) {
     const wtex_op *op = &group->head;
     WTEX_TRY(new_pass(gpu, op->size, &group->pass));
     wtex_pass *pass = group->pass;
+    // lavapipe keeps a scene for each pass that was in flight at once, and searches all of them for
+    // every region that it copies from then on.
+    group->alone |= gpu->link.adapter.info.type == WTEX_ADAPTER_CPU;
     bool resolves = op->kind != WTEX_OP_CLEAR;
     VkAttachmentDescription attachments[2];
     WTEX_TRY(attach(gpu, group, resolves ? &op->from.place : &op->to.place, &attachments[0],

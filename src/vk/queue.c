@@ -15,7 +15,6 @@
 #define PACE_NS 20000000U
 // How long a wait watches the timeline before it sleeps. A CPU device needs the core itself.
 #define WATCH_NS 1000000U
-#define CPU_WATCH_NS 30000U
 // The longest sleep between two looks at the timeline.
 #define SPELL_NS 250000000U
 
@@ -50,7 +49,7 @@ static VkResult wait_for(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
                                 .semaphoreCount = 1,
                                 .pSemaphores = &gpu->queue.timeline,
                                 .pValues = &ticket};
-    uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? CPU_WATCH_NS : WATCH_NS;
+    uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? 0 : WATCH_NS;
     for (uint64_t start = wtex_now(), spent = 0; spent < timeout_ns; spent = wtex_now() - start) {
         uint64_t value;
         VkResult result =
