@@ -7,6 +7,8 @@ import { execute } from './execute.mjs';
 import { writeProgram } from './program.mjs';
 
 const MAX_REPORTS = 5;
+// A lavapipe device searches every kind of view that it has seen, so it slows down with age.
+const PROGRAMS_PER_DEVICE = 1000;
 const [providerPath, dawnPath, ...numbers] = process.argv.slice(2);
 const [count = 500, firstSeed = 1] = numbers.map(Number);
 if (!dawnPath || !(count >= 1) || !Number.isInteger(firstSeed)) {
@@ -79,11 +81,23 @@ async function report(pair, seed, steps, found) {
   console.log(`  ${found.difference}`);
 }
 
-const [plain, full] = [await openPair(false), await openPair(true)];
+const pathsTaken = {};
+
+function closePair({ devices }) {
+  for (const [path, n] of Object.entries(devices[0].pathCounts()))
+    pathsTaken[path] = (pathsTaken[path] ?? 0) + n;
+  for (const device of devices) device.destroy();
+}
+
+let pairs = [];
 const totals = { programs: 0, calls: 0, refused: 0, bytes: 0, differing: 0 };
 const formatsMade = new Set();
 for (let seed = firstSeed; totals.programs < count && totals.differing < MAX_REPORTS; seed++) {
-  const pair = seed % 4 ? full : plain;
+  if (totals.programs % PROGRAMS_PER_DEVICE === 0) {
+    pairs.forEach(closePair);
+    pairs = [await openPair(false), await openPair(true)];
+  }
+  const pair = pairs[seed % 4 ? 1 : 0];
   const steps = writeProgram(seed, pair.features);
   const found = await compare(pair, steps);
   totals.programs++;
@@ -100,12 +114,12 @@ for (let seed = firstSeed; totals.programs < count && totals.differing < MAX_REP
   }
 }
 
+pairs.forEach(closePair);
 const { programs, calls, refused, bytes, differing } = totals;
-console.log(`Features: ${[...full.features].join(' ')}`);
-console.log(`Paths taken: ${JSON.stringify(full.devices[0].pathCounts())}`);
+console.log(`Features: ${[...pairs[1].features].join(' ')}`);
+console.log(`Paths taken: ${JSON.stringify(pathsTaken)}`);
 console.log(
   `${programs} programs, ${calls} calls (${refused} refused), ${formatsMade.size} formats, ` +
     `${Math.round(bytes / 2 ** 20)} MiB compared: ${differing} differ`,
 );
-for (const device of [...plain.devices, ...full.devices]) device.destroy();
 process.exit(differing || !bytes ? 1 : 0);
