@@ -68,6 +68,12 @@ static bool available(wtex_gpu *gpu, wtex_surface *surface) {
            !atomic_load(&surface->host_busy) && wtex_resource_idle(gpu, &surface->resource);
 }
 
+// NVIDIA's driver can write a column past a box that is a little narrower than its mip.
+static bool is_safe_box(const wtex_gpu *gpu, const wtex_place *place, wtex_size size) {
+    return gpu->link.adapter.info.vendor_id != WTEX_VENDOR_NVIDIA ||
+           wtex_place_covered(place, size);
+}
+
 static bool has_blanks(const wtex_place *place, wtex_size size) {
     VkImageSubresourceLayers at = wtex_place_layers(place, size.depth);
     for (uint32_t i = 0; place->surface->blank_layers && i < at.layerCount; i++)
@@ -211,7 +217,8 @@ static bool steppable(const wtex_rows *rows, const wtex_format_info *format) {
 
 bool wtex_host_write(wtex_gpu *gpu, const wtex_place *to, wtex_size size, const wtex_rows *rows) {
     wtex_surface *surface = to->surface;
-    if (!available(gpu, surface) || (has_blanks(to, size) && !wtex_place_covered(to, size)) ||
+    if (!available(gpu, surface) || !is_safe_box(gpu, to, size) ||
+        (has_blanks(to, size) && !wtex_place_covered(to, size)) ||
         (surface->layout != surface->desc.resting && !lay_out(gpu, surface)))
         return false;
     transfer job = {.gpu = gpu, .place = to, .size = size, .rows = rows};
@@ -221,7 +228,8 @@ bool wtex_host_write(wtex_gpu *gpu, const wtex_place *to, wtex_size size, const 
 bool wtex_host_read(wtex_gpu *gpu, const wtex_place *from, wtex_size size,
                     const wtex_delivery *delivery) {
     wtex_surface *surface = from->surface;
-    if (!gpu->host.reads || !surface->host_copyable || surface->resource.exposed)
+    if (!gpu->host.reads || !surface->host_copyable || surface->resource.exposed ||
+        !is_safe_box(gpu, from, size))
         return false;
     // Any read submits the batched writes. It must wait for the image's work anyway, and is then
     // one pass over the bytes instead of two.

@@ -91,7 +91,7 @@ static wtex_sync_scope own_scope(const wtex_plan *plan) {
     wtex_sync_scope scope = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
                              VK_ACCESS_TRANSFER_WRITE_BIT};
     for (size_t i = 0; i < plan->groups.count; i++) {
-        if (plan->groups.at[i].pass)
+        if (plan->groups.at[i].pass || plan->groups.at[i].plain_pass)
             return everything;
         if (plan->groups.at[i].pipeline) {
             scope.stages |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;

@@ -316,3 +316,12 @@ TEST_LOOP(large_clears_at_any_offset_cover_their_range, 4) {
                        .size = 8 * KIB + 4});
     twin_buffer_check(buffer);
 }
+
+// NVIDIA's host copy also wrote the column beside this box.
+TEST(a_write_just_short_of_a_small_mip_leaves_its_edge) {
+    twin *texture = TWIN(.size = {57, 72, 1}, WTEX_FORMAT_R8_UNORM, .dimension = WTEX_DIMENSION_3D,
+                         .mip_level_count = 2);
+    twin_check(texture);
+    twin_write_with(AT(texture, 1), EXTENT(27, 35), (wtex_data_layout){.bytes_per_row = 66});
+    twin_check(texture);
+}
