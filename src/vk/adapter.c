@@ -84,7 +84,10 @@ static void read_limits(const wtex_instance_table *vk, wtex_adapter *adapter) {
     side = WTEX_MIN(side, attachment);
     // No buffer is larger than the maxBufferSize of a common driver, which Vulkan 1.2 cannot ask
     // for.
-    const uint64_t largest_buffer = 4094 * WTEX_MIB;
+    uint64_t largest_buffer = 4094 * WTEX_MIB;
+    // lavapipe allows an allocation of 2 GiB, but copies one of just that size wrongly.
+    if (all.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        largest_buffer = 2047 * WTEX_MIB;
     adapter->info.limits = (wtex_limits){
         WTEX_MIN(limits->maxImageDimension1D, WTEX_MAX_SIDE), WTEX_MIN(side, WTEX_MAX_SIDE),
         WTEX_MIN(limits->maxImageDimension3D, WTEX_MAX_SIDE),

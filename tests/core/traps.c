@@ -325,3 +325,30 @@ TEST(a_write_just_short_of_a_small_mip_leaves_its_edge) {
     twin_write_with(AT(texture, 1), EXTENT(27, 35), (wtex_data_layout){.bytes_per_row = 66});
     twin_check(texture);
 }
+
+// ---- Barriers
+
+// NVIDIA let the last buffer write overtake the one before it, across a barrier that also changed
+// the texture's layout.
+TEST_LOOP(overlapping_buffer_writes_keep_their_order_beside_a_texture, 8) {
+    twin *texture = twin_2d(WTEX_FORMAT_R16_UINT, 511, 367);
+    twin_buffer *buffer = twin_buffer_new(test_device(), 382360, BUFFER_COPY_USAGE);
+    twin_write(AT(texture, 0), EXTENT(511, 367));
+    twin_write(AT(texture, 0), EXTENT(1, 2));
+    twin_buffer_write(buffer, 0, buffer->size);
+    twin_buffer_write(buffer, 168, 215380);
+    twin_buffer_write(buffer, 0, buffer->size);
+    twin_check(texture);
+    twin_buffer_check(buffer);
+}
+
+// The same with copies alone, at every alignment that a driver may tell apart.
+TEST_LOOP(overlapping_buffer_writes_keep_their_order, 8) {
+    twin_buffer *buffer = twin_buffer_new(test_device(), 382360, BUFFER_COPY_USAGE);
+    for (int round = 0; round < 4; round++) {
+        twin_buffer_write(buffer, 0, buffer->size);
+        twin_buffer_write(buffer, 160 + 4 * (size_t)_i, 215380);
+        twin_buffer_write(buffer, 0, buffer->size - (round % 2 ? 0 : 24));
+        twin_buffer_check(buffer);
+    }
+}
