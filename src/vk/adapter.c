@@ -85,7 +85,7 @@ static void read_limits(const wtex_instance_table *vk, wtex_adapter *adapter) {
     // No buffer is larger than the maxBufferSize of a common driver, which Vulkan 1.2 cannot ask
     // for.
     uint64_t largest_buffer = 4094 * WTEX_MIB;
-    // lavapipe allows an allocation of 2 GiB, but copies one of just that size wrongly.
+    // lavapipe allows an allocation of 2 GiB, but a buffer of just that size comes back wrong.
     if (all.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         largest_buffer = 2047 * WTEX_MIB;
     adapter->info.limits = (wtex_limits){
