@@ -118,8 +118,9 @@ static bool resolves_only_to_first(const wtex_adapter *adapter) {
 static void choose_paths(wtex_gpu *gpu) {
     const wtex_adapter_info *info = &gpu->link.adapter.info;
     const wtex_tuning *tuning = &gpu->tuning;
+    bool nvidia = info->vendor_id == WTEX_VENDOR_NVIDIA;
     // NVIDIA numbers its GH100 chips from 0x2300. No other GPU has been measured.
-    bool hopper = info->vendor_id == WTEX_VENDOR_NVIDIA && (info->device_id & ~0x7FU) == 0x2300;
+    bool hopper = nvidia && (info->device_id & ~0x7FU) == 0x2300;
     bool shared = info->type == WTEX_ADAPTER_CPU || info->type == WTEX_ADAPTER_INTEGRATED;
     gpu->traits = (wtex_traits){
         .compute_copy = takes(tuning->compute_copy, hopper) &&
@@ -127,7 +128,9 @@ static void choose_paths(wtex_gpu *gpu) {
         .shader_convert = takes(tuning->shader_convert, info->type != WTEX_ADAPTER_CPU),
         .bands = takes(tuning->bands, info->type == WTEX_ADAPTER_DISCRETE),
         .slow_copies = hopper,
-        .remembers_3d_target = info->vendor_id == WTEX_VENDOR_NVIDIA,
+        .remembers_3d_target = nvidia,
+        .host_overruns_boxes = nvidia,
+        .weak_transitions = nvidia,
         .resolves_anywhere = !resolves_only_to_first(&gpu->link.adapter),
         .raw_sizes = storable_sizes(gpu)};
     // On Hopper the CPU writes a tiny image sooner than a copy command starts, but reads it slowly.

@@ -18,6 +18,8 @@ typedef struct wtex_traits {
     bool slow_copies;         // copy commands within the device are no faster than the bus
     bool resolves_anywhere;   // and not only into the first layer of the first mip
     bool remembers_3d_target; // see wtex_prepare_plain_pass
+    bool host_overruns_boxes; // a host copy can write a column past a box narrower than its mip
+    bool weak_transitions;    // a barrier that changes layouts may not order other resources
     uint32_t raw_sizes;       // the texel sizes, as bits, whose integer format shaders can store
 } wtex_traits;
 

@@ -68,10 +68,8 @@ static bool available(wtex_gpu *gpu, wtex_surface *surface) {
            !atomic_load(&surface->host_busy) && wtex_resource_idle(gpu, &surface->resource);
 }
 
-// NVIDIA's driver can write a column past a box that is a little narrower than its mip.
 static bool is_safe_box(const wtex_gpu *gpu, const wtex_place *place, wtex_size size) {
-    return gpu->link.adapter.info.vendor_id != WTEX_VENDOR_NVIDIA ||
-           wtex_place_covered(place, size);
+    return !gpu->traits.host_overruns_boxes || wtex_place_covered(place, size);
 }
 
 static bool has_blanks(const wtex_place *place, wtex_size size) {

@@ -115,8 +115,8 @@ static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_s
     plan->gpu->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1, &memory,
                                        0, NULL, (uint32_t)plan->transitions.count,
                                        plan->transitions.at);
-    // On NVIDIA a barrier that changes layouts has failed to order the copies of other resources.
-    if (plan->transitions.count && plan->gpu->link.adapter.info.vendor_id == WTEX_VENDOR_NVIDIA)
+
+    if (plan->transitions.count && plan->gpu->traits.weak_transitions)
         plan->gpu->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
                                            &memory, 0, NULL, 0, NULL);
     plan->transitions.count = 0;
