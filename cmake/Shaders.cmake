@@ -1,10 +1,9 @@
-# wtex_add_shader(<target> <name> <source> [PACKED] [DEFINES <macro>...])
+# wtex_add_shader(<target> <name> <source> [DEFINES <macro>...])
 # Compiles GLSL to the header "<name>.spv.h", which <target> can include. The header defines
 # `const uint32_t wtex_spv_<name>[]`, so include it in one file, after <stdint.h>. The shader may
 # include files relative to itself or to src/. Call it in the directory that defines <target>.
-# PACKED also makes "<name>.packed.h", for WTEX_SPIRV of src/vk/spirv.h.
 function(wtex_add_shader target name source)
-    cmake_parse_arguments(PARSE_ARGV 3 arg PACKED "" DEFINES)
+    cmake_parse_arguments(PARSE_ARGV 3 arg "" "" DEFINES)
     cmake_path(ABSOLUTE_PATH source)
     list(TRANSFORM arg_DEFINES PREPEND -D)
     set(directory ${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders)
@@ -20,15 +19,4 @@ function(wtex_add_shader target name source)
         VERBATIM)
     target_sources(${target} PRIVATE ${header})
     target_include_directories(${target} SYSTEM PRIVATE ${directory})
-
-    if(arg_PACKED)
-        set(packed ${directory}/${name}.packed.h)
-        set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/PackShader.cmake)
-        add_custom_command(OUTPUT ${packed}
-            COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${header} -DOUTPUT=${packed} -P ${script}
-            DEPENDS ${header} ${script}
-            COMMENT "Packing shader ${name}"
-            VERBATIM)
-        target_sources(${target} PRIVATE ${packed})
-    endif()
 endfunction()

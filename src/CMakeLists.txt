@@ -1,11 +1,10 @@
 file(GLOB rules_sources CONFIGURE_DEPENDS validation/*.c format/format.c)
-file(GLOB core_sources CONFIGURE_DEPENDS api/*.c vk/*.c format/*.c)
-list(REMOVE_ITEM core_sources ${rules_sources})
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c convert/*.c vk/*.c api/*.c)
 
-# The conversion kernels are all inlined vector code, of no use unoptimised. They must round alike
+# The conversion loops are all inlined vector code, of no use unoptimised. They must round alike
 # on every instruction set, so the compiler may not fuse or reorder their arithmetic.
-file(GLOB kernels format/kernels_*.c)
-set_source_files_properties(${kernels} PROPERTIES
+file(GLOB loops convert/loops_*.c)
+set_source_files_properties(${loops} PROPERTIES
     COMPILE_OPTIONS "-O2;-ffp-contract=off;-fno-fast-math;-fno-lto")
 
 # The public and the internal headers, for the library and the tests that look inside it.
@@ -25,7 +24,7 @@ wtex_add_objects(wtex_core_objects ${core_sources})
 target_link_libraries(wtex_core_objects PRIVATE wtex_internal wtex_third_party)
 
 function(add_variant name source)
-    wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} PACKED DEFINES ${ARGN})
+    wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} DEFINES ${ARGN})
 endfunction()
 add_variant(scatter_buffer scatter.comp)
 add_variant(scatter_image scatter.comp SOURCE_IMAGE)

@@ -28,7 +28,7 @@ wtex_limits wtex_device_limits(const wtex_device *device) {
 }
 
 VkFormat wtex_device_vk_format(const wtex_device *device, wtex_format format) {
-    const wtex_format_info *row = wtex_format_row(format);
+    const wtex_format_info *row = wtex_format_lookup(format);
     return device && row && wtex_format_can(row, WTEX_CAN_EXIST, device->info.features)
                ? device->gpu.link.adapter.formats[format]
                : VK_FORMAT_UNDEFINED;

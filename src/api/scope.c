@@ -1,6 +1,6 @@
 // Error scopes. Each thread has its own stack, kept in the device.
 #include "api/device.h"
-#include "vk/clock.h"
+#include "base/os.h"
 
 struct wtex_scope {
     wtex_scope *outer;
@@ -48,7 +48,7 @@ static wtex_status push(wtex_call *call, wtex_status filter) {
         return wtex_no_memory(&device->gpu);
     scope->outer = device->scopes;
     if (!first_push)
-        first_push = wtex_now();
+        first_push = wtex_now_ns();
     scope->thread = pthread_self();
     scope->first_push = first_push;
     scope->filter = filter;

@@ -74,7 +74,7 @@ wtex_status wtex_texture_create_with_layout(wtex_device *device, const wtex_text
 }
 
 wtex_usage wtex_default_usage(const wtex_device *device, const wtex_texture_desc *desc) {
-    const wtex_format_info *row = desc ? wtex_format_row(desc->format) : NULL;
+    const wtex_format_info *row = desc ? wtex_format_lookup(desc->format) : NULL;
     wtex_usage usage = WTEX_USAGE_TEXTURE_BINDING;
     if (!desc || wtex_count_or(desc->sample_count, 1) == 1)
         usage |= WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST;

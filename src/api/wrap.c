@@ -37,7 +37,7 @@ static const struct {
 
 wtex_layout_info wtex_describe_layout(const wtex_gpu *gpu, const wtex_texture_info *texture,
                                       VkImageLayout layout) {
-    const wtex_format_info *row = texture ? wtex_format_row(texture->format) : NULL;
+    const wtex_format_info *row = texture ? wtex_format_lookup(texture->format) : NULL;
     const bool met[] = {[ALWAYS] = true,
                         [SWAPCHAIN] = texture && texture->swapchain,
                         [DEPTH_ALONE] = row && !(row->planes & WTEX_PLANE_STENCIL),

@@ -68,7 +68,7 @@ const wtex_format_info wtex_formats[WTEX_FORMAT_LAST + 1] = {
 };
 
 const char *wtex_format_name(wtex_format format) {
-    const wtex_format_info *row = wtex_format_row(format);
+    const wtex_format_info *row = wtex_format_lookup(format);
     return row ? row->name : NULL;
 }
 
@@ -80,7 +80,7 @@ wtex_format wtex_format_from_name(const char *name) {
 }
 
 wtex_block wtex_format_block(wtex_format format, wtex_aspect aspect) {
-    const wtex_format_info *row = wtex_format_row(format);
+    const wtex_format_info *row = wtex_format_lookup(format);
     if (!row)
         return (wtex_block){0};
     wtex_block block = {row->block_width, row->block_height, 0, 0};

@@ -47,7 +47,7 @@ typedef struct wtex_format_info {
 extern const wtex_format_info wtex_formats[WTEX_FORMAT_LAST + 1];
 
 // The row of a format, or NULL for a value that is no format.
-static inline const wtex_format_info *wtex_format_row(wtex_format format) {
+static inline const wtex_format_info *wtex_format_lookup(wtex_format format) {
     return (uint32_t)format - 1 < WTEX_FORMAT_LAST ? &wtex_formats[format] : NULL;
 }
 

@@ -27,7 +27,7 @@ wtex_status wtex_check_format_usage(wtex_check check, const char *kind, const ch
 }
 
 static wtex_status check_known_format(wtex_check check, const char *name, wtex_format format) {
-    if (!wtex_format_row(format))
+    if (!wtex_format_lookup(format))
         return REFUSE(UNKNOWN_ENUM, NO_SUBJECT, "%s is %u, but formats run from 1 to %u", name,
                       (uint32_t)format, (uint32_t)WTEX_FORMAT_LAST);
     return WTEX_OK;

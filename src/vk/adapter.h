@@ -3,7 +3,7 @@
 #define WTEX_VK_ADAPTER_H
 
 #include "format/format.h"
-#include "vk/heap.h"
+#include "base/allocator.h"
 #include "vk/loader.h"
 #include "vk/result.h"
 

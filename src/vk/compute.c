@@ -1,17 +1,16 @@
 #include "vk/plan.h"
-#include "vk/spirv.h"
 
-#include "convert_buffer_buffer.packed.h"
-#include "convert_buffer_image.packed.h"
-#include "convert_texture_buffer.packed.h"
-#include "convert_texture_image.packed.h"
-#include "mipmap_2d_buffer.packed.h"
-#include "mipmap_2d_image.packed.h"
-#include "mipmap_3d_buffer.packed.h"
-#include "scatter_buffer.packed.h"
-#include "scatter_buffer_3d.packed.h"
-#include "scatter_image.packed.h"
-#include "scatter_image_3d.packed.h"
+#include "convert_buffer_buffer.spv.h"
+#include "convert_buffer_image.spv.h"
+#include "convert_texture_buffer.spv.h"
+#include "convert_texture_image.spv.h"
+#include "mipmap_2d_buffer.spv.h"
+#include "mipmap_2d_image.spv.h"
+#include "mipmap_3d_buffer.spv.h"
+#include "scatter_buffer.spv.h"
+#include "scatter_buffer_3d.spv.h"
+#include "scatter_image.spv.h"
+#include "scatter_image_3d.spv.h"
 
 #include <string.h>
 
@@ -20,8 +19,13 @@
 #define PUSH_BYTES 128U
 #define BINDING_ALIGNMENT 256U
 
+typedef struct wtex_spirv {
+    const uint32_t *code;
+    size_t size;
+} wtex_spirv;
+
 static const wtex_spirv shaders[WTEX_SHADER_COUNT] = {
-#define WTEX_CODE(name) WTEX_SPIRV(name),
+#define WTEX_CODE(name) {wtex_spv_##name, sizeof wtex_spv_##name},
     WTEX_SHADERS(WTEX_CODE)
 #undef WTEX_CODE
 };
@@ -81,16 +85,10 @@ static wtex_status build_layouts(wtex_gpu *gpu) {
 }
 
 static wtex_status build_module(wtex_gpu *gpu, const wtex_spirv *spirv, VkShaderModule *module) {
-    size_t size = spirv->words * sizeof(uint32_t);
-    uint32_t *code = wtex_allocate(&gpu->heap, size);
-    if (!code)
-        return wtex_no_memory(gpu);
-    wtex_spirv_unpack(spirv, code);
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
-    wtex_status status = WTEX_CREATE(gpu, vkCreateShaderModule, &info, module);
-    wtex_free(&gpu->heap, code);
-    return status;
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = spirv->size,
+                                     .pCode = spirv->code};
+    return WTEX_CREATE(gpu, vkCreateShaderModule, &info, module);
 }
 
 static wtex_status build_pipeline(wtex_gpu *gpu, const wtex_variant *variant,

@@ -8,7 +8,7 @@
 #include "vk/link.h"
 #include "vk/queue.h"
 #include "vk/staging.h"
-#include "vk/workers.h"
+#include "base/workers.h"
 
 // The paths that this device takes, from its kind and the tuning.
 typedef struct wtex_traits {

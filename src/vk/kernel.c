@@ -18,7 +18,7 @@ typedef struct wtex_sink_params {
     uint32_t texel_bytes;
     uint32_t sink_word, row_words;
     uint32_t source_word, rows;
-    wtex_kernel_params params;
+    wtex_shader_params params;
 } wtex_sink_params;
 
 // The rows that the shader writes to a buffer, which are whole words.

@@ -3,7 +3,7 @@
 #ifndef WTEX_VK_OPS_H
 #define WTEX_VK_OPS_H
 
-#include "format/convert.h"
+#include "convert/convert.h"
 #include "vk/store.h"
 #include "vk/surface.h"
 
@@ -62,7 +62,7 @@ typedef union wtex_detail {
         wtex_format format; // of the views
         VkClearValue value;
     } pass;
-    wtex_kernel_params kernel;
+    wtex_shader_params kernel;
 } wtex_detail;
 
 typedef struct wtex_ops {

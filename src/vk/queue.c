@@ -1,4 +1,4 @@
-#include "vk/clock.h"
+#include "base/os.h"
 #include "vk/gpu.h"
 #include "vk/plan.h"
 
@@ -50,14 +50,14 @@ static VkResult wait_for(wtex_gpu *gpu, uint64_t ticket, uint64_t timeout_ns) {
                                 .pSemaphores = &gpu->queue.timeline,
                                 .pValues = &ticket};
     uint64_t watch = gpu->link.adapter.info.type == WTEX_ADAPTER_CPU ? 0 : WATCH_NS;
-    for (uint64_t start = wtex_now(), spent = 0; spent < timeout_ns; spent = wtex_now() - start) {
+    for (uint64_t start = wtex_now_ns(), spent = 0; spent < timeout_ns; spent = wtex_now_ns() - start) {
         uint64_t value;
         VkResult result =
             gpu->vk.vkGetSemaphoreCounterValue(gpu->device, gpu->queue.timeline, &value);
         if (result != VK_SUCCESS || value == UINT64_MAX)
             return result != VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST;
         if (value < ticket && spent < watch) {
-            wtex_pause();
+            wtex_spin_pause();
             continue;
         }
         result =

@@ -3,7 +3,7 @@
 #define WTEX_VK_RESOURCE_H
 
 #include "format/format.h"
-#include "vk/heap.h"
+#include "base/allocator.h"
 #include "vk/loader.h"
 #include <stdatomic.h>
 #include <vk_mem_alloc.h>

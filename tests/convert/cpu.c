@@ -1,5 +1,5 @@
 // The CPU's conversions, on every instruction set that this machine has, with no device.
-#include "format/kernels.h"
+#include "convert/loops.h"
 #include "paths.h"
 #include "sources.h"
 

@@ -1,4 +1,4 @@
-// Through the public API, each path gives the bytes of the CPU's kernels, which cpu.c judges.
+// Through the public API, each path gives the bytes of the CPU's loops, which cpu.c judges.
 #include "paths.h"
 #include "sources.h"
 

@@ -1,5 +1,5 @@
 #include "paths.h"
-#include "format/kernels.h"
+#include "convert/loops.h"
 #include "sources.h"
 
 #include <string.h>
@@ -22,7 +22,7 @@ uint8_t *convert_on_cpu(const copy *job) {
 
     // The lower rows go first, so that writing past the end of the upper ones would show.
     uint8_t *other = (uint8_t *)test_alloc(size + 1) + 1;
-    for (uint32_t rank = 0; (conversion.kernels = wtex_kernels_ranked(rank)); rank++) {
+    for (uint32_t rank = 0; (conversion.loops = wtex_loops_ranked(rank)); rank++) {
         uint32_t split = below(job->height);
         memset(other, 0xA5, size);
         wtex_convert_rows(&conversion, split, job->height - split, other + split * row);
@@ -61,7 +61,7 @@ wtex_device *path_device(path way) {
 }
 
 bool can_make(wtex_device *device, wtex_format format, wtex_usage usage) {
-    const wtex_format_info *row = wtex_format_row(format);
+    const wtex_format_info *row = wtex_format_lookup(format);
     wtex_features features = wtex_device_features(device);
     return wtex_format_can(row, WTEX_CAN_EXIST, features) &&
            (!(usage & WTEX_USAGE_RENDER_ATTACHMENT) ||

@@ -4,7 +4,7 @@
 
 #include "ideal.h"
 
-// Converts with the kernels of each instruction set that this CPU has, and returns the bytes.
+// Converts with the loops of each instruction set that this CPU has, and returns the bytes.
 uint8_t *convert_on_cpu(const copy *job);
 
 // The ways in which a device converts.

@@ -1,5 +1,5 @@
 // Where wtex leaves the shared float maths for something quicker, every input gives the same bytes.
-#include "format/kernels.h"
+#include "convert/loops.h"
 #include "paths.h"
 #include "sources.h"
 
@@ -41,7 +41,7 @@ TEST_LOOP(byte_pixels_equal_the_same_floats, 5) {
     }
 }
 
-// The baseline kernels round as the shader does, and the others by instructions of their own. Each
+// The baseline loops round as the shader does, and the others by instructions of their own. Each
 // value of a float's top 20 bits is tried with 16 of the rest: all that rounding to a half float
 // can tell apart. WTEX_TEST_EXHAUSTIVE tries every float.
 TEST_LOOP(the_cpus_own_rounding_equals_the_shared, 2) {
@@ -49,8 +49,8 @@ TEST_LOOP(the_cpus_own_rounding_equals_the_shared, 2) {
         SIDE = 256,
         COUNT = SIDE * SIDE
     };
-    if (!wtex_kernels_ranked(1))
-        test_skip("this CPU has only the baseline kernels");
+    if (!wtex_loops_ranked(1))
+        test_skip("this CPU has only the baseline loops");
     uint32_t *in = test_alloc((size_t)COUNT * 4);
     wtex_pixels pixels = {
         in, (size_t)COUNT * 4, SIDE, SIDE, 0, WTEX_CHANNELS_GREY, WTEX_CHANNEL_FLOAT32};

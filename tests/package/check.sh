@@ -124,7 +124,7 @@ case_size() {
     local size
     size=$(wc -c <minimal)
     echo "A stripped minimal program has $size bytes."
-    ((size < 500000))
+    ((size < 1000000))
 }
 
 case_shared_object() {

@@ -3,11 +3,11 @@
 #extension GL_EXT_samplerless_texture_functions : require
 // copyExternalImageToTexture. The source is what wtex_conversion_pack wrote or, with
 // SOURCE_TEXTURE, a canvas.
-#include "format/lanes.glsl"
-#include "format/texel.h"
+#include "convert/lanes.glsl"
+#include "convert/texel.h"
 #include "sink.glsl"
 
-#include "format/texel_output.glsl"
+#include "convert/texel_output.glsl"
 
 #ifdef SOURCE_TEXTURE
 layout(binding = 2) uniform texture2DArray canvas;

@@ -2,11 +2,11 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
 // Makes one mip from the one before it. Each texel is the mean of the box that it covers there.
-#include "format/lanes.glsl"
-#include "format/texel.h"
+#include "convert/lanes.glsl"
+#include "convert/texel.h"
 #include "sink.glsl"
 
-#include "format/texel_output.glsl"
+#include "convert/texel_output.glsl"
 
 #ifdef SOURCE_3D
 layout(binding = 2) uniform texture3D source;

@@ -3,12 +3,12 @@
 // A row goes through in runs that fit the first-level cache: one loop loads a run, two take the
 // steps and one stores it. Short loops keep their constants in registers, and no pairing of a
 // source with a destination needs code of its own.
-#ifndef WTEX_KERNEL_RUN_H
-#define WTEX_KERNEL_RUN_H
+#ifndef WTEX_LOOP_RUN_H
+#define WTEX_LOOP_RUN_H
 
-#include "format/convert.h"
-#include "format/lanes_memory.h"
-#include "format/texel.h"
+#include "convert/convert.h"
+#include "base/lanes_memory.h"
+#include "convert/texel.h"
 
 #define RUN 512 // pixels
 #define STAGE static __attribute__((noinline)) LANE_TARGET

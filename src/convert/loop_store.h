@@ -1,8 +1,8 @@
 // Stores colours as a destination's texels. Included once for each instruction set.
-#ifndef WTEX_KERNEL_STORE_H
-#define WTEX_KERNEL_STORE_H
+#ifndef WTEX_LOOP_STORE_H
+#define WTEX_LOOP_STORE_H
 
-#include "format/kernel_run.h"
+#include "convert/loop_run.h"
 
 #if LANES > 4
 // Transposes each 16 bytes as four rows of four: from four pixels to four channels, or back.

@@ -2,7 +2,7 @@
 #ifndef WTEX_GAMUT_H
 #define WTEX_GAMUT_H
 
-#include "format/texel_params.h"
+#include "convert/texel_params.h"
 #include <wtex/external.h>
 
 // The matrix from linear light in one set of primaries to that in another.

@@ -1,11 +1,11 @@
 // Plans conversions, and packs their sources for the shader.
-#include "format/convert.h"
-#include "format/gamut.h"
-#include "format/kernels.h"
+#include "convert/convert.h"
+#include "convert/gamut.h"
+#include "convert/loops.h"
 
 #include <string.h>
 
-_Static_assert(sizeof(Params) == sizeof(wtex_kernel_params), "Params names the kernel's words");
+_Static_assert(sizeof(Params) == sizeof(wtex_shader_params), "Params names the kernel's words");
 _Static_assert(AS_UNORM8 == WTEX_CHANNEL_UNORM8 && AS_UNORM16 == WTEX_CHANNEL_UNORM16 &&
                    AS_FLOAT16 == WTEX_CHANNEL_FLOAT16 && AS_FLOAT32 == WTEX_CHANNEL_FLOAT32,
                "a channel type is an encoding");
@@ -153,7 +153,7 @@ void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_sourc
                           wtex_format canvas_format, const wtex_external_dest *destination,
                           wtex_format format, uint32_t width, uint32_t height) {
     *conversion =
-        (wtex_conversion){.kernels = wtex_kernels_ranked(0), .width = width, .height = height};
+        (wtex_conversion){.loops = wtex_loops_ranked(0), .width = width, .height = height};
     Params params = {.target = wtex_texel_layout(format), .z = source->flip_y ? UINT32_MAX : 1};
     Meaning meaning = source->pixels  ? plan_pixels(conversion, &params, source, height)
                       : source->video ? plan_video(conversion, &params, source, height)
@@ -195,7 +195,7 @@ void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uin
     }
 }
 
-wtex_kernel_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension,
+wtex_shader_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension,
                                       wtex_size from) {
     Params params = {.target = wtex_texel_layout(format),
                      .x = from.width,
@@ -203,7 +203,7 @@ wtex_kernel_params wtex_mipmap_params(wtex_format format, wtex_dimension dimensi
                      .z = dimension == WTEX_DIMENSION_3D ? from.depth : 1};
     if (params.x % 2 == 0 && params.y % 2 == 0 && params.z == 1)
         params.steps = MIP_OF_FOUR;
-    wtex_kernel_params words;
+    wtex_shader_params words;
     memcpy(&words, &params, sizeof params);
     return words;
 }

@@ -1,8 +1,8 @@
 // Loads runs of pixels. Included once for each instruction set.
-#ifndef WTEX_KERNEL_PIXELS_H
-#define WTEX_KERNEL_PIXELS_H
+#ifndef WTEX_LOOP_PIXELS_H
+#define WTEX_LOOP_PIXELS_H
 
-#include "format/kernel_store.h"
+#include "convert/loop_store.h"
 
 STAGE void load_pixels(Run *run) {
     const uint8_t *from = run_source(run);

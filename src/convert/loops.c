@@ -1,17 +1,17 @@
-// Chooses the kernels for this CPU and calls them.
-#include "format/kernels.h"
-#include "format/texel_params.h"
+// Chooses the loops for this CPU and calls them.
+#include "convert/loops.h"
+#include "convert/texel_params.h"
 
-const wtex_kernels *wtex_kernels_ranked(uint32_t rank) {
+const wtex_loops *wtex_loops_ranked(uint32_t rank) {
 #if WTEX_X86
     // Every CPU with VBMI has the rest of the AVX-512 that is used, and every one with AVX2 has
     // F16C.
     if (__builtin_cpu_supports("avx512vbmi") && rank-- == 0)
-        return &wtex_kernels_avx512;
+        return &wtex_loops_avx512;
     if (__builtin_cpu_supports("avx2") && rank-- == 0)
-        return &wtex_kernels_avx2;
+        return &wtex_loops_avx2;
 #endif
-    return rank == 0 ? &wtex_kernels_baseline : NULL;
+    return rank == 0 ? &wtex_loops_baseline : NULL;
 }
 
 static uint32_t encoding_of(wtex_format format, const wtex_format_info *row) {
@@ -40,9 +40,9 @@ uint32_t wtex_texel_layout(wtex_format format) {
 
 void wtex_convert_rows(const wtex_conversion *conversion, uint32_t first, uint32_t count,
                        uint8_t *out) {
-    conversion->kernels->convert(conversion, first, count, out);
+    conversion->loops->convert(conversion, first, count, out);
 }
 
 void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats) {
-    wtex_kernels_ranked(0)->decode(wtex_texel_layout(format), texels, count, floats);
+    wtex_loops_ranked(0)->decode(wtex_texel_layout(format), texels, count, floats);
 }

@@ -2,7 +2,7 @@
 #ifndef WTEX_LANES_MEMORY_H
 #define WTEX_LANES_MEMORY_H
 
-#include "format/lanes.h"
+#include "base/lanes.h"
 
 #include <stddef.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Loads runs of video. Included once for each instruction set.
-#ifndef WTEX_KERNEL_VIDEO_H
-#define WTEX_KERNEL_VIDEO_H
+#ifndef WTEX_LOOP_VIDEO_H
+#define WTEX_LOOP_VIDEO_H
 
-#include "format/kernel_store.h"
+#include "convert/loop_store.h"
 
 // The most chroma samples that a run blends, with room for whole vectors.
 #define RUN_CHROMA (RUN / 2 + LANES)

@@ -1,9 +1,9 @@
 // Decodes texels to floats on the CPU. Included once for each instruction set.
-#ifndef WTEX_KERNEL_DECODE_H
-#define WTEX_KERNEL_DECODE_H
+#ifndef WTEX_LOOP_DECODE_H
+#define WTEX_LOOP_DECODE_H
 
-#include "format/lanes_memory.h"
-#include "format/texel.h"
+#include "base/lanes_memory.h"
+#include "convert/texel.h"
 
 // A signed code that fills the top of each lane, over the largest one. The lowest code is also -1.
 LANE_FN lane_u from_snorm(lane_u code, int shift, float top) {

@@ -52,7 +52,7 @@ RECORD(Yuv) {
     float black, luma, r_v, g_u, g_v, b_u;
 };
 
-// The push constants of convert.comp and mipmap.comp: wtex_kernel_params, with names.
+// The push constants of convert.comp and mipmap.comp: wtex_shader_params, with names.
 RECORD(Params) {
     uint32_t source; // layouts
     uint32_t target;

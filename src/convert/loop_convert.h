@@ -1,9 +1,9 @@
 // Converts rows on the CPU. Included once for each instruction set.
-#ifndef WTEX_KERNEL_CONVERT_H
-#define WTEX_KERNEL_CONVERT_H
+#ifndef WTEX_LOOP_CONVERT_H
+#define WTEX_LOOP_CONVERT_H
 
-#include "format/kernel_pixels.h"
-#include "format/kernel_video.h"
+#include "convert/loop_pixels.h"
+#include "convert/loop_video.h"
 
 STAGE void take_steps_before(Run *run) {
     uint32_t steps = run->params.steps;

@@ -1,4 +1,4 @@
-#include "format/gamut.h"
+#include "convert/gamut.h"
 
 // A CIE 1931 chromaticity.
 typedef struct Point {

@@ -7,15 +7,15 @@
 #include <wtex/external.h>
 
 // What convert.comp or mipmap.comp needs to know, as push constants after sink.glsl's own.
-typedef struct wtex_kernel_params {
+typedef struct wtex_shader_params {
     uint32_t words[20];
-} wtex_kernel_params;
+} wtex_shader_params;
 
-typedef struct wtex_kernels wtex_kernels;
+typedef struct wtex_loops wtex_loops;
 
 // One conversion of a rectangle. It points at the caller's pixels.
 typedef struct wtex_conversion {
-    wtex_kernel_params params;
+    wtex_shader_params params;
     // Set when each destination row is a source row unchanged: where the first one is, and the
     // step to the next, which is negative under flipY.
     const uint8_t *verbatim;
@@ -24,8 +24,8 @@ typedef struct wtex_conversion {
     uint32_t unit_bytes;
     uint32_t unit_count;
 
-    // The rest is for src/format alone.
-    const wtex_kernels *kernels;
+    // The rest is for src/convert alone.
+    const wtex_loops *loops;
     uint32_t width;
     uint32_t height;
     // The pixels or luma samples of the destination's first row, and the step to its next.
@@ -53,7 +53,7 @@ void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uin
                           uint8_t *out);
 
 // What mipmap.comp needs to filter a mip of size `from` into the next one.
-wtex_kernel_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension, wtex_size from);
+wtex_shader_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension, wtex_size from);
 
 // Decodes `count` texels of a format for which wtex_format_block gives channels; a depth format
 // stands for its depth plane. Neither pointer needs alignment.

@@ -1,4 +1,4 @@
-#include "vk/heap.h"
+#include "base/allocator.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,29 +17,29 @@ wtex_allocator wtex_allocator_or_default(const wtex_allocator *allocator) {
     return allocator->allocate ? *allocator : (wtex_allocator){system_allocate, system_free, NULL};
 }
 
-void *wtex_allocate(const wtex_allocator *heap, size_t size) {
-    void *memory = heap->allocate(heap->user, size);
+void *wtex_allocate(const wtex_allocator *allocator, size_t size) {
+    void *memory = allocator->allocate(allocator->user, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-void wtex_free(const wtex_allocator *heap, void *memory) {
+void wtex_free(const wtex_allocator *allocator, void *memory) {
     if (memory)
-        heap->free(heap->user, memory);
+        allocator->free(allocator->user, memory);
 }
 
-bool wtex_grow(const wtex_allocator *heap, void *items, size_t *capacity, size_t count, size_t more,
+bool wtex_grow(const wtex_allocator *allocator, void *items, size_t *capacity, size_t count, size_t more,
                size_t item_size) {
     if (more > SIZE_MAX / 2 / item_size - count)
         return false;
     size_t wanted = WTEX_MAX(count + more, WTEX_MAX(count * 2, 8));
-    void *grown = heap->allocate(heap->user, wanted * item_size);
+    void *grown = allocator->allocate(allocator->user, wanted * item_size);
     if (!grown)
         return false;
     void *old;
     memcpy(&old, items, sizeof old);
     if (count)
         memcpy(grown, old, count * item_size);
-    wtex_free(heap, old);
+    wtex_free(allocator, old);
     memcpy(items, &grown, sizeof grown);
     *capacity = wanted;
     return true;

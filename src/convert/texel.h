@@ -3,8 +3,8 @@
 #ifndef WTEX_TEXEL_H
 #define WTEX_TEXEL_H
 
-#include "format/texel_numbers.h"
-#include "format/texel_params.h"
+#include "convert/texel_numbers.h"
+#include "convert/texel_params.h"
 
 // The bits of four floats, or up to 16 stored bytes as little-endian words.
 RECORD(Texel) {

@@ -1,11 +1,8 @@
 // A few threads that share the CPU side of a large transfer.
-#ifndef WTEX_VK_WORKERS_H
-#define WTEX_VK_WORKERS_H
+#ifndef WTEX_BASE_WORKERS_H
+#define WTEX_BASE_WORKERS_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/os.h"
 
 #define WTEX_MAX_WORKERS 15U
 
@@ -15,7 +12,7 @@ typedef void wtex_task(void *job, uint32_t part, uint32_t thread);
 typedef struct wtex_workers {
     uint32_t wanted;
     uint32_t started;
-    pthread_t threads[WTEX_MAX_WORKERS];
+    wtex_thread threads[WTEX_MAX_WORKERS];
     atomic_uint numbered; // how many threads have taken their number
     atomic_bool taken;    // one job at a time
     wtex_task *task;
@@ -23,11 +20,14 @@ typedef struct wtex_workers {
     atomic_int unclaimed; // parts are claimed by counting this down
     atomic_uint finished;
     uint32_t parts;
-    pthread_mutex_t sleep_lock;
-    pthread_cond_t wake;
+    wtex_mutex sleep_lock;
+    wtex_condition wake;
     atomic_uint sleeping;
     atomic_bool stop;
 } wtex_workers;
+
+// How many workers suit this machine.
+uint32_t wtex_workers_default(void);
 
 // Prepares `wanted` workers, in zeroed memory. They start with the first job.
 void wtex_workers_init(wtex_workers *workers, uint32_t wanted);

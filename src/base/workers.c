@@ -1,8 +1,6 @@
-#include "vk/workers.h"
-#include "vk/clock.h"
-
-#include <sched.h>
-#include <signal.h>
+#include "base/workers.h"
+#include "base/base.h"
+#include "base/float_mode.h"
 
 // How long a worker stays awake for the next job: longer than the gap between two bands, since
 // waking a thread takes about as long as a band does.
@@ -23,9 +21,9 @@ static void run_parts(wtex_workers *workers, uint32_t thread) {
 static void wake_one(wtex_workers *workers) {
     if (!atomic_load(&workers->sleeping) || atomic_load(&workers->unclaimed) < 2)
         return;
-    pthread_mutex_lock(&workers->sleep_lock);
-    pthread_mutex_unlock(&workers->sleep_lock); // a thread on its way to sleep has now arrived
-    pthread_cond_signal(&workers->wake);
+    wtex_mutex_lock(&workers->sleep_lock);
+    wtex_mutex_unlock(&workers->sleep_lock); // a thread on its way to sleep has now arrived
+    wtex_condition_wake_one(&workers->wake);
 }
 
 static bool called(wtex_workers *workers) {
@@ -33,45 +31,47 @@ static bool called(wtex_workers *workers) {
 }
 
 static void await_job(wtex_workers *workers) {
-    for (uint64_t until = wtex_now() + LINGER_NS; wtex_now() < until; wtex_pause())
+    for (uint64_t until = wtex_now_ns() + LINGER_NS; wtex_now_ns() < until; wtex_spin_pause())
         if (called(workers))
             return;
-    pthread_mutex_lock(&workers->sleep_lock);
+    wtex_mutex_lock(&workers->sleep_lock);
     atomic_fetch_add(&workers->sleeping, 1);
     if (!called(workers))
-        pthread_cond_wait(&workers->wake, &workers->sleep_lock);
+        wtex_condition_wait_unlocking(&workers->wake, &workers->sleep_lock);
     atomic_fetch_sub(&workers->sleeping, 1);
-    pthread_mutex_unlock(&workers->sleep_lock);
+    wtex_mutex_unlock(&workers->sleep_lock);
     // Each wakes two more, so that the caller pays for one wake-up instead of all.
     wake_one(workers);
     wake_one(workers);
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     wtex_workers *workers = argument;
+    (void)wtex_float_mode_reset(); // a new thread may inherit the mode of the one that started it
     uint32_t thread = atomic_fetch_add(&workers->numbered, 1) + 1;
     while (!atomic_load(&workers->stop)) {
         run_parts(workers, thread);
         await_job(workers);
     }
-    return NULL;
 }
 
 // A thread that cannot start is done without.
 static void start(wtex_workers *workers) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before); // the application's signals are not for them
     while (workers->started < workers->wanted &&
-           pthread_create(&workers->threads[workers->started], NULL, work, workers) == 0)
+           wtex_thread_start(&workers->threads[workers->started], work, workers))
         workers->started++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+uint32_t wtex_workers_default(void) {
+    // A few threads fill the memory bus; more only take the application's cores.
+    uint32_t cores = wtex_core_count();
+    return cores < 2 ? 0 : WTEX_MIN(WTEX_MAX(cores / 2 - 1, 1), 7);
 }
 
 void wtex_workers_init(wtex_workers *workers, uint32_t wanted) {
     workers->wanted = wanted;
-    pthread_mutex_init(&workers->sleep_lock, NULL);
-    pthread_cond_init(&workers->wake, NULL);
+    wtex_mutex_init(&workers->sleep_lock);
+    wtex_condition_init(&workers->wake);
 }
 
 void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts) {
@@ -91,20 +91,20 @@ void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_
     run_parts(workers, 0);
     for (uint32_t spins = 0; atomic_load(&workers->finished) != parts; spins++) {
         if (spins < 2000)
-            wtex_pause();
+            wtex_spin_pause();
         else
-            sched_yield(); // the worker has lost its core, perhaps to this thread
+            wtex_thread_yield(); // the worker has lost its core, perhaps to this thread
     }
     atomic_store(&workers->taken, false);
 }
 
 void wtex_workers_stop(wtex_workers *workers) {
-    pthread_mutex_lock(&workers->sleep_lock);
+    wtex_mutex_lock(&workers->sleep_lock);
     atomic_store(&workers->stop, true);
-    pthread_cond_broadcast(&workers->wake);
-    pthread_mutex_unlock(&workers->sleep_lock);
+    wtex_condition_wake_all(&workers->wake);
+    wtex_mutex_unlock(&workers->sleep_lock);
     for (uint32_t i = 0; i < workers->started; i++)
-        pthread_join(workers->threads[i], NULL);
-    pthread_cond_destroy(&workers->wake);
-    pthread_mutex_destroy(&workers->sleep_lock);
+        wtex_thread_join(&workers->threads[i]);
+    wtex_condition_deinit(&workers->wake);
+    wtex_mutex_deinit(&workers->sleep_lock);
 }

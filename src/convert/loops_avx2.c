@@ -1,0 +1,10 @@
+// The loops for AVX2.
+#include "convert/loops.h"
+
+#if WTEX_X86
+#define LANES 8
+#include "convert/loop_convert.h"
+#include "convert/loop_decode.h"
+
+const wtex_loops wtex_loops_avx2 = {convert_rows, decode_floats};
+#endif
