@@ -27,4 +27,33 @@ static inline uint32_t wtex_log2(uint32_t power) {
 #endif
 }
 
+// Starts a function of a header that must be inlined, because a call would cost more than its work.
+// An unoptimised build keeps the call, so that coverage counts the function's branches only once.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define WTEX_INLINE static inline __attribute__((always_inline))
+#else
+#define WTEX_INLINE static inline
+#endif
+
+// Marks a function that only failures call, so that the code that leads to it is moved aside.
+#ifdef __GNUC__
+#define WTEX_COLD __attribute__((cold))
+#else
+#define WTEX_COLD
+#endif
+
+// A sum and a product that stop at UINT64_MAX, where plain arithmetic would wrap round.
+WTEX_INLINE uint64_t wtex_saturating_add(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+WTEX_INLINE uint64_t wtex_saturating_multiply(uint64_t a, uint64_t b) {
+#ifdef __GNUC__
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+#else
+    return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
+#endif
+}
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+// The `shape` column of formats.def.
 #define SHAPE(width, height, bytes, plane_set, channel_count)                                      \
     .block_width = (width), .block_height = (height), .block_bytes = (bytes),                      \
     .planes = (plane_set), .channels = (channel_count)
@@ -13,6 +14,7 @@
 #define SHAPE_DEPTH_STENCIL(bytes) SHAPE(1, 1, bytes, WTEX_PLANE_DEPTH | WTEX_PLANE_STENCIL, 1)
 #define SHAPE_STENCIL SHAPE(1, 1, 0, WTEX_PLANE_STENCIL, 1)
 
+// The `numbers` column. A LINEAR format and its SRGB sibling are neighbours in wtex_format.
 #define NUMBERS_UNORM(id) .numeric = WTEX_NUMERIC_UNORM
 #define NUMBERS_SNORM(id) .numeric = WTEX_NUMERIC_SNORM
 #define NUMBERS_UINT(id) .numeric = WTEX_NUMERIC_UINT
@@ -21,7 +23,7 @@
 #define NUMBERS_LINEAR(id) .numeric = WTEX_NUMERIC_UNORM, .sibling = (id) + 1
 #define NUMBERS_SRGB(id) .numeric = WTEX_NUMERIC_UNORM, .sibling = (id)-1, .srgb = true
 
-// The features that a capability needs.
+// Short names for the features that a capability can need.
 enum {
     ALWAYS = 0,
     NEVER = WTEX_NEVER,
@@ -37,7 +39,8 @@ enum {
     ASTC_3D = WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D
 };
 
-// The capability groups, with their columns in the order of wtex_capability.
+// The `capabilities` column. Formats that can do the same things share a group, which gives the
+// feature that each capability needs, in the order of wtex_capability.
 // clang-format off
 //                             exist   render  4x      resolve blend    store   3D       external
 #define CAN_COLOR(store)       ALWAYS, ALWAYS, ALWAYS, ALWAYS, ALWAYS,  store,  ALWAYS,  ALWAYS
@@ -68,8 +71,8 @@ const wtex_format_info wtex_formats[WTEX_FORMAT_LAST + 1] = {
 };
 
 const char *wtex_format_name(wtex_format format) {
-    const wtex_format_info *row = wtex_format_lookup(format);
-    return row ? row->name : NULL;
+    const wtex_format_info *format_info = wtex_format_lookup(format);
+    return format_info ? format_info->name : NULL;
 }
 
 wtex_format wtex_format_from_name(const char *name) {
@@ -80,17 +83,17 @@ wtex_format wtex_format_from_name(const char *name) {
 }
 
 wtex_block wtex_format_block(wtex_format format, wtex_aspect aspect) {
-    const wtex_format_info *row = wtex_format_lookup(format);
-    if (!row)
+    const wtex_format_info *format_info = wtex_format_lookup(format);
+    if (!format_info)
         return (wtex_block){0};
-    wtex_block block = {row->block_width, row->block_height, 0, 0};
-    uint32_t plane = wtex_format_planes(row, aspect);
+    wtex_block block = {format_info->block_width, format_info->block_height, 0, 0};
+    uint32_t plane = wtex_format_planes(format_info, aspect);
     if ((uint32_t)aspect > WTEX_ASPECT_DEPTH_ONLY || !wtex_one_plane(plane))
         return block;
-    block.bytes = wtex_plane_bytes(row, plane);
-    if (block.bytes && plane != WTEX_PLANE_STENCIL && !wtex_format_is_compressed(row) &&
-        !wtex_format_is_integer(row))
-        block.channels = row->channels;
+    block.bytes = wtex_plane_bytes(format_info, plane);
+    if (block.bytes && plane != WTEX_PLANE_STENCIL && !wtex_format_is_compressed(format_info) &&
+        !wtex_format_is_integer(format_info))
+        block.channels = format_info->channels;
     return block;
 }
 

@@ -3,53 +3,56 @@
 
 #include <string.h>
 
-// What JavaScript's bindings would throw for.
+// The pointers and the enum of the attachment whose parameter is called `name`.
 static wtex_status check_arguments(wtex_check check, const char *name,
                                    const wtex_attachment_info *attachment) {
-    TRY(check_pointer(check, name, attachment));
+    WTEX_TRY(check_pointer(check, name, attachment));
     if (!attachment->view && !attachment->texture)
         return REFUSE(NULL_ARGUMENT, NO_SUBJECT, "%s.texture and %s.view are both NULL", name,
                       name);
     return check_enum(check, "aspect", attachment->aspect, WTEX_ASPECT_DEPTH_ONLY);
 }
 
-// WebGPU's "renderable texture view".
+// What a render pass asks of a view. The specification calls it a "renderable texture view".
 static wtex_status check_renderable(wtex_check check, const char *kind,
                                     const wtex_view_info *view) {
-    const wtex_format_info *row = &wtex_formats[view->texture->format];
-    TRY(check_usage(check, THE(kind, view), view->usage, WTEX_USAGE_RENDER_ATTACHMENT));
-    // That leaves 2d, 2d-array and 3d views: 1D textures lack the usage, and cubes have 6 layers.
+    const wtex_format_info *format_info = &wtex_formats[view->texture->format];
+    WTEX_TRY(check_usage(check, THE(kind, view), view->usage, WTEX_USAGE_RENDER_ATTACHMENT));
+    // The view's dimension needs no check of its own: a 1D texture cannot have that usage, and a
+    // cube fails below for its 6 layers.
     if (view->mip_level_count != 1 || view->array_layer_count != 1)
         return REFUSE(ATTACHMENT_SHAPE, THE(kind, view),
                       "has %u mips and %u layers, but needs a view with one of each",
                       view->mip_level_count, view->array_layer_count);
-    if (view->planes != row->planes)
+    if (view->planes != format_info->planes)
         return REFUSE(ATTACHMENT_ASPECTS, THE(kind, view),
                       "is a view of one aspect of %s, but needs both; choose with the "
                       "attachment's own aspect",
-                      row->name);
+                      format_info->name);
     if (strcmp(view->swizzle, "rgba") != 0)
         return REFUSE(ATTACHMENT_SWIZZLE, THE(kind, view), "has swizzle \"%s\", but needs \"rgba\"",
                       view->swizzle);
     return WTEX_OK;
 }
 
-// Gives the attachment's view, or its texture's default one, and what that stands for.
+// An attachment names a view, or a texture, which means its default view. Gives that view, and the
+// mip, layer or slice, and planes that the command will touch.
 static wtex_status check_attachment(wtex_check check, const char *kind,
                                     const wtex_encoder_info *encoder,
                                     const wtex_attachment_info *attachment, wtex_view_info *view,
                                     wtex_target_info *target) {
     if (attachment->view) {
         *view = *attachment->view;
-        TRY(check_valid(check, THE(kind, view), view->invalid));
+        WTEX_TRY(check_valid(check, THE(kind, view), view->invalid));
     } else {
-        TRY(wtex_validate_view_create(check.call, attachment->texture, NULL, view, check.error));
+        WTEX_TRY(
+            wtex_validate_view_create(check.call, attachment->texture, NULL, view, check.error));
     }
     const wtex_texture_info *texture = view->texture;
     if (!view->label)
         view->label = texture->label;
-    TRY(check_texture(check, kind, texture, encoder->device, encoder->in_frame, 0));
-    TRY(check_renderable(check, kind, view));
+    WTEX_TRY(check_texture(check, kind, texture, encoder->device, encoder->in_frame, 0));
+    WTEX_TRY(check_renderable(check, kind, view));
     wtex_size mip = wtex_mip_size(texture->size, texture->dimension, view->base_mip_level);
     uint32_t slices = texture->dimension == WTEX_DIMENSION_3D ? mip.depth : 1;
     if (attachment->depth_slice >= slices)
@@ -64,24 +67,25 @@ static wtex_status check_attachment(wtex_check check, const char *kind,
     return check_aspect(check, kind, texture, attachment->aspect, &target->planes);
 }
 
-// The doubles that convert to the format's WGSL type lie strictly between two bounds: integers are
-// truncated, and floats rounded.
+// A clear colour comes as doubles, and each must fit the type that a shader would write to the
+// format: f32, u32 or i32. The bounds are the nearest doubles that do not fit, given that
+// conversion truncates to an integer and rounds to a float.
 static wtex_status check_clear_color(wtex_check check, const wtex_view_info *view,
                                      const double color[4]) {
-    const wtex_format_info *row = &wtex_formats[view->format];
+    const wtex_format_info *format_info = &wtex_formats[view->format];
     struct wgsl_type {
         const char *name;
         double below, above;
     } type = {"f32", -0x1.ffffffp127, 0x1.ffffffp127};
-    if (row->numeric == WTEX_NUMERIC_UINT)
+    if (format_info->numeric == WTEX_NUMERIC_UINT)
         type = (struct wgsl_type){"u32", -1, 0x1p32};
-    if (row->numeric == WTEX_NUMERIC_SINT)
+    if (format_info->numeric == WTEX_NUMERIC_SINT)
         type = (struct wgsl_type){"i32", -0x1p31 - 1, 0x1p31};
     for (int i = 0; i < 4; i++)
         if (!(color[i] > type.below && color[i] < type.above))
             return REFUSE(CLEAR_COLOR, THE("attachment", view),
-                          "has format %s, but color[%d] is %.12g, which does not fit %s", row->name,
-                          i, color[i], type.name);
+                          "has format %s, but color[%d] is %.12g, which does not fit %s",
+                          format_info->name, i, color[i], type.name);
     return WTEX_OK;
 }
 
@@ -91,9 +95,9 @@ wtex_status wtex_validate_attachment(const char *call, const wtex_encoder_info *
                                      wtex_error *error) {
     wtex_check check = {call, error};
     wtex_view_info view;
-    TRY(check_encoder(check, encoder));
-    TRY(check_arguments(check, "attachment", attachment));
-    TRY(check_attachment(check, "attachment", encoder, attachment, &view, resolved));
+    WTEX_TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_arguments(check, "attachment", attachment));
+    WTEX_TRY(check_attachment(check, "attachment", encoder, attachment, &view, resolved));
     if (!value)
         return WTEX_OK;
     if (resolved->planes == WTEX_PLANE_COLOR)
@@ -108,15 +112,15 @@ wtex_status wtex_validate_attachment(const char *call, const wtex_encoder_info *
 
 static wtex_status check_resolve_formats(wtex_check check, const wtex_view_info *from,
                                          const wtex_view_info *to) {
-    const wtex_format_info *row = &wtex_formats[from->format];
+    const wtex_format_info *format_info = &wtex_formats[from->format];
     if (from->format != to->format || from->texture->format != to->texture->format)
         return REFUSE(RESOLVE_FORMATS, THE("source", from),
                       "is %s viewed as %s, but %s is %s viewed as %s",
-                      wtex_formats[from->texture->format].name, row->name, TARGET(to),
+                      wtex_formats[from->texture->format].name, format_info->name, TARGET(to),
                       wtex_formats[to->texture->format].name, wtex_formats[to->format].name);
-    if (!wtex_format_can(row, WTEX_CAN_RESOLVE, from->texture->device->features))
+    if (!wtex_format_can(format_info, WTEX_CAN_RESOLVE, from->texture->device->features))
         return REFUSE(RESOLVE_FORMAT, THE("source", from),
-                      "has format %s, which cannot be resolved", row->name);
+                      "has format %s, which cannot be resolved", format_info->name);
     return WTEX_OK;
 }
 
@@ -126,11 +130,11 @@ wtex_status wtex_validate_resolve(const char *call, const wtex_encoder_info *enc
                                   wtex_error *error) {
     wtex_check check = {call, error};
     wtex_view_info from, to;
-    TRY(check_encoder(check, encoder));
-    TRY(check_arguments(check, "source", source));
-    TRY(check_arguments(check, "target", target));
-    TRY(check_attachment(check, "source", encoder, source, &from, &resolved[0]));
-    TRY(check_attachment(check, "target", encoder, target, &to, &resolved[1]));
+    WTEX_TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_arguments(check, "source", source));
+    WTEX_TRY(check_arguments(check, "target", target));
+    WTEX_TRY(check_attachment(check, "source", encoder, source, &from, &resolved[0]));
+    WTEX_TRY(check_attachment(check, "target", encoder, target, &to, &resolved[1]));
     if (from.texture->sample_count == 1 || to.texture->sample_count != 1)
         return REFUSE(RESOLVE_SAMPLE_COUNTS, THE("source", &from),
                       "has sample_count %u and %s has %u, but they must be 4 and 1",
@@ -149,21 +153,21 @@ wtex_status wtex_validate_resolve(const char *call, const wtex_encoder_info *enc
 wtex_status wtex_validate_generate_mipmaps(const char *call, const wtex_encoder_info *encoder,
                                            const wtex_texture_info *texture, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_encoder(check, encoder));
-    TRY(check_pointer(check, "texture", texture));
+    WTEX_TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_pointer(check, "texture", texture));
     if (encoder->in_frame)
         return REFUSE(FRAME_MIPMAPS, ENCODER(encoder),
                       "is a frame's, where a dispatch would disturb the application's bindings; "
                       "use an encoder of wtex_encoder_create");
-    TRY(check_texture(check, "texture", texture, encoder->device, false,
-                      WTEX_USAGE_TEXTURE_BINDING));
-    const wtex_format_info *row = &wtex_formats[texture->format];
-    if (row->planes != WTEX_PLANE_COLOR || wtex_format_is_compressed(row) ||
-        wtex_format_is_integer(row))
+    WTEX_TRY(check_texture(check, "texture", texture, encoder->device, false,
+                           WTEX_USAGE_TEXTURE_BINDING));
+    const wtex_format_info *format_info = &wtex_formats[texture->format];
+    if (format_info->planes != WTEX_PLANE_COLOR || wtex_format_is_compressed(format_info) ||
+        wtex_format_is_integer(format_info))
         return REFUSE(
             MIPMAP_FORMAT, TEXTURE(texture),
             "has format %s, but needs an uncompressed float, unorm or snorm colour format",
-            row->name);
+            format_info->name);
     if (texture->no_transfer_dst)
         return REFUSE(WRAP_MIPMAPS, TEXTURE(texture),
                       "wraps an image without VK_IMAGE_USAGE_TRANSFER_DST_BIT, so its mips cannot "

@@ -4,7 +4,7 @@
 
 #include "validation/check.h"
 
-// The texture's side of a call.
+// The texels that a call reads or writes in one texture. A copy between textures has two boxes.
 typedef struct wtex_box {
     const char *kind; // what messages call the texture if it has no label
     const wtex_texture_info *texture;
@@ -12,31 +12,32 @@ typedef struct wtex_box {
     wtex_size size;
 } wtex_box;
 
+// The box's texture, as the subject of a refusal.
 #define BOX(box) THE((box).kind, (box).texture)
 
-// The arguments of one side, whose parameter is `name`: what JavaScript's bindings would throw for.
+// The pointers and the enum of a call's source or destination, whose parameter is called `name`.
 #define CHECK_SIDE(name, at, texture)                                                              \
     check_side_arguments(check, name, name ".texture", name ".aspect", at, texture)
 
-WTEX_HOT wtex_status check_side_arguments(wtex_check check, const char *name,
-                                          const char *texture_name, const char *aspect_name,
-                                          const wtex_texture_copy *at,
-                                          const wtex_texture_info *texture) {
-    TRY(check_pointer(check, name, at));
-    TRY(check_pointer(check, texture_name, texture));
+WTEX_INLINE wtex_status check_side_arguments(wtex_check check, const char *name,
+                                             const char *texture_name, const char *aspect_name,
+                                             const wtex_texture_copy *at,
+                                             const wtex_texture_info *texture) {
+    WTEX_TRY(check_pointer(check, name, at));
+    WTEX_TRY(check_pointer(check, texture_name, texture));
     return check_enum(check, aspect_name, at->aspect, WTEX_ASPECT_DEPTH_ONLY);
 }
 
-WTEX_HOT wtex_status check_mip(wtex_check check, const char *kind, const wtex_texture_info *texture,
-                               uint32_t mip) {
+WTEX_INLINE wtex_status check_mip(wtex_check check, const char *kind,
+                                  const wtex_texture_info *texture, uint32_t mip) {
     if (mip >= texture->mip_level_count)
         return REFUSE(MIP_LEVEL, THE(kind, texture), "has mips 0 to %u, but mip_level is %u",
                       texture->mip_level_count - 1, mip);
     return WTEX_OK;
 }
 
-WTEX_HOT wtex_status check_single_sample(wtex_check check, const char *kind,
-                                         const wtex_texture_info *texture) {
+WTEX_INLINE wtex_status check_single_sample(wtex_check check, const char *kind,
+                                            const wtex_texture_info *texture) {
     if (texture->sample_count != 1)
         return REFUSE(COPY_MULTISAMPLED, THE(kind, texture),
                       "has %u samples, but this call needs 1; resolve it first",
@@ -45,8 +46,8 @@ WTEX_HOT wtex_status check_single_sample(wtex_check check, const char *kind,
 }
 
 // One axis of the box, counted from 0 for x, in a mip that has `side` texels along it.
-WTEX_HOT wtex_status check_axis(wtex_check check, wtex_box box, int axis, uint32_t origin,
-                                uint32_t length, uint64_t side) {
+WTEX_INLINE wtex_status check_axis(wtex_check check, wtex_box box, int axis, uint32_t origin,
+                                   uint32_t length, uint64_t side) {
     static const char *const words[][2] = {
         {"wide", "width"}, {"high", "height"}, {"deep", "depth_or_array_layers"}};
     uint64_t end = (uint64_t)origin + length;
@@ -59,78 +60,81 @@ WTEX_HOT wtex_status check_axis(wtex_check check, wtex_box box, int axis, uint32
 }
 
 // The mip, the aspect and the range of a box in a valid texture. Gives the planes that it selects.
-WTEX_HOT wtex_status check_box(wtex_check check, wtex_box box, uint32_t *planes) {
+WTEX_INLINE wtex_status check_box(wtex_check check, wtex_box box, uint32_t *planes) {
     const wtex_texture_info *texture = box.texture;
-    const wtex_format_info *row = &wtex_formats[texture->format];
+    const wtex_format_info *format_info = &wtex_formats[texture->format];
     wtex_origin origin = box.at->origin;
-    TRY(check_mip(check, box.kind, texture, box.at->mip_level));
-    TRY(check_aspect(check, box.kind, texture, box.at->aspect, planes));
+    WTEX_TRY(check_mip(check, box.kind, texture, box.at->mip_level));
+    WTEX_TRY(check_aspect(check, box.kind, texture, box.at->aspect, planes));
     wtex_size mip = wtex_mip_size(texture->size, texture->dimension, box.at->mip_level);
     uint64_t width = mip.width, height = mip.height;
-    if (wtex_format_is_compressed(row)) {
-        uint32_t across = row->block_width, down = row->block_height;
+    if (wtex_format_is_compressed(format_info)) {
+        uint32_t across = format_info->block_width, down = format_info->block_height;
         if (origin.x % across | origin.y % down | box.size.width % across | box.size.height % down)
             return REFUSE(COPY_BLOCK_ALIGNMENT, BOX(box),
                           "has format %s, whose blocks are %ux%u, but origin (%u, %u) and size "
                           "%ux%u are not whole blocks",
-                          row->name, across, down, origin.x, origin.y, box.size.width,
+                          format_info->name, across, down, origin.x, origin.y, box.size.width,
                           box.size.height);
         width = (uint64_t)wtex_blocks(mip.width, across) * across;
         height = (uint64_t)wtex_blocks(mip.height, down) * down;
     }
-    TRY(check_axis(check, box, 0, origin.x, box.size.width, width));
-    TRY(check_axis(check, box, 1, origin.y, box.size.height, height));
+    WTEX_TRY(check_axis(check, box, 0, origin.x, box.size.width, width));
+    WTEX_TRY(check_axis(check, box, 1, origin.y, box.size.height, height));
     return check_axis(check, box, 2, origin.z, box.size.depth, mip.depth);
 }
 
-// A box that passed check_box, in a copy. Like Dawn and the CTS, this allows any run of layers.
-WTEX_HOT wtex_status check_whole_mip(wtex_check check, wtex_box box) {
+// A copy of depth, stencil or multisampled texels must cover the mip's whole width and height. It
+// may cover only some of the layers, as in Dawn and the CTS. The box has passed check_box.
+WTEX_INLINE wtex_status check_whole_mip(wtex_check check, wtex_box box) {
     const wtex_texture_info *texture = box.texture;
-    const wtex_format_info *row = &wtex_formats[texture->format];
-    if (row->planes == WTEX_PLANE_COLOR && texture->sample_count == 1)
+    const wtex_format_info *format_info = &wtex_formats[texture->format];
+    if (format_info->planes == WTEX_PLANE_COLOR && texture->sample_count == 1)
         return WTEX_OK;
     wtex_size mip = wtex_mip_size(texture->size, texture->dimension, box.at->mip_level);
     if (box.size.width != mip.width || box.size.height != mip.height)
         return REFUSE(COPY_WHOLE_MIP, BOX(box),
                       "has format %s and sample_count %u, so a copy must cover all %ux%u of mip "
                       "%u, but it covers %ux%u",
-                      row->name, texture->sample_count, mip.width, mip.height, box.at->mip_level,
-                      box.size.width, box.size.height);
+                      format_info->name, texture->sample_count, mip.width, mip.height,
+                      box.at->mip_level, box.size.width, box.size.height);
     return WTEX_OK;
 }
 
-// A box that is written from linear memory, or else read into it. Gives its tight layout, whose
-// `bytes` is left for the caller to work out.
-WTEX_HOT wtex_status check_linear_box(wtex_check check, wtex_box box, bool written,
-                                      wtex_linear_info *tight) {
-    const wtex_format_info *row = &wtex_formats[box.texture->format];
+// A box that is `written` from linear memory (a buffer or the caller's bytes), or else read into
+// it. Gives the layout that it has there without padding, all but `bytes`, which depends on the
+// strides.
+WTEX_INLINE wtex_status check_linear_box(wtex_check check, wtex_box box, bool written,
+                                         wtex_linear_info *tight) {
+    const wtex_format_info *format_info = &wtex_formats[box.texture->format];
     uint32_t plane;
-    TRY(check_single_sample(check, box.kind, box.texture));
-    TRY(check_box(check, box, &plane));
+    WTEX_TRY(check_single_sample(check, box.kind, box.texture));
+    WTEX_TRY(check_box(check, box, &plane));
     if (plane == (WTEX_PLANE_DEPTH | WTEX_PLANE_STENCIL))
         return REFUSE(COPY_ONE_ASPECT, BOX(box),
                       "has format %s, so aspect must be depth-only or stencil-only, not all",
-                      row->name);
-    if (plane == WTEX_PLANE_DEPTH &&
-        (written ? box.texture->format != WTEX_FORMAT_DEPTH16_UNORM : row->block_bytes == 0))
-        return REFUSE(COPY_DEPTH, BOX(box), "has format %s, whose depth cannot be %s", row->name,
-                      written ? "written from bytes" : "read as bytes");
+                      format_info->name);
+    if (plane == WTEX_PLANE_DEPTH && (written ? box.texture->format != WTEX_FORMAT_DEPTH16_UNORM
+                                              : format_info->block_bytes == 0))
+        return REFUSE(COPY_DEPTH, BOX(box), "has format %s, whose depth cannot be %s",
+                      format_info->name, written ? "written from bytes" : "read as bytes");
     uint32_t columns = box.size.width, rows = box.size.height;
-    if (wtex_format_is_compressed(row)) {
-        columns /= row->block_width;
-        rows /= row->block_height;
+    if (wtex_format_is_compressed(format_info)) {
+        columns /= format_info->block_width;
+        rows /= format_info->block_height;
     }
     tight->size = box.size;
     tight->plane = plane;
-    tight->block_bytes = wtex_plane_bytes(row, plane);
+    tight->block_bytes = wtex_plane_bytes(format_info, plane);
     tight->rows = tight->rows_per_image = rows;
     tight->row_bytes = tight->bytes_per_row = (uint64_t)columns * tight->block_bytes;
     tight->offset = 0;
     return WTEX_OK;
 }
 
-// Two boxes of the same size, which share no subresource. Only a 2D texture has layers.
-WTEX_HOT wtex_status check_disjoint(wtex_check check, wtex_box from, wtex_box to) {
+// A copy's source and destination must not be in the same layer of the same mip, even if their
+// texels are apart. A mip of a 1D or 3D texture counts as one layer.
+WTEX_INLINE wtex_status check_disjoint(wtex_check check, wtex_box from, wtex_box to) {
     if (from.texture != to.texture || from.at->mip_level != to.at->mip_level)
         return WTEX_OK;
     if (from.texture->dimension != WTEX_DIMENSION_2D)
@@ -146,7 +150,7 @@ WTEX_HOT wtex_status check_disjoint(wtex_check check, wtex_box from, wtex_box to
     return WTEX_OK;
 }
 
-// The end of a message about `available` bytes where texels with four channels need `needed`.
+// A hint to end a message about too few bytes. Passing RGB for RGBA is the usual cause.
 static inline const char *three_channel_hint(uint64_t available, uint64_t needed) {
     return needed % 4 == 0 && available == needed / 4 * 3
                ? "; that is exactly 3/4, so it may be RGB where four channels are expected"

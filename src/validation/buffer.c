@@ -18,8 +18,10 @@ static wtex_status check_new_buffer(wtex_check check, const wtex_buffer_info *bu
                       "has usage %s, but needs one or more WTEX_BUFFER_USAGE_ flags and no other "
                       "bits",
                       wtex_buffer_usage_text(buffer->usage).text);
-    TRY(check_map_usage(check, buffer, WTEX_BUFFER_USAGE_MAP_READ, WTEX_BUFFER_USAGE_COPY_DST));
-    TRY(check_map_usage(check, buffer, WTEX_BUFFER_USAGE_MAP_WRITE, WTEX_BUFFER_USAGE_COPY_SRC));
+    WTEX_TRY(
+        check_map_usage(check, buffer, WTEX_BUFFER_USAGE_MAP_READ, WTEX_BUFFER_USAGE_COPY_DST));
+    WTEX_TRY(
+        check_map_usage(check, buffer, WTEX_BUFFER_USAGE_MAP_WRITE, WTEX_BUFFER_USAGE_COPY_SRC));
     if (buffer->size > buffer->device->limits.max_buffer_size)
         return REFUSE(BUFFER_SIZE_LIMIT, BUFFER(buffer),
                       "has size %" PRIu64 ", but the device's max_buffer_size is %" PRIu64,
@@ -31,8 +33,8 @@ wtex_status wtex_validate_buffer_create(const char *call, const wtex_device_info
                                         const wtex_buffer_desc *desc, wtex_buffer_info *resolved,
                                         wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "device", device));
-    TRY(check_pointer(check, "desc", desc));
+    WTEX_TRY(check_pointer(check, "device", device));
+    WTEX_TRY(check_pointer(check, "desc", desc));
     *resolved = (wtex_buffer_info){.label = desc->label,
                                    .device = device,
                                    .size = desc->size,
@@ -43,7 +45,8 @@ wtex_status wtex_validate_buffer_create(const char *call, const wtex_device_info
             return REFUSE(BUFFER_MAPPED_SIZE, BUFFER(desc),
                           "is mapped at creation, so its size %" PRIu64 " must be a multiple of 4",
                           desc->size);
-        // Even an invalid buffer gets its mapping, so this one must not be made at all.
+        // WebGPU gives even an invalid buffer its mapping, in host memory. To spare that
+        // allocation, this is a rule of its own, which makes no buffer at all.
         if (desc->size > device->limits.max_buffer_size)
             return REFUSE(BUFFER_MAPPED_LIMIT, BUFFER(desc),
                           "cannot be mapped at creation: its size %" PRIu64
@@ -57,7 +60,7 @@ wtex_status wtex_validate_buffer_create(const char *call, const wtex_device_info
     return status;
 }
 
-// A range whose size may be WTEX_WHOLE_SIZE.
+// The range, with WTEX_WHOLE_SIZE replaced by the rest of the buffer.
 static wtex_range range_of(const wtex_buffer_info *buffer, uint64_t offset, uint64_t size) {
     if (size == WTEX_WHOLE_SIZE)
         size = offset < buffer->size ? buffer->size - offset : 0;
@@ -91,20 +94,20 @@ wtex_status wtex_validate_map(const char *call, const wtex_buffer_info *buffer, 
                               uint64_t offset, uint64_t size, wtex_range *resolved,
                               wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
     if (buffer->map_state == WTEX_MAP_STATE_PENDING)
         return REFUSE(MAP_ALREADY_PENDING, BUFFER(buffer), "is already waiting to map");
     if (buffer->map_state == WTEX_MAP_STATE_MAPPED)
         return REFUSE(MAP_ALREADY_MAPPED, BUFFER(buffer), "is already mapped");
-    TRY(check_valid(check, BUFFER(buffer), buffer->invalid));
-    TRY(check_buffer_alive(check, buffer));
+    WTEX_TRY(check_valid(check, BUFFER(buffer), buffer->invalid));
+    WTEX_TRY(check_buffer_alive(check, buffer));
     if (mode != WTEX_MAP_READ && mode != WTEX_MAP_WRITE)
         return REFUSE(MAP_MODE, BUFFER(buffer),
                       "is mapped with mode 0x%X, but it must be WTEX_MAP_READ or WTEX_MAP_WRITE",
                       mode);
-    TRY(check_buffer_usage(check, "buffer", buffer,
-                           mode == WTEX_MAP_READ ? WTEX_BUFFER_USAGE_MAP_READ
-                                                 : WTEX_BUFFER_USAGE_MAP_WRITE));
+    WTEX_TRY(check_buffer_usage(check, "buffer", buffer,
+                                mode == WTEX_MAP_READ ? WTEX_BUFFER_USAGE_MAP_READ
+                                                      : WTEX_BUFFER_USAGE_MAP_WRITE));
     *resolved = range_of(buffer, offset, size);
     return check_range(check, "buffer", buffer, *resolved, 8);
 }
@@ -112,7 +115,7 @@ wtex_status wtex_validate_map(const char *call, const wtex_buffer_info *buffer, 
 wtex_status wtex_validate_map_wait(const char *call, const wtex_buffer_info *buffer,
                                    wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
     if (buffer->map_state == WTEX_MAP_STATE_UNMAPPED)
         return REFUSE(MAP_NOT_PENDING, BUFFER(buffer),
                       "has no map pending: none was started, or it was unmapped or destroyed");
@@ -124,7 +127,7 @@ wtex_status wtex_validate_mapped_range(const char *call, const wtex_buffer_info 
                                        size_t earlier_count, wtex_range *resolved,
                                        wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
     if (buffer->map_state != WTEX_MAP_STATE_MAPPED)
         return REFUSE(MAPPED_RANGE_STATE, BUFFER(buffer), "is not mapped%s",
                       buffer->map_state == WTEX_MAP_STATE_PENDING
@@ -154,8 +157,8 @@ wtex_status wtex_validate_mapped_range(const char *call, const wtex_buffer_info 
 wtex_status wtex_validate_submit_buffer(const char *call, const wtex_buffer_info *buffer,
                                         wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "buffer", buffer));
-    TRY(check_buffer_alive(check, buffer));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_buffer_alive(check, buffer));
     if (buffer->map_state != WTEX_MAP_STATE_UNMAPPED)
         return REFUSE(BUFFER_MAPPED, BUFFER(buffer), "is %s, so the queue cannot use it",
                       buffer->map_state == WTEX_MAP_STATE_PENDING ? "waiting to map" : "mapped");
@@ -166,14 +169,14 @@ wtex_status wtex_validate_write_buffer(const char *call, const wtex_device_info 
                                        const wtex_buffer_info *buffer, uint64_t offset,
                                        const void *data, size_t size, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "device", device));
-    TRY(check_pointer(check, "buffer", buffer));
-    TRY(check_data(check, data, size));
+    WTEX_TRY(check_pointer(check, "device", device));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_data(check, data, size));
     if (size % 4)
         return REFUSE(WRITE_BUFFER_SIZE, BUFFER(buffer),
                       "is written with size %zu, but it must be a multiple of 4", size);
-    TRY(check_buffer(check, "buffer", buffer, device, WTEX_BUFFER_USAGE_COPY_DST));
-    TRY(wtex_validate_submit_buffer(call, buffer, error));
+    WTEX_TRY(check_buffer(check, "buffer", buffer, device, WTEX_BUFFER_USAGE_COPY_DST));
+    WTEX_TRY(wtex_validate_submit_buffer(call, buffer, error));
     return check_range(check, "buffer", buffer, (wtex_range){offset, size}, 4);
 }
 
@@ -184,16 +187,16 @@ wtex_status wtex_validate_copy_buffer_to_buffer(const char *call, const wtex_enc
                                                 uint64_t destination_offset, uint64_t size,
                                                 wtex_range *resolved, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_encoder(check, encoder));
-    TRY(check_pointer(check, "source", source));
-    TRY(check_pointer(check, "destination", destination));
-    TRY(check_buffer(check, "source", source, encoder->device, WTEX_BUFFER_USAGE_COPY_SRC));
-    TRY(check_buffer(check, "destination", destination, encoder->device,
-                     WTEX_BUFFER_USAGE_COPY_DST));
+    WTEX_TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_pointer(check, "source", source));
+    WTEX_TRY(check_pointer(check, "destination", destination));
+    WTEX_TRY(check_buffer(check, "source", source, encoder->device, WTEX_BUFFER_USAGE_COPY_SRC));
+    WTEX_TRY(check_buffer(check, "destination", destination, encoder->device,
+                          WTEX_BUFFER_USAGE_COPY_DST));
     if (source == destination)
         return REFUSE(BUFFER_COPY_SAME, BUFFER(source), "is both source and destination");
     *resolved = range_of(source, source_offset, size);
-    TRY(check_range(check, "source", source, *resolved, 4));
+    WTEX_TRY(check_range(check, "source", source, *resolved, 4));
     return check_range(check, "destination", destination,
                        (wtex_range){destination_offset, resolved->size}, 4);
 }
@@ -202,9 +205,9 @@ wtex_status wtex_validate_clear_buffer(const char *call, const wtex_encoder_info
                                        const wtex_buffer_info *buffer, uint64_t offset,
                                        uint64_t size, wtex_range *resolved, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_encoder(check, encoder));
-    TRY(check_pointer(check, "buffer", buffer));
-    TRY(check_buffer(check, "buffer", buffer, encoder->device, WTEX_BUFFER_USAGE_COPY_DST));
+    WTEX_TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_buffer(check, "buffer", buffer, encoder->device, WTEX_BUFFER_USAGE_COPY_DST));
     *resolved = range_of(buffer, offset, size);
     return check_range(check, "buffer", buffer, *resolved, 4);
 }

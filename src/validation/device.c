@@ -1,7 +1,8 @@
 // Requesting a device, its error scopes and its tickets.
 #include "validation/check.h"
 
-// As in the CTS and Dawn, a sliced-3d feature does not bring its compression feature.
+// Asking for some features turns on others. A sliced-3d feature is not among them: as in the CTS
+// and Dawn, its compression feature must be asked for too.
 wtex_features wtex_implied_features(wtex_features features) {
     if (features & WTEX_FEATURE_TEXTURE_FORMATS_TIER2)
         features |= WTEX_FEATURE_TEXTURE_FORMATS_TIER1;
@@ -20,10 +21,10 @@ wtex_status wtex_validate_device_desc(const char *call, const wtex_device_desc *
                       "allocator.%s is NULL, but an allocator needs both of its functions",
                       desc->allocator.free ? "allocate" : "free");
     const wtex_tuning *tuning = &desc->tuning;
-    TRY(check_enum(check, "tuning.host_copy", tuning->host_copy, WTEX_PATH_ALWAYS));
-    TRY(check_enum(check, "tuning.compute_copy", tuning->compute_copy, WTEX_PATH_ALWAYS));
-    TRY(check_enum(check, "tuning.shader_convert", tuning->shader_convert, WTEX_PATH_ALWAYS));
-    TRY(check_enum(check, "tuning.bands", tuning->bands, WTEX_PATH_ALWAYS));
+    WTEX_TRY(check_enum(check, "tuning.host_copy", tuning->host_copy, WTEX_PATH_ALWAYS));
+    WTEX_TRY(check_enum(check, "tuning.compute_copy", tuning->compute_copy, WTEX_PATH_ALWAYS));
+    WTEX_TRY(check_enum(check, "tuning.shader_convert", tuning->shader_convert, WTEX_PATH_ALWAYS));
+    WTEX_TRY(check_enum(check, "tuning.bands", tuning->bands, WTEX_PATH_ALWAYS));
     wtex_features unknown = desc->required_features & ~(wtex_features)WTEX_FEATURES_ALL;
     if (unknown)
         return REFUSE(DEVICE_FEATURE, NO_SUBJECT, "required_features has the unknown bits 0x%X",
@@ -78,7 +79,7 @@ static wtex_status check_limits(wtex_check check, const wtex_device_desc *desc,
         LIMIT(max_buffer_size, 256U << 20),
     };
 #undef LIMIT
-    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+    for (size_t i = 0; i < WTEX_LENGTH(limits); i++) {
         uint64_t required = limits[i].required, best = limits[i].best;
         if (required > best)
             return REFUSE(DEVICE_LIMIT, "adapter", adapter->name,
@@ -102,12 +103,12 @@ wtex_status wtex_validate_device_request(const char *call, const wtex_device_des
                                          wtex_error *error) {
     static const wtex_device_desc defaults = {0};
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "adapter", adapter));
-    TRY(wtex_validate_device_desc(call, desc, error));
+    WTEX_TRY(check_pointer(check, "adapter", adapter));
+    WTEX_TRY(wtex_validate_device_desc(call, desc, error));
     if (!desc)
         desc = &defaults;
     *resolved = (wtex_device_info){0};
-    TRY(check_features(check, desc, adapter, not_enabled, &resolved->features));
+    WTEX_TRY(check_features(check, desc, adapter, not_enabled, &resolved->features));
     return check_limits(check, desc, adapter, &resolved->limits);
 }
 

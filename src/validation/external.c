@@ -13,7 +13,7 @@ static wtex_status check_rows(wtex_check check, const char *name, wtex_video_pla
                       stride, row_bytes, three_channel_hint(stride, row_bytes));
     if (!memory.data)
         return REFUSE(SOURCE_DATA, NO_SUBJECT, "%s.data is NULL", name);
-    uint64_t needed = saturating_add(saturating_multiply(stride, rows - 1), row_bytes);
+    uint64_t needed = wtex_saturating_add(wtex_saturating_multiply(stride, rows - 1), row_bytes);
     if (!holds(memory.size, needed))
         return REFUSE(SOURCE_DATA, NO_SUBJECT,
                       "%s needs %" PRIu64 " bytes for %u rows that are %" PRIu64
@@ -24,10 +24,11 @@ static wtex_status check_rows(wtex_check check, const char *name, wtex_video_pla
 }
 
 static wtex_status check_pixels(wtex_check check, const wtex_pixels *pixels, wtex_size *size) {
-    TRY(check_enum(check, "pixels.channels", pixels->channels, WTEX_CHANNELS_GREY_ALPHA));
-    TRY(check_enum(check, "pixels.type", pixels->type, WTEX_CHANNEL_FLOAT32));
-    TRY(check_enum(check, "pixels.color_space", pixels->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
-    TRY(check_enum(check, "pixels.alpha", pixels->alpha, WTEX_ALPHA_OPAQUE));
+    WTEX_TRY(check_enum(check, "pixels.channels", pixels->channels, WTEX_CHANNELS_GREY_ALPHA));
+    WTEX_TRY(check_enum(check, "pixels.type", pixels->type, WTEX_CHANNEL_FLOAT32));
+    WTEX_TRY(
+        check_enum(check, "pixels.color_space", pixels->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
+    WTEX_TRY(check_enum(check, "pixels.alpha", pixels->alpha, WTEX_ALPHA_OPAQUE));
     *size = (wtex_size){pixels->width, pixels->height, 1};
     wtex_video_plane memory = {pixels->data, pixels->size, pixels->bytes_per_row};
     uint64_t row_bytes = (uint64_t)pixels->width * wtex_pixel_bytes(pixels);
@@ -38,12 +39,12 @@ static wtex_status check_planes(wtex_check check, const wtex_video_frame *video)
     uint64_t sample = video->format == WTEX_VIDEO_P010 ? 2 : 1;
     uint64_t chroma_bytes = sample * wtex_blocks(video->coded_width, 2);
     uint32_t chroma_rows = wtex_blocks(video->coded_height, 2);
-    TRY(check_rows(check, "video.planes[0]", video->planes[0], sample * video->coded_width,
-                   video->coded_height));
+    WTEX_TRY(check_rows(check, "video.planes[0]", video->planes[0], sample * video->coded_width,
+                        video->coded_height));
     if (video->format != WTEX_VIDEO_I420)
         return check_rows(check, "video.planes[1]", video->planes[1], 2 * chroma_bytes,
                           chroma_rows);
-    TRY(check_rows(check, "video.planes[1]", video->planes[1], chroma_bytes, chroma_rows));
+    WTEX_TRY(check_rows(check, "video.planes[1]", video->planes[1], chroma_bytes, chroma_rows));
     return check_rows(check, "video.planes[2]", video->planes[2], chroma_bytes, chroma_rows);
 }
 
@@ -53,10 +54,10 @@ static bool lies_within(wtex_rect rect, wtex_size size) {
 }
 
 static wtex_status check_video(wtex_check check, const wtex_video_frame *video, wtex_size *size) {
-    TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_P010));
-    TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_BT2020));
-    TRY(check_enum(check, "video.primaries", video->primaries, WTEX_PRIMARIES_SMPTE432));
-    TRY(check_enum(check, "video.transfer", video->transfer, WTEX_TRANSFER_HLG));
+    WTEX_TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_P010));
+    WTEX_TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_BT2020));
+    WTEX_TRY(check_enum(check, "video.primaries", video->primaries, WTEX_PRIMARIES_SMPTE432));
+    WTEX_TRY(check_enum(check, "video.transfer", video->transfer, WTEX_TRANSFER_HLG));
     if (video->transfer == WTEX_TRANSFER_PQ || video->transfer == WTEX_TRANSFER_HLG)
         return REFUSE(VIDEO_HDR, NO_SUBJECT,
                       "video.transfer is %s, an HDR transfer function, which wtex does not convert",
@@ -74,19 +75,21 @@ static wtex_status check_video(wtex_check check, const wtex_video_frame *video, 
     return check_planes(check, video);
 }
 
-// A canvas without a size is refused later, as a validation error.
+// A canvas whose texture is invalid, or lacks the mip, has no size. It counts as boundless here, so
+// that check_canvas gets to refuse it with the true cause.
 static wtex_status check_canvas_size(wtex_check check, const wtex_canvas *canvas,
                                      const wtex_texture_info *texture, wtex_size *size) {
-    TRY(check_pointer(check, "canvas.texture", texture));
-    TRY(check_enum(check, "canvas.color_space", canvas->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
-    TRY(check_enum(check, "canvas.alpha", canvas->alpha, WTEX_ALPHA_OPAQUE));
+    WTEX_TRY(check_pointer(check, "canvas.texture", texture));
+    WTEX_TRY(
+        check_enum(check, "canvas.color_space", canvas->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
+    WTEX_TRY(check_enum(check, "canvas.alpha", canvas->alpha, WTEX_ALPHA_OPAQUE));
     *size = texture->invalid || canvas->mip_level >= texture->mip_level_count
                 ? (wtex_size){UINT32_MAX, UINT32_MAX, 1}
                 : wtex_mip_size(texture->size, texture->dimension, canvas->mip_level);
     return WTEX_OK;
 }
 
-// All that JavaScript would throw for.
+// The source must be well formed, and hold the rectangle that is copied.
 static wtex_status check_source(wtex_check check, const wtex_external_source *source,
                                 const wtex_texture_info *canvas, wtex_size copy) {
     int count = (source->pixels != NULL) + (source->canvas != NULL) + (source->video != NULL);
@@ -95,11 +98,11 @@ static wtex_status check_source(wtex_check check, const wtex_external_source *so
                       "source sets %d of pixels, canvas and video, but must set exactly 1", count);
     wtex_size size;
     if (source->pixels)
-        TRY(check_pixels(check, source->pixels, &size));
+        WTEX_TRY(check_pixels(check, source->pixels, &size));
     else if (source->video)
-        TRY(check_video(check, source->video, &size));
+        WTEX_TRY(check_video(check, source->video, &size));
     else
-        TRY(check_canvas_size(check, source->canvas, canvas, &size));
+        WTEX_TRY(check_canvas_size(check, source->canvas, canvas, &size));
     wtex_rect rect = {source->origin.x, source->origin.y, copy.width, copy.height};
     if (!lies_within(rect, size))
         return REFUSE(SOURCE_BOUNDS, NO_SUBJECT,
@@ -111,11 +114,11 @@ static wtex_status check_source(wtex_check check, const wtex_external_source *so
     return WTEX_OK;
 }
 
-// What both textures of the copy must be.
+// What the destination, and a canvas's texture, must both be.
 static wtex_status check_operand(wtex_check check, wtex_box box, const wtex_device_info *device,
                                  wtex_usage needed) {
-    TRY(check_texture(check, box.kind, box.texture, device, false, needed));
-    TRY(check_texture_alive(check, box.texture));
+    WTEX_TRY(check_texture(check, box.kind, box.texture, device, false, needed));
+    WTEX_TRY(check_texture_alive(check, box.texture));
     if (box.texture->dimension != WTEX_DIMENSION_2D)
         return REFUSE(EXTERNAL_DIMENSION, BOX(box), "is %uD, but this call needs 2D",
                       (uint32_t)box.texture->dimension);
@@ -124,25 +127,25 @@ static wtex_status check_operand(wtex_check check, wtex_box box, const wtex_devi
 
 static wtex_status check_destination(wtex_check check, wtex_box box,
                                      const wtex_device_info *device) {
-    const wtex_format_info *row = &wtex_formats[box.texture->format];
-    TRY(check_operand(check, box, device, WTEX_USAGE_COPY_DST | WTEX_USAGE_RENDER_ATTACHMENT));
-    if (!wtex_format_can(row, WTEX_CAN_TAKE_EXTERNAL, device->features))
+    const wtex_format_info *format_info = &wtex_formats[box.texture->format];
+    WTEX_TRY(check_operand(check, box, device, WTEX_USAGE_COPY_DST | WTEX_USAGE_RENDER_ATTACHMENT));
+    if (!wtex_format_can(format_info, WTEX_CAN_TAKE_EXTERNAL, device->features))
         return REFUSE(EXTERNAL_FORMAT, BOX(box),
                       "has format %s, but needs a renderable unorm or float colour format",
-                      row->name);
+                      format_info->name);
     uint32_t planes;
     return check_box(check, box, &planes);
 }
 
 static wtex_status check_canvas(wtex_check check, wtex_box box, const wtex_device_info *device) {
-    const wtex_format_info *row = &wtex_formats[box.texture->format];
-    TRY(check_operand(check, box, device, WTEX_USAGE_TEXTURE_BINDING));
-    if (row->planes != WTEX_PLANE_COLOR || wtex_format_is_integer(row))
+    const wtex_format_info *format_info = &wtex_formats[box.texture->format];
+    WTEX_TRY(check_operand(check, box, device, WTEX_USAGE_TEXTURE_BINDING));
+    if (format_info->planes != WTEX_PLANE_COLOR || wtex_format_is_integer(format_info))
         return REFUSE(
             CANVAS_FORMAT, BOX(box),
             "has format %s, but a canvas needs a colour format that is not an integer one",
-            row->name);
-    TRY(check_mip(check, box.kind, box.texture, box.at->mip_level));
+            format_info->name);
+    WTEX_TRY(check_mip(check, box.kind, box.texture, box.at->mip_level));
     if (box.at->origin.z >= box.texture->size.depth)
         return REFUSE(CANVAS_LAYER, BOX(box), "has layers 0 to %u, but layer is %u",
                       box.texture->size.depth - 1, box.at->origin.z);
@@ -156,21 +159,21 @@ wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info
                                         const wtex_texture_info *texture, wtex_extent extent,
                                         wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "device", device));
-    TRY(check_pointer(check, "source", source));
-    TRY(check_pointer(check, "destination", destination));
+    WTEX_TRY(check_pointer(check, "device", device));
+    WTEX_TRY(check_pointer(check, "source", source));
+    WTEX_TRY(check_pointer(check, "destination", destination));
     wtex_texture_copy at = {NULL, destination->mip_level, destination->origin, destination->aspect};
-    TRY(CHECK_SIDE("destination", &at, texture));
-    TRY(check_enum(check, "destination.color_space", destination->color_space,
-                   WTEX_COLOR_SPACE_DISPLAY_P3));
+    WTEX_TRY(CHECK_SIDE("destination", &at, texture));
+    WTEX_TRY(check_enum(check, "destination.color_space", destination->color_space,
+                        WTEX_COLOR_SPACE_DISPLAY_P3));
     wtex_box to = {"destination", texture, &at, wtex_extent_size(extent)};
-    TRY(check_source(check, source, canvas, to.size));
-    TRY(check_destination(check, to, device));
+    WTEX_TRY(check_source(check, source, canvas, to.size));
+    WTEX_TRY(check_destination(check, to, device));
     if (!source->canvas)
         return WTEX_OK;
     wtex_texture_copy layer = {.mip_level = source->canvas->mip_level,
                                .origin.z = source->canvas->layer};
     wtex_box from = {"canvas", canvas, &layer, to.size};
-    TRY(check_canvas(check, from, device));
+    WTEX_TRY(check_canvas(check, from, device));
     return check_disjoint(check, from, to);
 }

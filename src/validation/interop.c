@@ -4,7 +4,7 @@
 wtex_status wtex_validate_import(const char *call, const wtex_import_info *import,
                                  wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "import", import));
+    WTEX_TRY(check_pointer(check, "import", import));
     if (import->missing)
         return check_pointer(check, import->missing, NULL);
     if (import->lock_queue != import->unlock_queue)
@@ -21,7 +21,7 @@ wtex_status wtex_validate_import(const char *call, const wtex_import_info *impor
 wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *device,
                                    wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "device", device));
+    WTEX_TRY(check_pointer(check, "device", device));
     if (device->major < 1 || (device->major == 1 && device->minor < 2))
         return REFUSE(IMPORT_VERSION, NO_SUBJECT,
                       "the device has Vulkan %u.%u, but wtex needs Vulkan 1.2", device->major,
@@ -78,7 +78,7 @@ static wtex_status check_image(wtex_check check, const wtex_wrap_info *image,
 wtex_status wtex_validate_wrap(const char *call, const wtex_wrap_info *image,
                                wtex_texture_info *texture, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "image", image));
+    WTEX_TRY(check_pointer(check, "image", image));
     if (!image->has_image)
         return check_pointer(check, "image.image", NULL);
     texture->wrapped = true;
@@ -95,16 +95,16 @@ wtex_status wtex_validate_layout(const char *call, const char *name,
                                  const wtex_texture_info *texture, wtex_usage usage,
                                  const wtex_layout_info *layout, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "texture", texture));
-    TRY(check_pointer(check, name, layout));
-    const wtex_format_info *row = &wtex_formats[texture->format];
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    WTEX_TRY(check_pointer(check, name, layout));
+    const wtex_format_info *format_info = &wtex_formats[texture->format];
     if (!layout->name)
         return REFUSE(LAYOUT_UNKNOWN, TEXTURE(texture),
                       "has VkImageLayout %u as %s, but wtex cannot leave an image in that layout",
                       layout->value, name);
-    if (layout->planes && !(layout->planes & row->planes))
+    if (layout->planes && !(layout->planes & format_info->planes))
         return REFUSE(LAYOUT_USAGE, TEXTURE(texture), "has format %s, which does not allow %s %s",
-                      row->name, name, layout->name);
+                      format_info->name, name, layout->name);
     if (layout->needs && !(layout->needs & usage))
         return REFUSE(LAYOUT_USAGE, TEXTURE(texture), "has usage %s, but %s %s needs one of %s",
                       wtex_usage_text(usage).text, name, layout->name,
@@ -117,30 +117,30 @@ wtex_status wtex_validate_set_layouts(const char *call, const wtex_encoder_info 
                                       const wtex_layout_info *before, const wtex_layout_info *after,
                                       wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_frame_encoder(check, encoder));
-    TRY(check_pointer(check, "texture", texture));
-    TRY(check_texture(check, "texture", texture, encoder->device, true, 0));
+    WTEX_TRY(check_frame_encoder(check, encoder));
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    WTEX_TRY(check_texture(check, "texture", texture, encoder->device, true, 0));
     if (before)
-        TRY(wtex_validate_layout(call, "before", texture, usage, before, error));
+        WTEX_TRY(wtex_validate_layout(call, "before", texture, usage, before, error));
     else if (texture->no_transfer_dst)
-        TRY(check_discard(check, texture, usage));
+        WTEX_TRY(check_discard(check, texture, usage));
     return wtex_validate_layout(call, "after", texture, usage, after, error);
 }
 
 wtex_status wtex_validate_expose_texture(const char *call, const wtex_texture_info *texture,
                                          wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "texture", texture));
-    TRY(check_valid(check, TEXTURE(texture), texture->invalid));
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid));
     return check_texture_alive(check, texture);
 }
 
 wtex_status wtex_validate_expose_view(const char *call, const wtex_view_info *view,
                                       wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "view", view));
-    TRY(check_valid(check, VIEW(view), view->invalid));
-    TRY(check_texture_alive(check, view->texture));
+    WTEX_TRY(check_pointer(check, "view", view));
+    WTEX_TRY(check_valid(check, VIEW(view), view->invalid));
+    WTEX_TRY(check_texture_alive(check, view->texture));
     if (!(view->usage &
           (WTEX_USAGE_TEXTURE_BINDING | WTEX_USAGE_STORAGE_BINDING | WTEX_USAGE_RENDER_ATTACHMENT)))
         return REFUSE(EXPOSE_VIEW_USAGE, VIEW(view),
@@ -153,7 +153,7 @@ wtex_status wtex_validate_expose_view(const char *call, const wtex_view_info *vi
 wtex_status wtex_validate_expose_buffer(const char *call, const wtex_buffer_info *buffer,
                                         wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "buffer", buffer));
-    TRY(check_valid(check, BUFFER(buffer), buffer->invalid));
+    WTEX_TRY(check_pointer(check, "buffer", buffer));
+    WTEX_TRY(check_valid(check, BUFFER(buffer), buffer->invalid));
     return check_buffer_alive(check, buffer);
 }

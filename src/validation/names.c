@@ -1,9 +1,10 @@
 // The names of statuses, features, flags and objects.
 #include "validation/names.h"
 
+#include "base/base.h"
 #include <stdio.h>
 
-// Two labels of this many bytes leave room in a message for every number.
+// Longer labels are cut, so that a message that names two objects still has room for its numbers.
 #define LABEL_LIMIT 96
 
 const char *wtex_status_name(wtex_status status) {
@@ -19,7 +20,7 @@ const char *wtex_status_name(wtex_status status) {
         [WTEX_RANGE_ERROR] = "range error",
         [WTEX_UNAVAILABLE] = "unavailable",
     };
-    return (uint32_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";
+    return (uint32_t)status < WTEX_LENGTH(names) ? names[status] : "unknown status";
 }
 
 const char *wtex_feature_name(wtex_features feature) {
@@ -40,9 +41,9 @@ const char *wtex_feature_name(wtex_features feature) {
         "texture-formats-tier2",
         "texture-component-swizzle",
     };
-    _Static_assert((1U << sizeof names / sizeof *names) - 1 == WTEX_FEATURES_ALL,
+    _Static_assert((1U << WTEX_LENGTH(names)) - 1 == WTEX_FEATURES_ALL,
                    "one name for each feature");
-    for (uint32_t bit = 0; bit < sizeof names / sizeof *names; bit++)
+    for (uint32_t bit = 0; bit < WTEX_LENGTH(names); bit++)
         if (feature == 1U << bit)
             return names[bit];
     return NULL;
@@ -99,9 +100,9 @@ wtex_text wtex_buffer_usage_text(wtex_buffer_usage usage) {
     return flags_text(usage, names);
 }
 
-wtex_text wtex_without_feature(const wtex_format_info *row, wtex_capability capability) {
+wtex_text wtex_without_feature(const wtex_format_info *format_info, wtex_capability capability) {
     wtex_text out = {""};
-    const char *feature = wtex_feature_name(row->needs[capability]);
+    const char *feature = wtex_feature_name(format_info->needs[capability]);
     if (feature)
         snprintf(out.text, sizeof out.text, " without the feature %s", feature);
     return out;

@@ -17,7 +17,7 @@ wtex_text wtex_usage_text(wtex_usage usage);
 wtex_text wtex_buffer_usage_text(wtex_buffer_usage usage);
 
 // " without the feature <name>" where a feature gives the format the capability, else "".
-wtex_text wtex_without_feature(const wtex_format_info *row, wtex_capability capability);
+wtex_text wtex_without_feature(const wtex_format_info *format_info, wtex_capability capability);
 
 // WebGPU's names for known values.
 const char *wtex_aspect_name(wtex_aspect aspect);

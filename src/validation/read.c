@@ -1,27 +1,30 @@
 // Reading textures into the caller's memory.
 #include "validation/box.h"
 
-// A read whose arguments are known values, on `device`, inside a frame's encoder or not.
+// What every kind of read must hold to, once its pointers and enums are checked. A read `in_frame`
+// is a command of an encoder, so finishing that encoder is what refuses a destroyed texture.
 static wtex_status check_read(wtex_check check, const wtex_device_info *device, bool in_frame,
                               wtex_box box, wtex_read_as as, wtex_read_info *resolved) {
     const wtex_texture_info *texture = box.texture;
-    const wtex_format_info *row = &wtex_formats[texture->format];
-    if (as == WTEX_READ_FLOATS && (wtex_format_is_compressed(row) || wtex_format_is_integer(row) ||
-                                   wtex_format_planes(row, box.at->aspect) == WTEX_PLANE_STENCIL))
+    const wtex_format_info *format_info = &wtex_formats[texture->format];
+    if (as == WTEX_READ_FLOATS &&
+        (wtex_format_is_compressed(format_info) || wtex_format_is_integer(format_info) ||
+         wtex_format_planes(format_info, box.at->aspect) == WTEX_PLANE_STENCIL))
         return REFUSE(READ_FLOATS, TEXTURE(texture),
                       "has format %s, whose aspect %s cannot be read as floats; read its bytes "
                       "with wtex_texture_read or WTEX_READ_BYTES",
-                      row->name, wtex_aspect_name(box.at->aspect));
-    TRY(check_texture(check, box.kind, texture, device, in_frame, WTEX_USAGE_COPY_SRC));
+                      format_info->name, wtex_aspect_name(box.at->aspect));
+    WTEX_TRY(check_texture(check, box.kind, texture, device, in_frame, WTEX_USAGE_COPY_SRC));
     if (!in_frame)
-        TRY(check_texture_alive(check, texture));
+        WTEX_TRY(check_texture_alive(check, texture));
     wtex_linear_info *texels = &resolved->texels;
-    TRY(check_linear_box(check, box, false, texels));
+    WTEX_TRY(check_linear_box(check, box, false, texels));
     uint64_t rows = (uint64_t)texels->rows * box.size.depth;
-    texels->bytes = saturating_multiply(texels->row_bytes, rows);
+    texels->bytes = wtex_saturating_multiply(texels->row_bytes, rows);
     resolved->bytes =
         as == WTEX_READ_FLOATS
-            ? saturating_multiply((uint64_t)box.size.width * row->channels * sizeof(float), rows)
+            ? wtex_saturating_multiply(
+                  (uint64_t)box.size.width * format_info->channels * sizeof(float), rows)
             : texels->bytes;
     return WTEX_OK;
 }
@@ -29,8 +32,8 @@ static wtex_status check_read(wtex_check check, const wtex_device_info *device, 
 static wtex_status check_box_read(wtex_check check, const wtex_device_info *device, bool in_frame,
                                   const wtex_texture_copy *source, const wtex_texture_info *texture,
                                   wtex_extent extent, wtex_read_as as, wtex_read_info *resolved) {
-    TRY(CHECK_SIDE("source", source, texture));
-    TRY(check_enum(check, "as", as, WTEX_READ_FLOATS));
+    WTEX_TRY(CHECK_SIDE("source", source, texture));
+    WTEX_TRY(check_enum(check, "as", as, WTEX_READ_FLOATS));
     wtex_box box = {"texture", texture, source, wtex_extent_size(extent)};
     return check_read(check, device, in_frame, box, as, resolved);
 }
@@ -40,14 +43,14 @@ wtex_status wtex_validate_texture_read(const char *call, const wtex_texture_info
                                        wtex_error *error) {
     static const wtex_texture_copy corner = {0};
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "texture", texture));
-    const wtex_format_info *row = &wtex_formats[texture->format];
-    if (wtex_format_is_compressed(row) ||
-        (row->planes != WTEX_PLANE_COLOR && texture->format != WTEX_FORMAT_DEPTH32_FLOAT))
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    const wtex_format_info *format_info = &wtex_formats[texture->format];
+    if (wtex_format_is_compressed(format_info) ||
+        (format_info->planes != WTEX_PLANE_COLOR && texture->format != WTEX_FORMAT_DEPTH32_FLOAT))
         return REFUSE(READ_FORMAT, TEXTURE(texture),
                       "has format %s, but this call takes uncompressed colour formats and "
                       "depth32float; wtex_read_texture takes more",
-                      row->name);
+                      format_info->name);
     wtex_extent extent = {texture->size.width, texture->size.height, 1};
     return check_box_read(check, texture->device, false, &corner, texture, extent, as, resolved);
 }
@@ -58,7 +61,7 @@ wtex_status wtex_validate_read_texture(const char *call, const wtex_device_info 
                                        wtex_read_as as, wtex_read_info *resolved,
                                        wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "device", device));
+    WTEX_TRY(check_pointer(check, "device", device));
     return check_box_read(check, device, false, source, texture, extent, as, resolved);
 }
 
@@ -68,7 +71,7 @@ wtex_status wtex_validate_encoder_read(const char *call, const wtex_encoder_info
                                        wtex_read_as as, wtex_read_info *resolved,
                                        wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_frame_encoder(check, encoder));
+    WTEX_TRY(check_frame_encoder(check, encoder));
     return check_box_read(check, encoder->device, true, source, texture, extent, as, resolved);
 }
 
@@ -77,8 +80,8 @@ wtex_status wtex_validate_read_destination(const char *call, const char *label, 
                                            wtex_error *error) {
     wtex_check check = {call, error};
     size_t unit = floats ? sizeof(float) : 1;
-    TRY(check_data(check, data, count));
-    if (!holds(saturating_multiply(count, unit), bytes))
+    WTEX_TRY(check_data(check, data, count));
+    if (!holds(wtex_saturating_multiply(count, unit), bytes))
         return REFUSE(READ_SIZE, "texture", label,
                       "is read as %" PRIu64 " %s, but data has room for %zu", bytes / unit,
                       floats ? "floats" : "bytes", count);

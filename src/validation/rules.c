@@ -4,31 +4,31 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-typedef struct rule_row {
+typedef struct rule_info {
     const char *name;
     const char *text;
     wtex_status status;
-} rule_row;
+} rule_info;
 
-static const rule_row *row_of(wtex_rule rule) {
-    static const rule_row rows[WTEX_RULE_COUNT] = {{"NONE", "", WTEX_OK},
-#define ROW(id, kind, text) {#id, text, WTEX_##kind##_ERROR},
-                                                   WTEX_RULES(ROW)
-#undef ROW
+static const rule_info *info_of(wtex_rule rule) {
+    static const rule_info rules[WTEX_RULE_COUNT] = {{"NONE", "", WTEX_OK},
+#define RULE_INFO(id, kind, text) {#id, text, WTEX_##kind##_ERROR},
+                                                     WTEX_RULES(RULE_INFO)
+#undef RULE_INFO
     };
-    return &rows[(uint32_t)rule < WTEX_RULE_COUNT ? rule : WTEX_RULE_NONE];
+    return &rules[(uint32_t)rule < WTEX_RULE_COUNT ? rule : WTEX_RULE_NONE];
 }
 
 const char *wtex_rule_name(wtex_rule rule) {
-    return row_of(rule)->name;
+    return info_of(rule)->name;
 }
 
 const char *wtex_rule_text(wtex_rule rule) {
-    return row_of(rule)->text;
+    return info_of(rule)->text;
 }
 
 wtex_status wtex_rule_status(wtex_rule rule) {
-    return row_of(rule)->status;
+    return info_of(rule)->status;
 }
 
 void wtex_refuse(wtex_check check, wtex_rule rule, const char *kind, const char *label,

@@ -4,7 +4,7 @@
 wtex_status wtex_validate_finish(const char *call, const wtex_encoder_info *encoder,
                                  bool frame_ended, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_encoder(check, encoder));
     if (frame_ended)
         return REFUSE(FRAME_ENDED, ENCODER(encoder),
                       "is of a frame that has ended; finish it before wtex_frame_end");
@@ -14,7 +14,7 @@ wtex_status wtex_validate_finish(const char *call, const wtex_encoder_info *enco
 wtex_status wtex_validate_encoder_submit(const char *call, const wtex_encoder_info *encoder,
                                          wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_encoder(check, encoder));
     if (encoder->in_frame)
         return REFUSE(FRAME_SUBMIT, ENCODER(encoder),
                       "records into the application's command buffer; call wtex_encoder_finish "
@@ -27,9 +27,9 @@ wtex_status wtex_validate_submit(const char *call, const wtex_device_info *devic
                                  wtex_error *error) {
     const char *kind = "command buffer";
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "device", device));
-    TRY(check_pointer(check, "an element of commands", commands));
-    TRY(check_object(check, THE(kind, commands), commands->invalid, commands->device, device));
+    WTEX_TRY(check_pointer(check, "device", device));
+    WTEX_TRY(check_pointer(check, "an element of commands", commands));
+    WTEX_TRY(check_object(check, THE(kind, commands), commands->invalid, commands->device, device));
     if (repeated)
         return REFUSE(SUBMIT_REPEATED, THE(kind, commands), "is listed more than once");
     if (commands->used)
@@ -40,8 +40,8 @@ wtex_status wtex_validate_submit(const char *call, const wtex_device_info *devic
 wtex_status wtex_validate_submit_texture(const char *call, const wtex_texture_info *texture,
                                          bool layouts_stated, wtex_error *error) {
     wtex_check check = {call, error};
-    TRY(check_pointer(check, "texture", texture));
-    TRY(check_texture_alive(check, texture));
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    WTEX_TRY(check_texture_alive(check, texture));
     if (texture->swapchain && !layouts_stated)
         return REFUSE(SWAPCHAIN_LAYOUTS, TEXTURE(texture),
                       "is a swapchain image, which has no resting layout; state its layouts with "

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-// What JavaScript's bindings would throw for.
+// The descriptor's enums and swizzle, which must be sound before any rule can read them.
 static wtex_status check_desc(wtex_check check, const wtex_view_desc *desc) {
-    TRY(check_enum(check, "format", desc->format, WTEX_FORMAT_LAST));
-    TRY(check_enum(check, "dimension", desc->dimension, WTEX_VIEW_DIMENSION_3D));
-    TRY(check_enum(check, "aspect", desc->aspect, WTEX_ASPECT_DEPTH_ONLY));
+    WTEX_TRY(check_enum(check, "format", desc->format, WTEX_FORMAT_LAST));
+    WTEX_TRY(check_enum(check, "dimension", desc->dimension, WTEX_VIEW_DIMENSION_3D));
+    WTEX_TRY(check_enum(check, "aspect", desc->aspect, WTEX_ASPECT_DEPTH_ONLY));
     if (desc->swizzle && (strspn(desc->swizzle, "rgba01") != 4 || desc->swizzle[4]))
         return REFUSE(SWIZZLE_SYNTAX, VIEW(desc),
                       "has a swizzle that is not four of the characters rgba01: %s",
@@ -57,6 +57,7 @@ static uint32_t rest(uint32_t total, uint32_t base) {
     return total > base ? total - base : 0;
 }
 
+// The view that the descriptor asks for, with every default filled in. It may break rules.
 static wtex_view_info resolve(const wtex_texture_info *texture, const wtex_view_desc *desc) {
     uint32_t planes = wtex_format_planes(&wtex_formats[texture->format], desc->aspect);
     wtex_view_dimension dimension = desc->dimension ? desc->dimension : default_dimension(texture);
@@ -79,7 +80,7 @@ static wtex_view_info resolve(const wtex_texture_info *texture, const wtex_view_
     return view;
 }
 
-// A view's message names both it and its texture.
+// The texture's name, for a message whose subject is one of its views.
 #define OF(texture) wtex_subject(TEXTURE(texture)).text
 
 static wtex_status check_format(wtex_check check, const wtex_view_info *view) {
@@ -157,7 +158,7 @@ static wtex_status check_shape(wtex_check check, const wtex_view_info *view) {
         return REFUSE(VIEW_MULTISAMPLED, VIEW(view),
                       "has dimension %s, but %s is multisampled and needs 2d",
                       wtex_view_dimension_name(view->dimension), OF(texture));
-    TRY(check_ranges(check, view));
+    WTEX_TRY(check_ranges(check, view));
     uint32_t layers = view->array_layer_count;
     if (shape->array ? layers % shape->layers != 0 : layers != shape->layers)
         return REFUSE(VIEW_LAYER_COUNT, VIEW(view),
@@ -172,12 +173,13 @@ static wtex_status check_view(wtex_check check, const wtex_view_desc *desc,
     const wtex_texture_info *texture = view->texture;
     // A missing feature comes first, because JavaScript throws for it before validating.
     if (desc->format)
-        TRY(wtex_check_format_feature(check, VIEW(view), desc->format, texture->device->features));
-    TRY(check_valid(check, TEXTURE(texture), texture->invalid));
+        WTEX_TRY(
+            wtex_check_format_feature(check, VIEW(view), desc->format, texture->device->features));
+    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid));
     uint32_t planes;
-    TRY(check_aspect(check, "texture", texture, desc->aspect, &planes));
-    TRY(check_format(check, view));
-    TRY(check_view_usage(check, view));
+    WTEX_TRY(check_aspect(check, "texture", texture, desc->aspect, &planes));
+    WTEX_TRY(check_format(check, view));
+    WTEX_TRY(check_view_usage(check, view));
     return check_shape(check, view);
 }
 
@@ -188,8 +190,8 @@ wtex_status wtex_validate_view_create(const char *call, const wtex_texture_info 
     wtex_check check = {call, error};
     if (!desc)
         desc = &defaults;
-    TRY(check_pointer(check, "texture", texture));
-    TRY(check_desc(check, desc));
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    WTEX_TRY(check_desc(check, desc));
     *resolved = resolve(texture, desc);
     wtex_status status = check_view(check, desc, resolved);
     resolved->invalid = status != WTEX_OK;

@@ -22,24 +22,25 @@ TEST(names_lead_back_to_their_formats) {
 TEST(rows_agree_with_their_names) {
     static const char *const numerics[] = {"unorm", "snorm", "uint", "sint", "float"};
     for (wtex_format format = 1; format <= WTEX_FORMAT_LAST; format++) {
-        const wtex_format_info *row = &wtex_formats[format];
-        test_context("%s", row->name);
-        CHECK_EQ(row->srgb, strstr(row->name, "-srgb") != NULL);
-        if (row->srgb) {
+        const wtex_format_info *format_info = &wtex_formats[format];
+        test_context("%s", format_info->name);
+        CHECK_EQ(format_info->srgb, strstr(format_info->name, "-srgb") != NULL);
+        if (format_info->srgb) {
             char name[64];
-            snprintf(name, sizeof name, "%s-srgb", wtex_formats[row->sibling].name);
-            CHECK(strcmp(name, row->name) == 0 && wtex_formats[row->sibling].sibling == format);
+            snprintf(name, sizeof name, "%s-srgb", wtex_formats[format_info->sibling].name);
+            CHECK(strcmp(name, format_info->name) == 0 &&
+                  wtex_formats[format_info->sibling].sibling == format);
         }
-        if (row->planes != WTEX_PLANE_COLOR)
+        if (format_info->planes != WTEX_PLANE_COLOR)
             continue;
-        CHECK(strstr(row->name, numerics[row->numeric]));
+        CHECK(strstr(format_info->name, numerics[format_info->numeric]));
         // Each channel is a letter before the name of the numbers, as in rg11b10ufloat.
-        const char *end = strstr(row->name, numerics[row->numeric]);
+        const char *end = strstr(format_info->name, numerics[format_info->numeric]);
         unsigned letters = 0;
-        for (const char *c = row->name; c < end; c++)
+        for (const char *c = format_info->name; c < end; c++)
             letters += strchr("rgba", *c) != NULL;
-        if (!wtex_format_is_compressed(row))
-            CHECK_EQ(row->channels, letters);
+        if (!wtex_format_is_compressed(format_info))
+            CHECK_EQ(format_info->channels, letters);
     }
 }
 
@@ -133,15 +134,16 @@ static void check_entry(void) {
         "required_feature", "renderable", "multisample",  "resolve",
         "blendable",        "storage",    "dimension_3d", "external_image_dst"};
     wtex_format format = wtex_format_from_name(cell("name"));
-    const wtex_format_info *row = &wtex_formats[format];
+    const wtex_format_info *format_info = &wtex_formats[format];
     test_context("%s", cell("name"));
     CHECK_EQ(format, number("webgpu_h_value"));
-    CHECK_EQ(row->block_width, number("block_width"));
-    CHECK_EQ(row->block_height, number("block_height"));
-    CHECK_EQ(row->sibling, wtex_format_from_name(cell("srgb_sibling")));
+    CHECK_EQ(format_info->block_width, number("block_width"));
+    CHECK_EQ(format_info->block_height, number("block_height"));
+    CHECK_EQ(format_info->sibling, wtex_format_from_name(cell("srgb_sibling")));
     CHECK(strcmp(vk_names[format], cell("vk_format")) == 0);
     for (int i = 0; i < WTEX_CAPABILITY_COUNT; i++)
-        CHECK_MSG(row->needs[i] == needs(columns[i]), "%s is not %s", columns[i], cell(columns[i]));
+        CHECK_MSG(format_info->needs[i] == needs(columns[i]), "%s is not %s", columns[i],
+                  cell(columns[i]));
     check_plane(format, "color", WTEX_PLANE_COLOR, WTEX_ASPECT_ALL);
     check_plane(format, "depth", WTEX_PLANE_DEPTH, WTEX_ASPECT_DEPTH_ONLY);
     check_plane(format, "stencil", WTEX_PLANE_STENCIL, WTEX_ASPECT_STENCIL_ONLY);
