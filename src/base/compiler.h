@@ -3,6 +3,7 @@
 #ifndef WTEX_BASE_COMPILER_H
 #define WTEX_BASE_COMPILER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __GNUC__
@@ -53,6 +54,24 @@ WTEX_INLINE uint64_t wtex_saturating_multiply(uint64_t a, uint64_t b) {
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 #else
     return b != 0 && a > UINT64_MAX / b ? UINT64_MAX : a * b;
+#endif
+}
+
+// Whether a number's least significant byte comes first in memory. Compilers fold it to a constant.
+static inline bool wtex_is_little_endian(void) {
+    const uint16_t one = 1;
+    return *(const unsigned char *)&one == 1;
+}
+
+// Adds four floats to four others, as one vector instruction. Given the plain loop inside a longer
+// one, gcc vectorises the longer one instead, which is slower where that looks up tables.
+static inline void wtex_add_four(float sum[4], const float more[4]) {
+#ifdef __GNUC__
+    typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
+    *(four *)sum += *(const four *)more;
+#else
+    for (int i = 0; i < 4; i++)
+        sum[i] += more[i];
 #endif
 }
 

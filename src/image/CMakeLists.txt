@@ -1,6 +1,6 @@
 # wtex::image. It shares the core's public types and links none of its code.
 find_package(PkgConfig REQUIRED)
-set(modules libpng libjpeg libwebp libwebpdemux libexif lcms2 zlib)
+set(modules libpng libjpeg libwebp libwebpdemux lcms2 zlib)
 pkg_check_modules(wtex_codecs REQUIRED IMPORTED_TARGET ${modules})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -10,10 +10,6 @@ enum {
     SHORT_BAND_ROWS = 64
 };
 
-static uint32_t min(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 bool wtex_job_set_size(wtex_job *job, uint32_t width, uint32_t height) {
     uint64_t pixels = (uint64_t)width * height;
     bool too_many = pixels > job->options.max_pixels;
@@ -42,7 +38,7 @@ bool wtex_job_begin(wtex_job *job, bool whole) {
         return wtex_job_fail_memory(job);
     bool reorients = wtex_job_reorients(job);
     bool in_place = !color->converts && !reorients;
-    uint32_t short_rows = min(SHORT_BAND_ROWS, job->height);
+    uint32_t short_rows = WTEX_MIN((uint32_t)SHORT_BAND_ROWS, job->height);
     job->band_rows = whole ? job->height : short_rows;
     job->band_row_bytes = job->width * wtex_layout_bytes(color->from);
 
@@ -65,7 +61,7 @@ uint8_t *wtex_job_band(const wtex_job *job, uint32_t y) {
 }
 
 uint32_t wtex_job_band_rows(const wtex_job *job, uint32_t y) {
-    return min(job->band_rows, job->height - y);
+    return WTEX_MIN(job->band_rows, job->height - y);
 }
 
 void wtex_job_commit(wtex_job *job, uint32_t y) {
@@ -80,7 +76,7 @@ void wtex_job_commit(wtex_job *job, uint32_t y) {
     }
     for (uint32_t done = 0; done < count; done += SHORT_BAND_ROWS) {
         const uint8_t *rows = job->band + done * job->band_row_bytes;
-        uint32_t part = min(SHORT_BAND_ROWS, count - done);
+        uint32_t part = WTEX_MIN((uint32_t)SHORT_BAND_ROWS, count - done);
         if (color->converts) {
             wtex_color_convert(color, rows, job->converted, (size_t)part * job->width);
             rows = job->converted;

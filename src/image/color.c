@@ -1,9 +1,11 @@
 // Converts pixels: stored values to linear light, then light to the sRGB curve in floats.
 //
 // Little CMS gives the light. It clips on its fast paths and is slow on its float path, so where
-// channels are independent it is asked once for each code, and pixels add up its answers.
+// channels are independent it is asked once for each code (a channel's stored value), and pixels
+// add up its answers. "Deep" means 16 bits a channel, where the rest have 8.
 #include "image/color.h"
 
+#include "base/compiler.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +57,8 @@ static bool build_lights(wtex_color *color) {
     // Each channel's entries include the light of black, which a sum must count once.
     wtex_light black = lights[0];
     for (size_t i = codes; i < channels * codes; i++)
-        lights[i] -= black;
+        for (size_t c = 0; c < 3; c++)
+            lights[i].rgb[c] -= black.rgb[c];
     return true;
 }
 
@@ -96,6 +99,18 @@ static inline unsigned code_at(const void *in, size_t i, bool deep) {
     return deep ? ((const uint16_t *)in)[i] : ((const uint8_t *)in)[i];
 }
 
+static inline wtex_light sum(wtex_light a, wtex_light b, wtex_light c) {
+    wtex_add_four(a.rgb, b.rgb);
+    wtex_add_four(a.rgb, c.rgb);
+    return a;
+}
+
+static inline wtex_light scaled(wtex_light light, float factor) {
+    for (size_t i = 0; i < 4; i++)
+        light.rgb[i] *= factor;
+    return light;
+}
+
 static inline void add_lights(const wtex_color *color, const void *in, wtex_light *out,
                               size_t count, bool deep) {
     size_t codes = deep ? 65536 : 256, step = color->from.colors + color->from.alpha;
@@ -105,9 +120,9 @@ static inline void add_lights(const wtex_color *color, const void *in, wtex_ligh
             out[i] = lights[code_at(in, i * step, deep)];
     else
         for (size_t i = 0; i < count; i++)
-            out[i] = lights[code_at(in, i * step, deep)] +
-                     lights[codes + code_at(in, i * step + 1, deep)] +
-                     lights[2 * codes + code_at(in, i * step + 2, deep)];
+            out[i] = sum(lights[code_at(in, i * step, deep)],
+                         lights[codes + code_at(in, i * step + 1, deep)],
+                         lights[2 * codes + code_at(in, i * step + 2, deep)]);
 }
 
 static void transform_lights(const wtex_color *color, const void *in, wtex_light *out, size_t count,
@@ -122,45 +137,49 @@ static void transform_lights(const wtex_color *color, const void *in, wtex_light
     cmsDoTransform(color->transform, values, out, (cmsUInt32Number)count);
 }
 
+// The square of a 16-bit fraction.
+static inline float squared(float root) {
+    return root * (root * (1 / (65535.0F * 65535.0F)));
+}
+
 static void resample_lights(const wtex_color *color, const void *in, wtex_light *out,
                             size_t count) {
     uint16_t roots[BLOCK][3];
     cmsDoTransform(color->resampled, in, roots, (cmsUInt32Number)count);
-    for (size_t i = 0; i < count; i++) {
-        wtex_light wide = {roots[i][0], roots[i][1], roots[i][2]};
-        wide *= wide * (1 / (65535.0F * 65535.0F));
-        out[i] = color->wide[0] * wide[0] + color->wide[1] * wide[1] + color->wide[2] * wide[2];
-    }
+    for (size_t i = 0; i < count; i++)
+        out[i] = sum(scaled(color->wide[0], squared(roots[i][0])),
+                     scaled(color->wide[1], squared(roots[i][1])),
+                     scaled(color->wide[2], squared(roots[i][2])));
 }
 
 // ---- Light to the result. Negative light takes the mirrored curve.
-
-typedef int32_t int4 __attribute__((vector_size(16)));
 
 static void store_halves(const wtex_color *color, const wtex_light *lights, const uint8_t *in,
                          uint16_t *out, size_t count) {
     const uint16_t *halves = color->halves;
     size_t colors = color->to.colors, step = colors + color->to.alpha;
-    int32_t steps[BLOCK][4], signs[BLOCK][4];
-    for (size_t i = 0; i < count; i++) {
-        int4 bits = (int4)lights[i];
+    int32_t steps[BLOCK * 4], signs[BLOCK * 4];
+    // One flat loop with masks for its conditions, which compilers vectorise well.
+    for (size_t i = 0; i < count * 4; i++) {
+        uint32_t bits;
+        memcpy(&bits, (const uint8_t *)lights + i * sizeof bits, sizeof bits);
         // The nearest step, kept within the table, as infinities and NaNs are too.
-        int4 at = ((((bits & INT32_MAX) >> (STEP_SHIFT - 1)) + 1) >> 1) - FIRST_STEP;
-        int4 lit = at > 0, over = at >= STEPS;
-        at = (at & lit & ~over) | (over & (STEPS - 1));
-        int4 sign = (bits >> 16) & 0x8000 & lit;
-        memcpy(steps[i], &at, sizeof at);
-        memcpy(signs[i], &sign, sizeof sign);
+        uint32_t nearest = ((bits & INT32_MAX) + (1 << (STEP_SHIFT - 1))) >> STEP_SHIFT;
+        int32_t at = (int32_t)nearest - FIRST_STEP, lit = -(at > 0), over = -(at >= STEPS);
+        steps[i] = (at & lit & ~over) | (over & (STEPS - 1));
+        signs[i] = (int32_t)(bits >> 16) & 0x8000 & lit;
     }
+    // NOLINTBEGIN(clang-analyzer-core.uninitialized.ArraySubscript): it supposes count * 4 is odd
     if (colors == 1)
         for (size_t i = 0; i < count; i++)
-            out[i * step] = (uint16_t)(halves[steps[i][1]] | signs[i][1]);
+            out[i * step] = (uint16_t)(halves[steps[4 * i + 1]] | signs[4 * i + 1]);
     else
         for (size_t i = 0; i < count; i++) {
-            out[i * step] = (uint16_t)(halves[steps[i][0]] | signs[i][0]);
-            out[i * step + 1] = (uint16_t)(halves[steps[i][1]] | signs[i][1]);
-            out[i * step + 2] = (uint16_t)(halves[steps[i][2]] | signs[i][2]);
+            out[i * step] = (uint16_t)(halves[steps[4 * i]] | signs[4 * i]);
+            out[i * step + 1] = (uint16_t)(halves[steps[4 * i + 1]] | signs[4 * i + 1]);
+            out[i * step + 2] = (uint16_t)(halves[steps[4 * i + 2]] | signs[4 * i + 2]);
         }
+    // NOLINTEND(clang-analyzer-core.uninitialized.ArraySubscript)
     if (color->to.alpha)
         for (size_t i = colors; i < count * step; i += step)
             out[i] = halves[STEPS + in[i]];
@@ -171,7 +190,7 @@ static void store_floats(const wtex_color *color, const wtex_light *lights, cons
     size_t colors = color->to.colors, step = colors + color->to.alpha;
     for (size_t i = 0; i < count; i++, in += step, out += step) {
         for (size_t c = 0; c < colors; c++) {
-            float light = lights[i][colors == 1 ? 1 : c], size = fabsf(light);
+            float light = lights[i].rgb[colors == 1 ? 1 : c], size = fabsf(light);
             out[c] = copysignf(wtex_color_encode(size < MAX_LIGHT ? size : MAX_LIGHT), light);
         }
         if (color->to.alpha)

@@ -44,8 +44,10 @@ enum {
 // The curve with this code point, or NULL.
 const wtex_curve *wtex_curve_by_code(unsigned code);
 
-// Linear red, green and blue. The fourth lane is padding, so that a sum is one vector addition.
-typedef float wtex_light __attribute__((vector_size(16), aligned(4)));
+// Linear red, green and blue. The fourth number is padding, so that a sum is one vector addition.
+typedef struct wtex_light {
+    float rgb[4];
+} wtex_light;
 
 typedef struct wtex_color {
     // Set before any call.
@@ -59,16 +61,20 @@ typedef struct wtex_color {
     wtex_layout to;
     wtex_color_space space;
 
+    // Little CMS's state.
     cmsContext context;
-    size_t max_block; // the most that Little CMS may allocate at once
+    size_t max_block; // the most that it may allocate at once
     bool out_of_memory;
     cmsHTRANSFORM transform; // floats to linear light in `space`; NULL without a conversion
     unsigned inputs;         // the transform's channels
     bool additive;           // each channel's light is independent of the others
-    cmsHTRANSFORM resampled; // a faster `transform` from stored pixels, to roots of wide light
-    wtex_light wide[3];      // the primaries of that light, in `space`
-    wtex_light *lights;      // for each channel and code, the light that it adds
-    uint16_t *halves;        // encoded half floats by linear light, then alphas by code
+
+    // Faster ways through `transform`, each NULL where it does not apply or would not pay.
+    wtex_light *lights;      // if `additive`: the light that each value of each channel adds
+    cmsHTRANSFORM resampled; // for CMYK: a grid from inks to the square roots of BT.2020 light
+    wtex_light wide[3];      // BT.2020's red, green and blue, as light in `space`
+
+    uint16_t *halves; // the result's half floats: colours by their light, then alphas by value
 } wtex_color;
 
 // A larger ICC profile is ignored. A JPEG can hold no more.

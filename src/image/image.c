@@ -1,4 +1,5 @@
 // The entry points.
+#include "base/float_mode.h"
 #include "image/job.h"
 
 #include <errno.h>
@@ -32,11 +33,13 @@ static const char *prepare(wtex_job *job, const wtex_image_options *options, wte
 }
 
 static wtex_status run(wtex_job *job, wtex_pixels *pixels, wtex_error *error) {
+    wtex_float_mode callers_mode = wtex_float_mode_reset();
     if (wtex_job_read(job))
         *pixels = wtex_job_take(job);
     else if (error)
         *error = job->error;
     wtex_job_close(job);
+    wtex_float_mode_restore(callers_mode);
     return job->error.status;
 }
 

@@ -1,4 +1,12 @@
-// One decode. A codec's reader describes the stored image, then delivers its rows in bands:
+// src/image is wtex::image, which decodes a PNG, JPEG or WebP file into wtex_pixels. The codecs'
+// own libraries do the decoding; this folder feeds them, bounds what a hostile file can cost, and
+// applies the file's orientation and colour profile as a browser does. It uses no device and keeps
+// no state between calls.
+//
+// A wtex_job is one decode. image.c makes it, and sniff.c picks a reader by the first bytes of
+// input.h's stream. The reader (png.c, jpeg.c or webp.c) describes the image as it is stored, then
+// delivers its rows in bands, which are a few rows that fit in the cache. bitmap.c passes each band
+// through color.h's conversion and orientation.c's rotation into the result. So a reader calls:
 //
 //     wtex_job_set_size, then optionally wtex_job_set_exif and wtex_color_set_*
 //     wtex_job_begin
@@ -8,6 +16,7 @@
 #ifndef WTEX_IMAGE_JOB_H
 #define WTEX_IMAGE_JOB_H
 
+#include "base/base.h"
 #include "image/color.h"
 #include "image/input.h"
 #include <wtex/image.h>
@@ -43,9 +52,8 @@ bool wtex_job_read(wtex_job *job);
 
 // ---- failure.c. Each returns false, and keeps an earlier error.
 
-// The message is the call, the path, and this predicate.
-bool wtex_job_fail(wtex_job *job, wtex_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+// The message is the call and the path, then the printf `format`, such as "is empty".
+bool wtex_job_fail(wtex_job *job, wtex_status status, const char *format, ...) WTEX_PRINTF(3);
 
 // The input gave too few bytes: it is truncated, or reading it failed.
 bool wtex_job_fail_input(wtex_job *job);
@@ -58,7 +66,8 @@ bool wtex_job_fail_memory(wtex_job *job);
 // Takes the stored size, if it is within the limits.
 bool wtex_job_set_size(wtex_job *job, uint32_t width, uint32_t height);
 
-// Allocates the result. With `whole`, there is one band, and it starts zeroed.
+// Allocates the result, once the size, orientation and colours are known. A codec that does not
+// give its rows in order asks for the `whole` image as one band, which starts zeroed.
 bool wtex_job_begin(wtex_job *job, bool whole);
 
 // Where the band that starts at row `y` is to be decoded, in tight rows.
@@ -76,10 +85,12 @@ wtex_pixels wtex_job_take(wtex_job *job);
 // Frees all that the job still holds.
 void wtex_job_close(wtex_job *job);
 
-// ---- orientation.c
+// ---- exif.c
 
-// Takes the orientation from a TIFF header and its directories. Damaged data is ignored.
-bool wtex_job_set_exif(wtex_job *job, const uint8_t *tiff, size_t size);
+// Takes the orientation from EXIF data, which is laid out as a TIFF file. Damaged data is ignored.
+void wtex_job_set_exif(wtex_job *job, const uint8_t *tiff, size_t size);
+
+// ---- orientation.c
 
 // Whether rows and columns change places.
 bool wtex_job_transposes(const wtex_job *job);

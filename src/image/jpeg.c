@@ -110,7 +110,7 @@ static void do_nothing(j_decompress_ptr jpeg) {
     (void)jpeg;
 }
 
-static bool read_metadata(reader *r) {
+static void read_metadata(reader *r) {
     JOCTET *profile = NULL;
     unsigned size = 0;
     if (jpeg_read_icc_profile(&r->jpeg, &profile, &size))
@@ -119,9 +119,10 @@ static bool read_metadata(reader *r) {
 
     // "Exif", a zero and a byte of padding come before the TIFF header.
     for (jpeg_saved_marker_ptr m = r->jpeg.marker_list; m; m = m->next)
-        if (m->marker == JPEG_APP0 + 1 && m->data_length > 6 && !memcmp(m->data, "Exif", 5))
-            return wtex_job_set_exif(r->job, m->data + 6, m->data_length - 6);
-    return true;
+        if (m->marker == JPEG_APP0 + 1 && m->data_length > 6 && !memcmp(m->data, "Exif", 5)) {
+            wtex_job_set_exif(r->job, m->data + 6, m->data_length - 6);
+            return;
+        }
 }
 
 // Nothing is allocated for more blocks than the file can hold: with Huffman coding, each takes a
@@ -156,7 +157,10 @@ static bool read_header(reader *r) {
                              jpeg->num_components);
     job->color.from = (wtex_layout){.colors = (unsigned)jpeg->num_components};
     job->color.ink_inverted = jpeg->saw_Adobe_marker;
-    return check_length(r) && read_metadata(r);
+    if (!check_length(r))
+        return false;
+    read_metadata(r);
+    return true;
 }
 
 static bool read_image(reader *r) {

@@ -1,8 +1,6 @@
-// Reads the EXIF orientation, and moves pixels by it.
+// Moves pixels by the EXIF orientation.
 #include "image/job.h"
 
-#include <libexif/exif-data.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Where a stored pixel goes: first transposed, then mirrored along the result's axes.
@@ -32,35 +30,6 @@ bool wtex_job_transposes(const wtex_job *job) {
 
 bool wtex_job_reorients(const wtex_job *job) {
     return moves(job) != 0;
-}
-
-static unsigned orientation_of(ExifData *exif) {
-    const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    if (!entry || entry->format != EXIF_FORMAT_SHORT || entry->components != 1)
-        return 0;
-    unsigned value = exif_get_short(entry->data, exif_data_get_byte_order(exif));
-    return value <= 8 ? value : 0;
-}
-
-bool wtex_job_set_exif(wtex_job *job, const uint8_t *tiff, size_t size) {
-    if (job->options.image_orientation == WTEX_IMAGE_ORIENTATION_NONE)
-        return true;
-    // libexif takes the form that a JPEG holds: this prefix, and at most 64 KiB.
-    static const char prefix[6] = "Exif";
-    size = size < UINT16_MAX ? size : UINT16_MAX;
-    uint8_t *block = malloc(sizeof prefix + size);
-    ExifData *exif = exif_data_new();
-    bool allocated = block && exif;
-    if (allocated) {
-        memcpy(block, prefix, sizeof prefix);
-        memcpy(block + sizeof prefix, tiff, size);
-        exif_data_unset_option(exif, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION); // no repairs
-        exif_data_load_data(exif, block, (unsigned)(sizeof prefix + size));
-        job->orientation = orientation_of(exif);
-    }
-    exif_data_unref(exif);
-    free(block);
-    return allocated || wtex_job_fail_memory(job);
 }
 
 // Copies `count` pixels of `bytes` each, with a step on each side.

@@ -1,14 +1,26 @@
 // PNG, through libpng. An animation gives its default image, the one in IDAT.
+//
+// After the last row, libpng inflates whatever else IDAT holds and throws it away, which can be a
+// thousand times the file's size. So it is given the data in pieces that suit the image's size, and
+// is left by a longjmp when it asks for more after the last row. That leaves it no chance to check
+// IDAT's CRC, which is checked here instead.
 #include "image/png_color.h"
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum {
     EMPTY_CHUNK_BYTES = 12,
     MAX_DEFLATE_RATIO = 1032,
-    MAX_CHUNK_BYTES = 256 << 20 // of metadata
+    MAX_CHUNK_BYTES = 256 << 20, // of metadata
+
+    // A piece of IDAT is this share of the image's bytes, within these bounds. The last piece may
+    // be all surplus, which then inflates to four times the image, or to 258 KiB if that is more.
+    PIECES_PER_IMAGE = 256,
+    MIN_PIECE_BYTES = 256,
+    MAX_PIECE_BYTES = 8192 // libpng's default
 };
 
 typedef struct reader {
@@ -19,6 +31,14 @@ typedef struct reader {
     png_uint_32 damaged_chunk; // the type of the chunk that libpng last warned about
     bool has_exif;
     bool out_of_memory;
+
+    bool in_idat;       // the chunk that is being read is an IDAT
+    uint32_t idat_left; // its bytes of data that are still to come
+    uLong idat_crc;     // of those that came
+
+    uint32_t rows_left; // to inflate, in all the passes of an interlaced image
+    uint32_t band_y;    // the first row of the band that is being decoded
+    bool inflated;      // every row is inflated, so libpng may read no more
 } reader;
 
 static void on_error(png_structp png, const char *message) {
@@ -43,12 +63,61 @@ static void *allocate(png_structp png, png_alloc_size_t size) {
     return memory;
 }
 
+static bool read_bytes(reader *r, uint8_t *out, size_t count) {
+    return wtex_input_read(&r->job->input, out, count) || wtex_job_fail_input(r->job);
+}
+
+// A chunk's header is the length of its data, then its type.
+static bool start_chunk(reader *r, const uint8_t *header) {
+    uint32_t length = png_get_uint_32(header);
+    r->in_idat = memcmp(header + 4, "IDAT", 4) == 0;
+    if (r->in_idat) {
+        r->idat_left = length;
+        r->idat_crc = crc32(0, header + 4, 4);
+        return true;
+    }
+    // libpng allocates the length that a chunk of metadata claims, so see that the file has it.
+    return length > MAX_CHUNK_BYTES || wtex_input_fill(&r->job->input, length) ||
+           wtex_job_fail_input(r->job);
+}
+
+static bool read_idat_data(reader *r, uint8_t *out, uint32_t count) {
+    if (!read_bytes(r, out, count))
+        return false;
+    r->idat_left -= count;
+    r->idat_crc = crc32(r->idat_crc, out, count);
+    return true;
+}
+
+static bool read_idat_crc(reader *r, uint8_t *out) {
+    return read_bytes(r, out, 4) && (png_get_uint_32(out) == r->idat_crc ||
+                                     wtex_job_fail_corrupt(r->job, "IDAT: CRC error"));
+}
+
+// libpng reads a chunk's header in one call and its CRC in one call, and says which it is at.
+static bool read_part(reader *r, uint8_t *out, size_t count) {
+    png_uint_32 part = png_get_io_state(r->png) & PNG_IO_MASK_LOC;
+    if (part == PNG_IO_CHUNK_HDR)
+        return read_bytes(r, out, count) && start_chunk(r, out);
+    if (!r->in_idat)
+        return read_bytes(r, out, count);
+    return part == PNG_IO_CHUNK_CRC ? read_idat_crc(r, out)
+                                    : read_idat_data(r, out, (uint32_t)count);
+}
+
 static void on_read(png_structp png, png_bytep out, size_t count) {
     reader *r = png_get_io_ptr(png);
-    if (!wtex_input_read(&r->job->input, out, count)) {
-        wtex_job_fail_input(r->job);
+    if (r->inflated || !read_part(r, out, count))
         png_longjmp(png, 1);
-    }
+}
+
+// Sees each row as it is inflated. libpng hands the row over before it reads again.
+// NOLINTNEXTLINE(readability-non-const-parameter): libpng gives the type
+static void on_row(png_structp png, png_row_infop row_info, png_bytep row) {
+    (void)row_info;
+    (void)row;
+    reader *r = png_get_io_ptr(png);
+    r->inflated = --r->rows_left == 0;
 }
 
 // Sees each chunk before the pixels but IHDR, PLTE and tRNS. Returns whether it may be passed over.
@@ -63,7 +132,7 @@ static int on_chunk(png_structp png, png_unknown_chunkp chunk) {
         return 1;
     if (!strcmp(type, "eXIf") && chunk->size && !r->has_exif) {
         r->has_exif = true;
-        ok = wtex_job_set_exif(r->job, chunk->data, chunk->size);
+        wtex_job_set_exif(r->job, chunk->data, chunk->size);
     } else if (!r->job->color.ignored) {
         ok = wtex_png_color_add(&r->chunks, type, chunk->data, chunk->size) ||
              wtex_job_fail_memory(r->job);
@@ -84,19 +153,35 @@ static bool read_header(reader *r) {
     if (!wtex_job_set_size(job, png_get_image_width(r->png, r->info),
                            png_get_image_height(r->png, r->info)))
         return false;
-    // Allocate nothing for an image that the rest of the file is too short to hold.
     uint64_t raw_bytes = (uint64_t)png_get_rowbytes(r->png, r->info) * job->height;
+    uint64_t piece = WTEX_MAX(raw_bytes / PIECES_PER_IMAGE, (uint64_t)MIN_PIECE_BYTES);
+    png_set_compression_buffer_size(r->png, (size_t)WTEX_MIN(piece, (uint64_t)MAX_PIECE_BYTES));
+    png_set_crc_action(r->png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE); // only IDAT is left
+    // Allocate nothing for an image that the rest of the file is too short to hold.
     return wtex_input_fill(&job->input, (size_t)(raw_bytes / MAX_DEFLATE_RATIO)) ||
            wtex_job_fail_input(job);
 }
 
-static bool read_image(reader *r) {
+// An interlaced image is stored as seven smaller ones, and the empty ones are left out.
+static uint32_t count_stored_rows(const reader *r) {
+    uint32_t width = r->job->width, height = r->job->height, rows = 0;
+    if (png_get_interlace_type(r->png, r->info) == PNG_INTERLACE_NONE)
+        return height;
+    for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
+        if (PNG_PASS_COLS((int)width, pass) > 0)
+            rows += (uint32_t)PNG_PASS_ROWS((int)height, pass);
+    return rows;
+}
+
+// Reads up to the last row, and commits every band but the last.
+static void read_image(reader *r) {
     if (!read_header(r))
-        return false;
+        return;
     png_set_expand(r->png);
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    png_set_swap(r->png);
-#endif
+    if (wtex_is_little_endian())
+        png_set_swap(r->png);
+    png_set_read_user_transform_fn(r->png, on_row);
+    r->rows_left = count_stored_rows(r);
     int passes = png_set_interlace_handling(r->png);
     png_read_update_info(r->png, r->info);
 
@@ -107,24 +192,37 @@ static bool read_image(reader *r) {
                                     .alpha = kind & PNG_COLOR_MASK_ALPHA,
                                     .type = deep ? WTEX_CHANNEL_UNORM16 : WTEX_CHANNEL_UNORM8};
     if (!wtex_png_color_apply(&r->chunks, job) || !wtex_job_begin(job, passes > 1))
-        return false;
+        return;
 
-    for (uint32_t y = 0; y < job->height; y += job->band_rows) {
-        uint8_t *band = wtex_job_band(job, y);
-        uint32_t rows = wtex_job_band_rows(job, y);
+    for (;; r->band_y += job->band_rows) {
+        uint8_t *band = wtex_job_band(job, r->band_y);
+        uint32_t rows = wtex_job_band_rows(job, r->band_y);
         for (int pass = 0; pass < passes; pass++)
             for (uint32_t i = 0; i < rows; i++)
                 png_read_row(r->png, band + i * job->band_row_bytes, NULL);
-        wtex_job_commit(job, y);
+        if (r->band_y + rows == job->height)
+            return;
+        wtex_job_commit(job, r->band_y);
     }
-    // The last row checked the checksums. Like Chromium, ask only that some chunk follows it.
-    return wtex_input_fill(&job->input, EMPTY_CHUNK_BYTES) || wtex_job_fail_input(job);
+}
+
+// Checks the IDAT that held the last row, without inflating the rest of it. Like Chromium, this
+// asks only that some chunk follows.
+static bool finish(reader *r) {
+    uint8_t bytes[4096];
+    while (r->idat_left)
+        if (!read_idat_data(r, bytes, WTEX_MIN(r->idat_left, (uint32_t)sizeof bytes)))
+            return false;
+    if (!read_idat_crc(r, bytes) || !read_bytes(r, NULL, EMPTY_CHUNK_BYTES))
+        return false;
+    wtex_job_commit(r->job, r->band_y);
+    return true;
 }
 
 static bool read_guarded(reader *r) {
-    if (setjmp(png_jmpbuf(r->png)))
-        return false;
-    return read_image(r);
+    if (!setjmp(png_jmpbuf(r->png)))
+        read_image(r);
+    return r->job->error.status == WTEX_OK && finish(r);
 }
 
 bool wtex_read_png(wtex_job *job) {

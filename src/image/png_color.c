@@ -8,7 +8,12 @@
 
 enum {
     TRANSFER_PQ = 16,
-    TRANSFER_HLG = 18
+    TRANSFER_HLG = 18,
+
+    // Deflate can make a thousand bytes of one. A profile that is not small may grow only this
+    // much.
+    MAX_PROFILE_RATIO = 128,
+    SMALL_PROFILE_BYTES = 256 << 10
 };
 
 // iCCP is a name, a zero, a method and a zlib stream. A profile starts with its own size.
@@ -22,7 +27,8 @@ static bool inflate_profile(wtex_png_color *chunks, const uint8_t *data, size_t 
     if (uncompress(header, &length, data + start, size - start) == Z_MEM_ERROR)
         return false;
     length = png_get_uint_32(header);
-    if (length == 0 || length > WTEX_MAX_PROFILE_BYTES)
+    if (length == 0 || length > WTEX_MAX_PROFILE_BYTES ||
+        (length > SMALL_PROFILE_BYTES && length / MAX_PROFILE_RATIO > size))
         return true;
 
     chunks->profile = malloc(length);

@@ -11,12 +11,14 @@
 #define CURVE_TOLERANCE (0.5F / 255)
 
 enum {
-    INK_GRID = 33,
-    OWN_TABLE_BYTES = 8 << 20 // enough for that grid
+    INK_GRID = 33,              // nodes along each ink, when a CMYK profile is resampled
+    INK_GRID_BYTES = 8 << 20,   // enough for that grid
+    OWN_TABLE_BYTES = 256 << 10 // enough for the other tables that Little CMS makes for itself
 };
 
 // Little CMS clears a table of the size that a profile claims before it reads it, and its errors do
-// not tell a lack of memory from a bad profile. Its allocator sees to both.
+// not tell a lack of memory from a bad profile. So its allocator refuses a block that the profile
+// is too small to need, and notes when memory has really run out.
 static void *reallocate(cmsContext context, void *memory, cmsUInt32Number size) {
     wtex_color *color = cmsGetContextUserData(context);
     if (size == 0 || size > color->max_block)
@@ -83,7 +85,7 @@ static cmsHTRANSFORM to_light(const wtex_color *color, cmsHPROFILE source, unsig
 // The light of one channel alone.
 static wtex_light probe(cmsHTRANSFORM transform, unsigned channel, float value) {
     float in[3] = {0};
-    wtex_light out = {0};
+    wtex_light out = {{0}};
     in[channel] = value;
     cmsDoTransform(transform, in, &out, 1);
     return out;
@@ -94,7 +96,7 @@ static bool keeps_primaries(const wtex_color *color, cmsHTRANSFORM transform) {
     for (unsigned c = 0; c < color->inputs; c++) {
         wtex_light light = probe(transform, c, 1);
         for (unsigned i = 0; i < color->inputs; i++)
-            if (!(fabsf(light[i] - (i == c ? 1.0F : 0.0F)) < PRIMARY_TOLERANCE))
+            if (!(fabsf(light.rgb[i] - (i == c ? 1.0F : 0.0F)) < PRIMARY_TOLERANCE))
                 return false;
     }
     return true;
@@ -104,7 +106,7 @@ static bool has_srgb_curve(const wtex_color *color) {
     for (unsigned c = 0; c < color->inputs; c++)
         for (unsigned code = 0; code <= 255; code += 5) {
             float value = (float)code / 255;
-            float light = probe(color->transform, c, value)[c];
+            float light = probe(color->transform, c, value).rgb[c];
             if (!(fabsf(wtex_color_encode(light) - value) < CURVE_TOLERANCE))
                 return false;
         }
@@ -124,6 +126,7 @@ static void resample_inks(wtex_color *color, cmsHPROFILE press) {
         for (unsigned c = 0; c < 3; c++)
             color->wide[c] = probe(from_wide, c, 1);
         cmsDeleteTransform(from_wide);
+        color->max_block += INK_GRID_BYTES;
         color->resampled = cmsCreateTransformTHR(
             color->context, press, color->ink_inverted ? TYPE_CMYK_8_REV : TYPE_CMYK_8, wide,
             TYPE_RGB_16, INTENT_PERCEPTUAL,
@@ -147,8 +150,8 @@ static bool adopt(wtex_color *color, cmsHPROFILE profile) {
     // Grey pixels may also have an RGB profile.
     if (color->inputs != color->from.colors && !(color->inputs == 3 && color->from.colors == 1))
         return false;
-    // Browsers neither look at the class nor run this optional pipeline, which may be of any
-    // length.
+    // Browsers ignore the profile's class. They also ignore its D2B0 tag, an optional pipeline of
+    // floats, whose length has no limit and would be paid for at every pixel.
     cmsSetDeviceClass(profile, cmsSigInputClass);
     if (cmsIsTag(profile, cmsSigDToB0Tag) && !cmsWriteTag(profile, cmsSigDToB0Tag, NULL))
         return false;

@@ -85,7 +85,7 @@ bool wtex_job_read(wtex_job *job) {
         return wtex_job_fail(job, WTEX_OPERATION_ERROR, "is empty");
 
     const char *name = NULL;
-    for (size_t i = 0; !name && i < sizeof signatures / sizeof *signatures; i++) {
+    for (size_t i = 0; !name && i < WTEX_LENGTH(signatures); i++) {
         const signature *s = &signatures[i];
         if (!agrees(input, s))
             continue;

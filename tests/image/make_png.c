@@ -1,6 +1,7 @@
 // PNG files and chunks.
 #include "image/files.h"
 
+#include "base/compiler.h"
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,7 @@ blob make_png(png_spec spec) {
         png_write_chunk(png, (png_const_bytep) "tRNS", spec.transparency.data,
                         spec.transparency.size);
     png_set_packing(png);
-    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+    if (wtex_is_little_endian())
         png_set_swap(png);
     for (int passes = png_set_interlace_handling(png); passes > 0; passes--)
         for (uint32_t y = 0; y < height; y++)

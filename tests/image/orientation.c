@@ -72,7 +72,11 @@ TEST(bad_exif_is_ignored) {
     expect_unmoved(make_jpeg((jpeg_spec){.exif = make_exif(9, false)}));
     expect_unmoved(make_jpeg((jpeg_spec){.exif = TEXT("not a TIFF header")}));
     blob exif = make_exif(6, false);
-    expect_unmoved(make_jpeg((jpeg_spec){.exif = {exif.data, 16}}));
+    for (size_t size = 1; size < 22; size++) // its one entry ends there
+        expect_unmoved(make_png((png_spec){.chunks = make_chunk("eXIf", (blob){exif.data, size})}));
+    blob astray = make_exif(6, true);
+    put_big(astray.data + 4, UINT32_MAX, 4); // the directory's offset
+    expect_unmoved(make_jpeg((jpeg_spec){.exif = astray}));
     exif.data[12] = 4; // a long, not a short
     expect_unmoved(make_jpeg((jpeg_spec){.exif = exif}));
 }
