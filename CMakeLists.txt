@@ -19,9 +19,13 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
-include(cmake/Prelink.cmake)
+include(cmake/Library.cmake)
 include(cmake/Shaders.cmake)
-include(third_party/Find.cmake)
+
+# scripts/deps puts here the tools and libraries that the system lacks.
+if(NOT CMAKE_CROSSCOMPILING)
+    list(APPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/tools)
+endif()
 
 add_subdirectory(third_party)
 add_subdirectory(src)

@@ -19,19 +19,20 @@ function(wtex_install_pc module library description)
     install(FILES ${PROJECT_BINARY_DIR}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-wtex_install_pc(wtex wtex "${PROJECT_DESCRIPTION}" LIBS -lm -lpthread -ldl)
-wtex_install_pc(wtex-validation wtex_validation "WebGPU's texture rules, without Vulkan" LIBS -lm)
+list(TRANSFORM WTEX_MATH_LIBRARY PREPEND -l OUTPUT_VARIABLE math_flag)
+wtex_install_pc(wtex wtex "${PROJECT_DESCRIPTION}" LIBS ${WTEX_SYSTEM_FLAGS})
+wtex_install_pc(wtex-validation wtex_validation "WebGPU's texture rules, without Vulkan"
+    LIBS ${math_flag})
 
 # A separate export, so that a project without the codecs can still find the rest.
 if(TARGET wtex_image)
-    set_target_properties(wtex_image PROPERTIES EXPORT_NAME image
-        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    set_target_properties(wtex_image PROPERTIES EXPORT_NAME image)
     install(TARGETS wtex_image EXPORT wtex-image-targets)
     install(EXPORT wtex-image-targets NAMESPACE wtex:: DESTINATION ${package_dir})
     install(FILES include/wtex/image.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wtex)
     get_target_property(image_modules wtex_image WTEX_PKG_CONFIG_MODULES)
     wtex_install_pc(wtex-image wtex_image "PNG, JPEG and WebP decoding for wtex"
-        LIBS -lm REQUIRES ${image_modules})
+        LIBS ${math_flag} REQUIRES ${image_modules})
 endif()
 
 configure_file(cmake/wtex-config.cmake.in wtex-config.cmake @ONLY)

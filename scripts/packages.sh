@@ -6,7 +6,7 @@
 packages='
 cc             | has_program cc                 | gcc libc6-dev                  |
 c++            | has_program c++                | g++                            |
-binutils       | has_program ld.bfd             | binutils                       |
+binutils       | has_program ar ld nm           | binutils                       |
 cmake          | has_cmake                      | cmake                          | tools cmake>=3.25
 ninja          | has_program ninja              | ninja-build                    | tools ninja
 pkg-config     | has_program pkg-config         | pkg-config                     |

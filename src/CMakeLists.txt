@@ -1,30 +1,25 @@
-file(GLOB rules_sources CONFIGURE_DEPENDS validation/*.c format/format.c)
+file(GLOB rules_sources CONFIGURE_DEPENDS format/*.c validation/*.c)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c convert/*.c vk/*.c api/*.c)
 
-# The conversion loops are all inlined vector code, of no use unoptimised. They must round alike
-# on every instruction set, so the compiler may not fuse or reorder their arithmetic.
-file(GLOB loops convert/loops_*.c)
-set_source_files_properties(${loops} PROPERTIES
-    COMPILE_OPTIONS "-O2;-ffp-contract=off;-fno-fast-math;-fno-lto")
-
-# The public and the internal headers, for the library and the tests that look inside it.
+# The public and the internal headers, for the tests that look inside the library.
 add_library(wtex_internal INTERFACE)
 target_include_directories(wtex_internal INTERFACE ${PROJECT_SOURCE_DIR}/include .)
 
 # wtex::validation: the rules and the format table, with no Vulkan.
-wtex_add_objects(wtex_rules_objects ${rules_sources})
-target_link_libraries(wtex_rules_objects PRIVATE wtex_internal)
-
-wtex_add_archive(wtex_validation OBJECTS wtex_rules_objects)
-target_link_libraries(wtex_validation INTERFACE m)
+wtex_add_library(wtex_validation ${rules_sources})
+target_link_libraries(wtex_validation PRIVATE ${WTEX_MATH_LIBRARY})
 add_library(wtex::validation ALIAS wtex_validation)
 
-# wtex::wtex: all of that and the rest, in one archive.
-wtex_add_objects(wtex_core_objects ${core_sources})
-target_link_libraries(wtex_core_objects PRIVATE wtex_internal wtex_third_party)
+# wtex::wtex: all of that and the rest. The two archives hold the very same objects of the rules, so
+# a program may link both: whichever comes first supplies them.
+wtex_add_library(wtex ${core_sources} $<TARGET_OBJECTS:wtex_validation>)
+target_link_libraries(wtex PRIVATE ${WTEX_SYSTEM_LIBRARIES})
+add_dependencies(wtex wtex_validation)
+wtex_add_third_party(wtex)
+add_library(wtex::wtex ALIAS wtex)
 
 function(add_variant name source)
-    wtex_add_shader(wtex_core_objects ${name} vk/shaders/${source} DEFINES ${ARGN})
+    wtex_add_shader(wtex ${name} vk/shaders/${source} DEFINES ${ARGN})
 endfunction()
 add_variant(scatter_buffer scatter.comp)
 add_variant(scatter_image scatter.comp SOURCE_IMAGE)
@@ -38,7 +33,13 @@ add_variant(mipmap_2d_buffer mipmap.comp)
 add_variant(mipmap_2d_image mipmap.comp SINK_IMAGE)
 add_variant(mipmap_3d_buffer mipmap.comp SOURCE_3D)
 
-wtex_add_archive(wtex
-    OBJECTS wtex_rules_objects wtex_core_objects wtex_third_party_objects OVERLAPS wtex_validation)
-target_link_libraries(wtex INTERFACE m Threads::Threads ${CMAKE_DL_LIBS})
-add_library(wtex::wtex ALIAS wtex)
+# The conversion loops are all inlined vector code, of no use unoptimised.
+if(NOT MSVC)
+    file(GLOB loops convert/loops_*.c)
+    set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+
+# gcc cannot align the stack of 64-bit Windows for AVX (its bug 54412), so no move may count on that.
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
+    set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+endif()

@@ -27,8 +27,8 @@ void wtex_free(const wtex_allocator *allocator, void *memory) {
         allocator->free(allocator->user, memory);
 }
 
-bool wtex_grow(const wtex_allocator *allocator, void *items, size_t *capacity, size_t count, size_t more,
-               size_t item_size) {
+bool wtex_grow(const wtex_allocator *allocator, void *items, size_t *capacity, size_t count,
+               size_t more, size_t item_size) {
     if (more > SIZE_MAX / 2 / item_size - count)
         return false;
     size_t wanted = WTEX_MAX(count + more, WTEX_MAX(count * 2, 8));

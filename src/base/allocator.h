@@ -23,13 +23,14 @@ void wtex_free(const wtex_allocator *allocator, void *memory);
 
 // Makes room for `more` items after the last. False if memory ran out; the array is then unchanged.
 // NOLINTBEGIN(bugprone-sizeof-expression): some arrays are of pointers
-#define WTEX_RESERVE(allocator, array, more)                                                            \
+#define WTEX_RESERVE(allocator, array, more)                                                       \
     ((array).capacity - (array).count >= (more) ||                                                 \
-     wtex_grow(allocator, &(array).at, &(array).capacity, (array).count, more, sizeof((array).at[0])))
+     wtex_grow(allocator, &(array).at, &(array).capacity, (array).count, more,                     \
+               sizeof((array).at[0])))
 // NOLINTEND(bugprone-sizeof-expression)
 
 // The slow half of WTEX_RESERVE. `items` is the address of the array's pointer.
-bool wtex_grow(const wtex_allocator *allocator, void *items, size_t *capacity, size_t count, size_t more,
-               size_t item_size);
+bool wtex_grow(const wtex_allocator *allocator, void *items, size_t *capacity, size_t count,
+               size_t more, size_t item_size);
 
 #endif

@@ -6,19 +6,39 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+// Whether the compiler has gcc's extensions. clang-cl has them, but does not define __GNUC__.
+#if defined(__GNUC__) || defined(__clang__)
+#define WTEX_GNU_C 1
+#else
+#define WTEX_GNU_C 0
+#endif
+
+#if WTEX_GNU_C
 // Keeps a rarely taken function out of its caller's fast path.
 #define WTEX_NOINLINE __attribute__((noinline))
 // Argument number `index` is a format for printf, and its values follow it.
-#define WTEX_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define WTEX_PRINTF(index) __attribute__((format(WTEX_PRINTF_DIALECT, index, (index) + 1)))
+// Starts to bring the memory at `address` into the cache. Any address will do.
+#define WTEX_PREFETCH(address) __builtin_prefetch(address)
+// Lets the optimiser count on `condition`, which must be true.
+#define WTEX_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
 #define WTEX_NOINLINE
 #define WTEX_PRINTF(index)
+#define WTEX_PREFETCH(address) ((void)(address))
+#define WTEX_ASSUME(condition) ((void)0)
+#endif
+
+// To MinGW's gcc, plain `printf` means that of the oldest Windows, which has no %zu.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define WTEX_PRINTF_DIALECT gnu_printf
+#else
+#define WTEX_PRINTF_DIALECT printf
 #endif
 
 // The base-2 logarithm of a power of two.
 static inline uint32_t wtex_log2(uint32_t power) {
-#ifdef __GNUC__
+#if WTEX_GNU_C
     return (uint32_t)__builtin_ctz(power);
 #else
     uint32_t log = 0;
@@ -30,14 +50,14 @@ static inline uint32_t wtex_log2(uint32_t power) {
 
 // Starts a function of a header that must be inlined, because a call would cost more than its work.
 // An unoptimised build keeps the call, so that coverage counts the function's branches only once.
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#if WTEX_GNU_C && defined(__OPTIMIZE__)
 #define WTEX_INLINE static inline __attribute__((always_inline))
 #else
 #define WTEX_INLINE static inline
 #endif
 
 // Marks a function that only failures call, so that the code that leads to it is moved aside.
-#ifdef __GNUC__
+#if WTEX_GNU_C
 #define WTEX_COLD __attribute__((cold))
 #else
 #define WTEX_COLD
@@ -49,7 +69,7 @@ WTEX_INLINE uint64_t wtex_saturating_add(uint64_t a, uint64_t b) {
 }
 
 WTEX_INLINE uint64_t wtex_saturating_multiply(uint64_t a, uint64_t b) {
-#ifdef __GNUC__
+#if WTEX_GNU_C
     uint64_t product;
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 #else

@@ -1,127 +1,45 @@
-// What the shared maths is written in, for C: vectors of LANES numbers, one from each of as many
-// texels. lanes.glsl is the same for shaders. The including file defines LANES, which also chooses
-// the instructions: 16 is AVX-512, 8 is AVX2, and 4 is whatever the compiler targets.
-#ifndef WTEX_LANES_H
-#define WTEX_LANES_H
+// Vectors of LANES 32-bit numbers, with which one piece of C works on as many texels at once. The
+// including file defines LANES, which also chooses the instructions:
+//
+//   16  AVX-512       4  what the compiler targets anyway, such as SSE2 or NEON
+//    8  AVX2          1  plain numbers, for a compiler that has no vector types
+//
+// A lane_u holds unsigned integers and a lane_f floats. C's arithmetic and bitwise operators work
+// lane by lane, and either side may be a plain number. Comparing gives a lane_mask, for `pick`.
+// lanes_scalar.h is the shortest account of what each function does. A function that uses lanes is
+// declared LANE_FN, which inlines it, or LANE_LOOP, which does not.
+#ifndef WTEX_BASE_LANES_H
+#define WTEX_BASE_LANES_H
+
+#include "base/compiler.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
-// A fused multiply-add rounds once where the shader rounds twice.
-#ifdef __clang__
+// A fused multiply-add rounds once where a shader rounds twice.
+#if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
-#else
+#elif defined(__GNUC__)
 #pragma GCC optimize("fp-contract=off")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
 #endif
-#ifdef __FAST_MATH__
-#error "wtex's conversions need IEEE arithmetic: compile them with -fno-fast-math"
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+#error "wtex's conversions need IEEE arithmetic: compile them without fast maths"
 #endif
 
-// EACH_LANE(f, n) is the list f(0, n), f(1, n), ... with one item for each lane.
-#define FOUR_LANES(f, i, n) f((i), n), f((i) + 1, n), f((i) + 2, n), f((i) + 3, n)
-#define EIGHT_LANES(f, i, n) FOUR_LANES(f, i, n), FOUR_LANES(f, (i) + 4, n)
-#if LANES == 16
-#include <immintrin.h>
-#define LANE_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi")))
-#define EACH_LANE(f, n) EIGHT_LANES(f, 0, n), EIGHT_LANES(f, 8, n)
-#define INTRINSIC(name) _mm512_##name
-typedef __m512i native_u;
-typedef __m256i native_narrow;
-#elif LANES == 8
-#include <immintrin.h>
-#define LANE_TARGET __attribute__((target("avx2,f16c")))
-#define EACH_LANE(f, n) EIGHT_LANES(f, 0, n)
-#define INTRINSIC(name) _mm256_##name
-typedef __m256i native_u;
-typedef __m128i native_narrow;
+// The most that load_strided reads past its last lane's element.
+#define LANE_SLACK 80
+
+#if LANES == 1
+#include "base/lanes_scalar.h"
 #else
-#define LANE_TARGET
-#define EACH_LANE(f, n) FOUR_LANES(f, 0, n)
+#include "base/lanes_memory.h"
+#include "base/lanes_vector.h"
 #endif
 
-typedef uint32_t lane_u __attribute__((vector_size(LANES * 4)));
-typedef int32_t lane_i __attribute__((vector_size(LANES * 4)));
-typedef float lane_f __attribute__((vector_size(LANES * 4)));
-
-typedef uint16_t lane_u16 __attribute__((vector_size(LANES * 2)));
-typedef uint8_t lane_u8 __attribute__((vector_size(LANES)));
-#if LANES == 16
-typedef __mmask16 lane_mask;
-#else
-typedef lane_i lane_mask;
-#endif
-
-#define LANE_FN static inline __attribute__((always_inline, unused)) LANE_TARGET
-#define EXACT
-#define MAKE(name, ...) ((name){__VA_ARGS__})
-
-#define LANE_SAME(i, n) (n)
-
-LANE_FN lane_u splat(uint32_t number) {
-    return (lane_u){EACH_LANE(LANE_SAME, number)};
-}
-
-LANE_FN lane_f splat_f(float number) {
-    return (lane_f){EACH_LANE(LANE_SAME, number)};
-}
-
-LANE_FN lane_u bits_of(lane_f number) {
-    return (lane_u)number;
-}
-
-LANE_FN lane_f float_of(lane_u bits) {
-    return (lane_f)bits;
-}
-
-// Both conversions are for numbers from 0 to 2^24.
-LANE_FN lane_f to_float(lane_u number) {
-    return __builtin_convertvector((lane_i)number, lane_f);
-}
-
-LANE_FN lane_u truncated(lane_f number) {
-    return (lane_u) __builtin_convertvector(number, lane_i);
-}
-
-#if LANES == 16
-LANE_FN lane_mask is_less(lane_u a, lane_u b) {
-    return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
-}
-
-LANE_FN lane_mask is_same(lane_u a, lane_u b) {
-    return _mm512_cmpeq_epu32_mask((__m512i)a, (__m512i)b);
-}
-
-LANE_FN lane_u pick(lane_mask mask, lane_u yes, lane_u no) {
-    return (lane_u)_mm512_mask_blend_epi32(mask, (__m512i)no, (__m512i)yes);
-}
-#else
-LANE_FN lane_mask is_less(lane_u a, lane_u b) {
-    return a < b;
-}
-
-LANE_FN lane_mask is_same(lane_u a, lane_u b) {
-    return a == b;
-}
-
-LANE_FN lane_u pick(lane_mask mask, lane_u yes, lane_u no) {
-    return ((lane_u)mask & yes) | (~(lane_u)mask & no);
-}
-#endif
-
-LANE_FN lane_u least(lane_u a, lane_u b) {
-#if LANES > 4
-    return (lane_u)INTRINSIC(min_epu32)((native_u)a, (native_u)b);
-#else
-    return pick(a < b, a, b);
-#endif
-}
-
-LANE_FN lane_u greatest(lane_u a, lane_u b) {
-#if LANES > 4
-    return (lane_u)INTRINSIC(max_epu32)((native_u)a, (native_u)b);
-#else
-    return pick(a > b, a, b);
-#endif
-}
+#define LANE_LOOP static WTEX_NOINLINE LANE_TARGET
 
 #endif

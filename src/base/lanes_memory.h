@@ -1,11 +1,8 @@
-// Moves the vectors of lanes.h to and from memory. No pointer needs alignment.
-#ifndef WTEX_LANES_MEMORY_H
-#define WTEX_LANES_MEMORY_H
+// lanes.h's loads and stores, for the vectors of lanes_vector.h. No pointer needs alignment.
+#ifndef WTEX_BASE_LANES_MEMORY_H
+#define WTEX_BASE_LANES_MEMORY_H
 
-#include "base/lanes.h"
-
-#include <stddef.h>
-#include <string.h>
+#include "base/lanes_vector.h"
 
 // The vector whose lane i is lane index(i, n) of `a` and `b`, laid end to end.
 #ifdef __clang__
@@ -13,11 +10,7 @@
 #else
 #define SHUFFLE(a, b, index, n) __builtin_shuffle(a, b, (lane_u){EACH_LANE(index, n)})
 #endif
-#define LANE_NUMBER(i, n) (i)
 #define LANE_ZIP(i, half) ((half)*LANES / 2 + (i) / 2 + (i) % 2 * LANES)
-
-// The most that load_strided reads past its last lane's element.
-#define LANE_SLACK 80
 
 LANE_FN lane_u load_words(const void *from) {
     lane_u words;
@@ -57,7 +50,7 @@ LANE_FN lane_u load_strided(const uint8_t *from, uint32_t stride) {
     if (stride == 4)
         return load_words(from);
 #if LANES > 4
-    lane_u lane = {EACH_LANE(LANE_NUMBER, 0)};
+    lane_u lane = lane_numbers();
 #endif
 #if LANES == 16
     __m512i index = (__m512i)(lane * (stride * 0x01010101U) + 0x03020100U);

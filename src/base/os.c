@@ -1,10 +1,10 @@
+// The part of os.h that is the same on every system.
 #include "base/os.h"
-#include "base/base.h"
+#include "base/compiler.h"
 
-#include <sched.h>
-#include <signal.h>
-#include <time.h>
-#include <unistd.h>
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 
 uint64_t wtex_thread_number(void) {
     static _Atomic uint64_t given;
@@ -14,85 +14,14 @@ uint64_t wtex_thread_number(void) {
     return mine;
 }
 
-void wtex_mutex_init(wtex_mutex *mutex) {
-    pthread_mutex_init(&mutex->native, NULL);
-    atomic_init(&mutex->holder, 0);
-}
-
-void wtex_mutex_deinit(wtex_mutex *mutex) {
-    pthread_mutex_destroy(&mutex->native);
-}
-
-void wtex_condition_init(wtex_condition *condition) {
-    pthread_cond_init(&condition->native, NULL);
-}
-
-void wtex_condition_deinit(wtex_condition *condition) {
-    pthread_cond_destroy(&condition->native);
-}
-
-void wtex_condition_wait_unlocking(wtex_condition *condition, wtex_mutex *mutex) {
-    assert(wtex_mutex_is_mine(mutex));
-    WTEX_NOTE_HOLDER(mutex, 0);
-    // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions,cert-con*): the callers loop
-    pthread_cond_wait(&condition->native, &mutex->native);
-    WTEX_NOTE_HOLDER(mutex, wtex_thread_number());
-}
-
-void wtex_condition_wake_one(wtex_condition *condition) {
-    pthread_cond_signal(&condition->native);
-}
-
-void wtex_condition_wake_all(wtex_condition *condition) {
-    pthread_cond_broadcast(&condition->native);
-}
-
-static void *run_thread(void *argument) {
-    const wtex_thread *thread = argument;
-    thread->body(thread->argument);
-    return NULL;
-}
-
-bool wtex_thread_start(wtex_thread *thread, void (*body)(void *), void *argument) {
-    // A thread that raises one of these while it blocks it kills the process. Garbage collectors,
-    // emulators and crash reporters count on their handlers seeing a fault in their memory.
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < WTEX_LENGTH(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    thread->body = body;
-    thread->argument = argument;
-    pthread_sigmask(SIG_SETMASK, &blocked, &before); // the new thread inherits the mask
-    bool started = pthread_create(&thread->native, NULL, run_thread, thread) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
-void wtex_thread_join(wtex_thread *thread) {
-    pthread_join(thread->native, NULL);
-}
-
-void wtex_thread_yield(void) {
-    sched_yield();
-}
-
 void wtex_spin_pause(void) {
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
+#if WTEX_GNU_C && (defined(__x86_64__) || defined(__i386__))
+    __asm__ volatile("pause");
+#elif WTEX_GNU_C && defined(__aarch64__)
+    __asm__ volatile("yield");
+#elif defined(_M_X64) || defined(_M_IX86)
+    _mm_pause();
+#elif defined(_M_ARM64)
+    __yield();
 #endif
-}
-
-uint32_t wtex_core_count(void) {
-    cpu_set_t allowed;
-    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                     ? CPU_COUNT(&allowed)
-                     : sysconf(_SC_NPROCESSORS_ONLN);
-    return (uint32_t)WTEX_MAX(cores, 1);
-}
-
-uint64_t wtex_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }

@@ -1,28 +1,42 @@
 // Threads, locks, the clock and the core count. Nothing here can fail but starting a thread.
+// os_posix.c and os_windows.c each implement it for their systems.
 #ifndef WTEX_BASE_OS_H
 #define WTEX_BASE_OS_H
 
+#include "base/system_mutex.h"
+
 #include <assert.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef _WIN32
+typedef void *wtex_system_condition; // a CONDITION_VARIABLE
+typedef void *wtex_system_thread;    // a HANDLE
+#else
+typedef pthread_cond_t wtex_system_condition;
+typedef pthread_t wtex_system_thread;
+#endif
+
 // Gives each thread its own copy of a static variable.
+#ifdef _MSC_VER
+#define WTEX_THREAD_LOCAL __declspec(thread)
+#else
 #define WTEX_THREAD_LOCAL _Thread_local
+#endif
 
 // A number for the calling thread, from 1. Unlike the system's ids, none is ever given out again.
 uint64_t wtex_thread_number(void);
 
 // A lock that one thread holds at a time. It is not recursive.
 typedef struct wtex_mutex {
-    pthread_mutex_t native;
+    wtex_system_mutex native;
     _Atomic uint64_t holder; // the thread's number; kept only in builds with assertions
 } wtex_mutex;
 
 // Initializes a mutex with static storage, which needs neither of the two functions below.
 #define WTEX_MUTEX_INITIALIZER                                                                     \
-    { PTHREAD_MUTEX_INITIALIZER }
+    { WTEX_SYSTEM_MUTEX_INITIALIZER }
 
 void wtex_mutex_init(wtex_mutex *mutex);
 void wtex_mutex_deinit(wtex_mutex *mutex);
@@ -41,19 +55,19 @@ static inline bool wtex_mutex_is_mine(wtex_mutex *mutex) {
 
 static inline void wtex_mutex_lock(wtex_mutex *mutex) {
     assert(!wtex_mutex_is_mine(mutex));
-    pthread_mutex_lock(&mutex->native);
+    wtex_system_mutex_lock(&mutex->native);
     WTEX_NOTE_HOLDER(mutex, wtex_thread_number());
 }
 
 static inline void wtex_mutex_unlock(wtex_mutex *mutex) {
     assert(wtex_mutex_is_mine(mutex));
     WTEX_NOTE_HOLDER(mutex, 0);
-    pthread_mutex_unlock(&mutex->native);
+    wtex_system_mutex_unlock(&mutex->native);
 }
 
 // A condition variable.
 typedef struct wtex_condition {
-    pthread_cond_t native;
+    wtex_system_condition native;
 } wtex_condition;
 
 void wtex_condition_init(wtex_condition *condition);
@@ -67,7 +81,7 @@ void wtex_condition_wake_all(wtex_condition *condition);
 
 // A thread of wtex's own. It must stay where it is until it is joined.
 typedef struct wtex_thread {
-    pthread_t native;
+    wtex_system_thread native;
     void (*body)(void *argument);
     void *argument;
 } wtex_thread;

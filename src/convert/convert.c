@@ -1,16 +1,16 @@
 // Plans conversions, and packs their sources for the shader.
 #include "convert/convert.h"
 #include "convert/gamut.h"
-#include "convert/loops.h"
+#include "convert/layout.h"
 
 #include <string.h>
 
-_Static_assert(sizeof(Params) == sizeof(wtex_shader_params), "Params names the kernel's words");
+_Static_assert(sizeof(Params) == sizeof(wtex_shader_params), "Params names the shader's words");
 _Static_assert(AS_UNORM8 == WTEX_CHANNEL_UNORM8 && AS_UNORM16 == WTEX_CHANNEL_UNORM16 &&
                    AS_FLOAT16 == WTEX_CHANNEL_FLOAT16 && AS_FLOAT32 == WTEX_CHANNEL_FLOAT32,
                "a channel type is an encoding");
 
-// The colours that a source holds.
+// What a source's numbers mean: its primaries, and whether they are multiplied by alpha.
 typedef struct Meaning {
     wtex_video_primaries primaries;
     wtex_alpha alpha;
@@ -63,8 +63,8 @@ static Meaning plan_pixels(wtex_conversion *conversion, Params *params,
                      params->source & LAYOUT_OPAQUE ? WTEX_ALPHA_OPAQUE : pixels->alpha};
 }
 
-// The chroma samples that the `copied` pixels blend: their own and one more on each side, but none
-// that lies wholly outside the `visible` ones.
+// The chroma samples that the `copied` pixels blend, along one axis. A sample covers two pixels.
+// They need their own and one more on each side, but none that covers no `visible` pixel.
 static Span chroma_span(Span copied, Span visible) {
     uint32_t first = copied.first / 2;
     uint32_t last = (copied.first + copied.count - 1) / 2;
@@ -142,7 +142,7 @@ static void plan_steps(Params *params, Meaning from, const wtex_external_dest *d
 // Whether the source's bytes are already the destination's.
 static bool is_verbatim(const Params *params) {
     uint32_t differences = (params->source ^ params->target) & ~LAYOUT_SRGB;
-    // One grey channel is a red one.
+    // A source with a single grey channel has the bytes of a texture with a single red one.
     uint32_t grey = LAYOUT_GREY | LAYOUT_OPAQUE;
     uint32_t encoding = params->source & AS_MASK;
     bool single = bytes_of(params->source) == (encoding == AS_FLOAT32 ? 4 : encoding ? 2 : 1);
@@ -152,8 +152,7 @@ static bool is_verbatim(const Params *params) {
 void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_source *source,
                           wtex_format canvas_format, const wtex_external_dest *destination,
                           wtex_format format, uint32_t width, uint32_t height) {
-    *conversion =
-        (wtex_conversion){.loops = wtex_loops_ranked(0), .width = width, .height = height};
+    *conversion = (wtex_conversion){.width = width, .height = height};
     Params params = {.target = wtex_texel_layout(format), .z = source->flip_y ? UINT32_MAX : 1};
     Meaning meaning = source->pixels  ? plan_pixels(conversion, &params, source, height)
                       : source->video ? plan_video(conversion, &params, source, height)
@@ -171,7 +170,7 @@ void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_sourc
     memcpy(&conversion->params, &params, sizeof params);
 }
 
-// A unit is one row. Chroma rows come first, a planar one as its U and then its V. The rows of
+// Chroma rows come first, a planar one as its U and then its V. The rows of
 // pixels or of luma follow in the destination's order.
 void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uint32_t count,
                           uint8_t *out) {

@@ -1,4 +1,14 @@
-// Turns an external image into a texture format's bytes, and a format's bytes into floats.
+// src/convert turns an external image (pixels, a video frame or a canvas) into the bytes of a
+// texture format, and a format's bytes into floats. The CPU or a shader may do a conversion, and
+// both must give the same bytes. So the maths for one texel is written once, in texel.h and
+// texel_numbers.h, in the little that C and GLSL have in common. It works on "lanes": in C a lane
+// is one element of a vector (base/lanes.h), and in a shader it is one invocation (lanes.glsl).
+//
+// wtex_conversion_init, in convert.c, boils a copy down to the numbers of texel_params.h: how the
+// source and the destination are stored, and which steps lie between them, such as premultiplying.
+// gamut.c supplies the colour matrices. The caller then either runs the CPU's loops over those
+// numbers (loops.h), or packs the source into a buffer and hands the numbers to the shader.
+//
 // Everything here takes validated input, allocates nothing and may run on many threads at once.
 #ifndef WTEX_CONVERT_H
 #define WTEX_CONVERT_H
@@ -11,8 +21,6 @@ typedef struct wtex_shader_params {
     uint32_t words[20];
 } wtex_shader_params;
 
-typedef struct wtex_loops wtex_loops;
-
 // One conversion of a rectangle. It points at the caller's pixels.
 typedef struct wtex_conversion {
     wtex_shader_params params;
@@ -20,12 +28,12 @@ typedef struct wtex_conversion {
     // step to the next, which is negative under flipY.
     const uint8_t *verbatim;
     ptrdiff_t verbatim_step;
-    // The shader's input is `unit_count` units of `unit_bytes`, a multiple of 4, end to end.
+    // The shader's input is `unit_count` units of `unit_bytes`, end to end. A unit is one row of
+    // pixels, of luma or of chroma, padded to a multiple of 4 bytes.
     uint32_t unit_bytes;
     uint32_t unit_count;
 
     // The rest is for src/convert alone.
-    const wtex_loops *loops;
     uint32_t width;
     uint32_t height;
     // The pixels or luma samples of the destination's first row, and the step to its next.

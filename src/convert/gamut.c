@@ -34,7 +34,7 @@ static float weight(const Point *from, const Point *to, int row, int column) {
 
 Gamut wtex_gamut_between(wtex_video_primaries from, wtex_video_primaries to) {
     float weights[6];
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 6; i++) // two from each row, stepping over the diagonal
         weights[i] = weight(primaries[from], primaries[to], i / 2, i % 2 + (i % 2 >= i / 2));
     return (Gamut){weights[0], weights[1], weights[2], weights[3], weights[4], weights[5]};
 }

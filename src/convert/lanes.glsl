@@ -1,5 +1,5 @@
-// What the shared maths is written in, for a shader: one invocation is one lane. lanes.h is the
-// same for C.
+// What the shared maths is written in, for a shader: one invocation is one lane. base/lanes.h is
+// the same for C.
 #define lane_u uint
 #define lane_f float
 #define lane_mask bool

@@ -1,23 +1,24 @@
-// Converts rows on the CPU. Included once for each instruction set.
+// The loop behind wtex_convert_rows: cuts rows into runs, and chooses the stages for each.
 #ifndef WTEX_LOOP_CONVERT_H
 #define WTEX_LOOP_CONVERT_H
 
 #include "convert/loop_pixels.h"
 #include "convert/loop_video.h"
 
-STAGE void take_steps_before(Run *run) {
+LANE_LOOP void take_steps_before(Run *run) {
     uint32_t steps = run->params.steps;
     Gamut gamut = run->params.gamut;
     for (size_t i = 0, n = run->vectors; i < n; i++)
         run->colors[i] = steps_before(run->colors[i], steps, gamut);
 }
 
-STAGE void take_steps_after(Run *run) {
+LANE_LOOP void take_steps_after(Run *run) {
     uint32_t steps = run->params.steps;
     for (size_t i = 0, n = run->vectors; i < n; i++)
         run->colors[i] = steps_after(run->colors[i], steps);
 }
 
+// Whether the first step is a change of gamut on 8-bit pixels, whose 256 codes fit a table.
 LANE_FN bool uses_table(const Params *params) {
     return (params->source & (AS_MASK | LAYOUT_VIDEO)) == AS_UNORM8 &&
            (params->steps & ~STEP_PREMULTIPLY) == STEP_GAMUT;
@@ -50,8 +51,8 @@ LANE_FN void convert_run(Run *run, uint8_t *to) {
     store_colors(run, to);
 }
 
-static LANE_TARGET void convert_rows(const wtex_conversion *conversion, uint32_t first,
-                                     uint32_t count, uint8_t *out) {
+LANE_LOOP void convert_rows(const wtex_conversion *conversion, uint32_t first, uint32_t count,
+                            uint8_t *out) {
     Run run;
     run.conversion = conversion;
     memcpy(&run.params, &conversion->params, sizeof run.params);

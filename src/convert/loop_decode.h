@@ -1,31 +1,31 @@
-// Decodes texels to floats on the CPU. Included once for each instruction set.
+// The loop behind wtex_decode_floats: from a texture's texels to floats.
 #ifndef WTEX_LOOP_DECODE_H
 #define WTEX_LOOP_DECODE_H
 
-#include "base/lanes_memory.h"
+#include "base/lanes_avx.h"
 #include "convert/texel.h"
 
-// A signed code that fills the top of each lane, over the largest one. The lowest code is also -1.
-LANE_FN lane_u from_snorm(lane_u code, int shift, float top) {
-    lane_i number = (lane_i)(code << shift) >> shift;
-    number -= number < -(int32_t)top;
-    return bits_of(__builtin_convertvector(number, lane_f) / top);
+// A two's complement code over the largest one, `top`. The code below -top also means -1. Flipping
+// the sign bit adds top + 1, which makes the code a number without a sign.
+LANE_FN lane_u from_snorm(lane_u code, uint32_t top) {
+    lane_u raised = greatest(code ^ (top + 1), splat(1));
+    return bits_of((to_float(raised) - (float)(top + 1)) / (float)top);
 }
 
 LANE_FN lane_u load_halves(const uint8_t *from) {
-#if LANES > 4
-    native_narrow halves;
-    memcpy(&halves, from, sizeof halves);
-    return (lane_u)INTRINSIC(cvtph_ps)(halves);
+#if LANE_CONVERSIONS
+    return load_native_halves(from);
 #else
     return from_half(load_shorts(from));
 #endif
 }
 
+// A channel of a packed texel: the bits of `top`, from bit `shift`.
 LANE_FN lane_u unorm_field(lane_u words, uint32_t shift, uint32_t top) {
     return bits_of(to_float((words >> shift) & top) / (float)top);
 }
 
+// A channel of rgb9e5ufloat: nine bits, times 2^(e - 24) for the e in the top five bits.
 LANE_FN lane_u shared_exponent_field(lane_u words, uint32_t shift) {
     lane_f step = float_of(((words >> 27U) << 23U) + FLOAT_INVERSE_POWER(24U));
     return bits_of(to_float((words >> shift) & 0x1FFU) * step);
@@ -40,9 +40,9 @@ LANE_FN void decode_lanes(uint32_t encoding, const uint8_t *from, uint8_t *to) {
     } else if (encoding == AS_FLOAT16) {
         store_words(to, load_halves(from));
     } else if (encoding == AS_SNORM8) {
-        store_words(to, from_snorm(load_bytes(from), 24, 127.0F));
+        store_words(to, from_snorm(load_bytes(from), 127));
     } else if (encoding == AS_SNORM16) {
-        store_words(to, from_snorm(load_shorts(from), 16, 32767.0F));
+        store_words(to, from_snorm(load_shorts(from), 32767));
     } else {
         lane_u w = load_words(from);
         if (encoding == AS_RGB10A2)
@@ -57,16 +57,15 @@ LANE_FN void decode_lanes(uint32_t encoding, const uint8_t *from, uint8_t *to) {
     }
 }
 
-static __attribute__((noinline)) LANE_TARGET void decode_vectors(uint32_t encoding,
-                                                                 const uint8_t *from, size_t in,
-                                                                 uint8_t *to, size_t out,
-                                                                 size_t vectors) {
+// `in` and `out` are the bytes of one element, stored and decoded.
+LANE_LOOP void decode_vectors(uint32_t encoding, const uint8_t *from, size_t in, uint8_t *to,
+                              size_t out, size_t vectors) {
     for (size_t i = 0; i < vectors; i++)
         decode_lanes(encoding, from + i * in * LANES, to + i * out * LANES);
 }
 
-static LANE_TARGET void decode_floats(uint32_t layout, const uint8_t *texels, size_t count,
-                                      uint8_t *floats) {
+LANE_LOOP void decode_floats(uint32_t layout, const uint8_t *texels, size_t count,
+                             uint8_t *floats) {
     // The bytes of one element, stored and decoded.
     static const struct {
         uint8_t in, out;
@@ -84,7 +83,7 @@ static LANE_TARGET void decode_floats(uint32_t layout, const uint8_t *texels, si
     size_t rest = bytes / in % LANES;
     size_t whole = bytes / in - rest;
     decode_vectors(encoding, texels, in, floats, out, whole / LANES);
-    if (rest) {
+    if (rest) { // too few for a vector, which would read and write past the caller's memory
         uint8_t padded[LANES * 4] = {0};
         uint8_t decoded[LANES * 16];
         memcpy(padded, texels + whole * in, rest * in);

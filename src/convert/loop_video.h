@@ -1,13 +1,15 @@
-// Loads runs of video. Included once for each instruction set.
+// The first stage of a conversion from video: loads a run of pixels as colours. One chroma sample
+// covers 2x2 pixels, so each pixel blends the four nearest: first between rows, then along one.
 #ifndef WTEX_LOOP_VIDEO_H
 #define WTEX_LOOP_VIDEO_H
 
 #include "convert/loop_store.h"
 
 // The most chroma samples that a run blends, with room for whole vectors.
-#define RUN_CHROMA (RUN / 2 + LANES)
+#define RUN_CHROMA (RUN / 2 + 3 + LANES)
 
-// U and V of LANES samples, from sample `i` of one row's planes.
+// U and V of LANES samples, in the halves of a word, from sample `i` of one row's planes. A sample
+// takes `bytes` of a plane: 2 in NV12, 4 in P010, whose codes are the top ten bits, and 1 in I420.
 LANE_FN lane_u load_pairs(const uint8_t *const planes[2], size_t i, size_t bytes) {
     if (bytes == 2) {
         lane_u pair = load_shorts(planes[0] + i * 2);
@@ -22,6 +24,7 @@ LANE_FN lane_u load_pairs(const uint8_t *const planes[2], size_t i, size_t bytes
 LANE_FN void blend_rows(Run *run, uint32_t first, uint32_t count, uint32_t *blended) {
     const wtex_conversion *c = run->conversion;
     uint32_t y = run->params.y + run->y * run->params.z;
+    // The pixel's own chroma row, and the nearer of its neighbours if the image has that one.
     size_t rows[] = {y / 2, y & 1 ? y / 2 + (y / 2 + 1 < c->chroma_height) : y / 2 - (y > 0)};
     size_t planes = run->params.source & LAYOUT_PLANAR ? 2 : 1;
     size_t bytes = (size_t)layout_bytes(run->params.source) * 2 / planes;
@@ -37,8 +40,9 @@ LANE_FN void blend_rows(Run *run, uint32_t first, uint32_t count, uint32_t *blen
                     blend_chroma(load_pairs(from[0], i, bytes), load_pairs(from[1], i, bytes)));
 }
 
-// Fills `chroma` with that of each pixel of the run, and says where the first one's is.
-STAGE const uint32_t *load_chroma(Run *run, uint32_t *chroma) {
+// Fills `chroma` with a word for each pixel of the run, and returns the first pixel's. Pixels are
+// made in pairs, so a run that starts at an odd one has a spare word before it.
+LANE_LOOP const uint32_t *load_chroma(Run *run, uint32_t *chroma) {
     uint32_t x = run->params.x + run->x;
     uint32_t first = x < 2 ? 0 : x / 2 - 1;
     uint32_t count = run->vectors * LANES / 2 + 3;
@@ -64,7 +68,7 @@ STAGE const uint32_t *load_chroma(Run *run, uint32_t *chroma) {
 
 // Loads the run's colours. Given `to`, it instead stores them there as four 8-bit channels, which
 // clamps them by itself.
-STAGE void load_video(Run *run, uint8_t *to) {
+LANE_LOOP void load_video(Run *run, uint8_t *to) {
     _Alignas(lane_u) uint32_t blended[RUN + 2 * LANES];
     const uint32_t *chroma = load_chroma(run, blended);
     const uint8_t *from = run_source(run);

@@ -1,10 +1,11 @@
 // The loops for AVX-512.
 #include "convert/loops.h"
 
-#if WTEX_X86
+#if WTEX_HAS_AVX
 #define LANES 16
 #include "convert/loop_convert.h"
 #include "convert/loop_decode.h"
 
-const wtex_loops wtex_loops_avx512 = {convert_rows, decode_floats};
+wtex_convert_loop *const wtex_convert_avx512 = convert_rows;
+wtex_decode_loop *const wtex_decode_avx512 = decode_floats;
 #endif

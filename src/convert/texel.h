@@ -1,10 +1,9 @@
-// The way of one texel from a source's bytes to a destination's. Both C and GLSL include this,
-// after their lanes; texel_numbers.h says what keeps the two equal.
+// What happens to one texel between a source's bytes and a destination's. Both C and GLSL include
+// this, after their lanes; texel_numbers.h says what keeps the two equal.
 #ifndef WTEX_TEXEL_H
 #define WTEX_TEXEL_H
 
 #include "convert/texel_numbers.h"
-#include "convert/texel_params.h"
 
 // The bits of four floats, or up to 16 stored bytes as little-endian words.
 RECORD(Texel) {
@@ -118,9 +117,9 @@ LANE_FN Texel srgb_color(const Texel c) {
     return texel_of(linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a);
 }
 
-// The steps are in two halves, so that C can run each as a short loop over many texels. Devices
-// differ on products that are subnormal, infinite or -0, so those are tamed wherever they can
-// arise.
+// The steps are in two halves, so that C can run each as a short loop over many texels: this half
+// ends in linear light if the gamut changes. Devices differ on products that are subnormal,
+// infinite or -0, so values that could give one are first `tamed`.
 LANE_FN Texel steps_before(const Texel color, const uint32_t steps, const Gamut gamut) {
     Texel c = color;
     bool wild = (steps & STEP_TAME) != 0U;
@@ -191,8 +190,8 @@ LANE_FN lane_u fill_codes(const lane_u word, const uint32_t source) {
     return word | opaque;
 }
 
-// Two codes, in the low bytes of a word's halves, times alpha / 255, in the high bytes. No product
-// lies near a tie, so rounding it exactly gives what the floats give.
+// Multiplies two codes by alpha / 255 at once. They come in the low bytes of a word's halves, and
+// leave in the high bytes. No product lies near a tie, so this rounds as the floats do.
 LANE_FN lane_u scale_codes(const lane_u pair, const lane_u alpha) {
     lane_u product = pair * alpha + 0x00800080U;
     return (product + ((product >> 8U) & 0x00FF00FFU)) & 0xFF00FF00U;

@@ -8,6 +8,8 @@
 #ifndef WTEX_TEXEL_NUMBERS_H
 #define WTEX_TEXEL_NUMBERS_H
 
+#include "convert/texel_params.h"
+
 #define FLOAT_SIGN 0x80000000U
 #define FLOAT_MAGNITUDE 0x7FFFFFFFU
 #define FLOAT_INFINITY 0x7F800000U
@@ -19,7 +21,8 @@
 
 // ---- Normalised integers
 
-// code / (2^n - 1), rounded as a division would round it, given 2^-n and what that falls short by.
+// code / (2^n - 1). A shader may divide roughly, so this multiplies by the reciprocal in two parts:
+// `high` is 2^-n and `low` is the rest. The sum rounds as an exact division would.
 LANE_FN lane_u from_unorm(const lane_u code, const float high, const float low) {
     lane_f number = to_float(code);
     EXACT lane_f value = number * high + number * low;

@@ -2,8 +2,11 @@
 #ifndef WTEX_TEXEL_PARAMS_H
 #define WTEX_TEXEL_PARAMS_H
 
+// C's spelling of what lanes.glsl defines and explains for shaders.
 #ifndef RECORD
 #include <stdint.h>
+#define EXACT
+#define MAKE(name, ...) ((name){__VA_ARGS__})
 #define RECORD(name)                                                                               \
     typedef struct name name;                                                                      \
     struct name
@@ -22,7 +25,7 @@
 #define AS_SNORM16 8U
 #define AS_MASK 0xFU
 
-// It has the size in bytes, and any of these.
+// A layout also has the size in bytes, in its high half, and any of these flags.
 #define LAYOUT_BYTES_SHIFT 16U
 #define LAYOUT_BGR 0x10U        // blue comes first
 #define LAYOUT_GREY 0x20U       // one value stands for red, green and blue; alpha may follow it

@@ -1,4 +1,5 @@
 // readFloats gives each code's exact value, correctly rounded.
+#include "convert/layout.h"
 #include "convert/loops.h"
 #include "paths.h"
 #include "sources.h"
@@ -44,13 +45,13 @@ TEST_LOOP(each_instruction_set_decodes_every_code, STORED_FORMATS) {
     test_context("%s", wtex_format_name(name));
     stored_format format = stored_describe(name);
     const uint8_t *codes = every_code(&format);
-    for (uint32_t rank = 0; wtex_loops_ranked(rank); rank++) {
+    for (wtex_vectors set = WTEX_VECTORS_BASELINE; set <= wtex_widest_vectors(); set++) {
         // Short runs too, in misaligned memory that ends where they do.
         for (size_t count = 0; count <= TEXELS; count = count == 35 ? TEXELS : count + 1) {
             uint8_t *texels = (uint8_t *)test_alloc(count * format.bytes + 1) + 1;
             uint8_t *floats = (uint8_t *)test_alloc(count * format.channels * 4 + 1) + 1;
             memcpy(texels, codes, count * format.bytes);
-            wtex_loops_ranked(rank)->decode(wtex_texel_layout(name), texels, count, floats);
+            wtex_decode_loop_for(set)(wtex_texel_layout(name), texels, count, floats);
             check_floats(&format, texels, floats, count);
         }
     }

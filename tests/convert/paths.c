@@ -22,11 +22,12 @@ uint8_t *convert_on_cpu(const copy *job) {
 
     // The lower rows go first, so that writing past the end of the upper ones would show.
     uint8_t *other = (uint8_t *)test_alloc(size + 1) + 1;
-    for (uint32_t rank = 0; (conversion.loops = wtex_loops_ranked(rank)); rank++) {
+    for (wtex_vectors set = WTEX_VECTORS_BASELINE; set <= wtex_widest_vectors(); set++) {
+        wtex_convert_loop *convert = wtex_convert_loop_for(set);
         uint32_t split = below(job->height);
         memset(other, 0xA5, size);
-        wtex_convert_rows(&conversion, split, job->height - split, other + split * row);
-        wtex_convert_rows(&conversion, 0, split, other);
+        convert(&conversion, split, job->height - split, other + split * row);
+        convert(&conversion, 0, split, other);
         CHECK_BYTES(other, first, size);
     }
     return first;

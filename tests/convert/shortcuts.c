@@ -49,7 +49,7 @@ TEST_LOOP(the_cpus_own_rounding_equals_the_shared, 2) {
         SIDE = 256,
         COUNT = SIDE * SIDE
     };
-    if (!wtex_loops_ranked(1))
+    if (wtex_widest_vectors() == WTEX_VECTORS_BASELINE)
         test_skip("this CPU has only the baseline loops");
     uint32_t *in = test_alloc((size_t)COUNT * 4);
     wtex_pixels pixels = {

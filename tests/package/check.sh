@@ -34,12 +34,31 @@ run_c_program() {
     "$1"
 }
 
+# The archive must be machine code, define only names that no host has, and need no C++ runtime.
 check_exports() {
-    nm --extern-only --defined-only "$1" >symbols.txt
-    grep -q ' wtex_format_name$' symbols.txt || fail "$1 lacks wtex's own symbols"
-    awk 'NF == 3 && $3 !~ /^wtex_/' symbols.txt | expect_none "$1 exports"
-    nm --undefined-only "$1" | awk '$2 ~ /^(_Z|__cxa|__gxx|_Unwind|vk|vma|volk|wtex_)/' |
-        expect_none "$1 imports"
+    readelf --sections --wide "$1" | awk '/\.gnu\.lto_/' | expect_none "$1 holds the compiler's own code"
+    nm --extern-only --defined-only "$1" | awk 'NF == 3 { print $3 }' | sort -u >defined.txt
+    grep -qx wtex_format_name defined.txt || fail "$1 lacks wtex's own symbols"
+    awk '!/^wtex_|^_Z.*8wtex_vma|^__x86\.get_pc_thunk/' defined.txt | expect_none "$1 exports"
+    nm --undefined-only "$1" | awk '$1 == "U" { print $2 }' | sort -u | comm -23 - defined.txt |
+        awk '/^(_Z|__cxa|__gxx|_Unwind|vk|vma|volk|wtex_)/' | expect_none "$1 imports"
+}
+
+# link_collected <program> [call]...: a minimal program that also uses these calls, without the rest.
+link_collected() {
+    local calls=("${@:2}")
+    "$CC" -Wl,--gc-sections "${calls[@]/#/-Wl,-u,}" -I"$prefix/include" "${minimal[@]}" "$archive" \
+        "${system_libraries[@]}" -o "$1"
+    nm --defined-only "$1" | awk '{ print $3 }' >"$1.txt"
+}
+
+# only_for <call> <regular expression> [other call]...
+# A program gets such symbols with the call, and not with the other calls alone.
+only_for() {
+    link_collected with "$1"
+    grep -qE "$2" with.txt || fail "$1 brings no symbol that matches $2"
+    link_collected without "${@:3}"
+    { grep -E "$2" without.txt || true; } | expect_none "A program that never calls $1 has"
 }
 
 # build_consumer <method> <from> [cmake option]...
@@ -123,8 +142,16 @@ case_size() {
     "$CC" -s -I"$prefix/include" "${minimal[@]}" "$archive" "${system_libraries[@]}" -o minimal
     local size
     size=$(wc -c <minimal)
-    echo "A stripped minimal program has $size bytes."
+    echo "A stripped minimal program has $size bytes without --gc-sections."
     ((size < 1000000))
+}
+
+case_unused_code() {
+    only_for wtex_generate_mipmaps '^wtex_generate_mipmaps$'
+    only_for wtex_vmaBeginDefragmentation 'VmaDefragmentationContext'
+    run_c_program ./without
+    strip without
+    echo "A stripped minimal program has $(wc -c <without) bytes with --gc-sections."
 }
 
 case_shared_object() {
@@ -132,6 +159,19 @@ case_shared_object() {
         "${system_libraries[@]}" -o libplugin.so
     "$CC" -I"$prefix/include" "$consumer/minimal.c" "$PWD/libplugin.so" -o minimal
     run_c_program ./minimal
+}
+
+# Whole archives in a shared library export each call that the headers declare, and nothing else.
+case_shared_exports() {
+    local archives=("$archive") headers=("$prefix"/include/wtex/*.h)
+    ((!HAS_IMAGE)) || archives+=("$prefix/$LIBDIR/libwtex_image.a")
+    "$CC" -shared -Wl,--whole-archive "${archives[@]}" -Wl,--no-whole-archive -o libwhole.so
+    nm --dynamic --defined-only libwhole.so | awk '{ print $3 }' | sort >exported.txt
+    # A declaration starts its line; an inline function, which is no symbol, starts with `static`.
+    sed -nE '/^(static|typedef)/d; s/^([a-zA-Z][a-zA-Z0-9_ *]*[ *])?(wtex_[a-z0-9_]+)\([^*].*/\2/p;
+        s/^([a-zA-Z][a-zA-Z0-9_ *]*[ *])?(wtex_[a-z0-9_]+)\($/\2/p' "${headers[@]}" | sort -u >declared.txt
+    grep -qx wtex_write_texture declared.txt
+    diff declared.txt exported.txt
 }
 
 # A program may get wtex::validation through one of its libraries and wtex::wtex through another.
@@ -166,7 +206,7 @@ case_find_package() {
         expect_none "The consumer looked for"
 }
 
-# With link-time optimisation in the parent, which must not reach wtex's merged object.
+# With link-time optimisation in the parent, which must not reach wtex's archive.
 case_add_subdirectory() {
     build_consumer add_subdirectory "$SOURCE" "${dependencies[@]}" \
         -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
