@@ -62,8 +62,10 @@ only_for() {
 }
 
 # build_consumer <method> <from> [cmake option]...
+# The linker keeps every library that it is given, so that a needless C++ runtime shows.
 build_consumer() {
-    "$CMAKE" -S "$consumer" -B build -DMETHOD="$1" -DFROM="$2" "${@:3}"
+    "$CMAKE" -S "$consumer" -B build -DMETHOD="$1" -DFROM="$2" "${@:3}" \
+        -DCMAKE_EXE_LINKER_FLAGS=-Wl,--no-as-needed
     "$CMAKE" --build build
     "$CMAKE" --build build --target test
     run_c_program build/minimal
