@@ -32,7 +32,7 @@ if(TARGET wtex_image)
     install(FILES include/wtex/image.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wtex)
     get_target_property(image_modules wtex_image WTEX_PKG_CONFIG_MODULES)
     wtex_install_pc(wtex-image wtex_image "PNG, JPEG and WebP decoding for wtex"
-        LIBS ${math_flag} REQUIRES ${image_modules})
+        LIBS ${math_flag} REQUIRES wtex-validation ${image_modules})
 endif()
 
 configure_file(cmake/wtex-config.cmake.in wtex-config.cmake @ONLY)

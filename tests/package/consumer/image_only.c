@@ -11,7 +11,8 @@ int main(void) {
                            0x00, 0x00, 0x68, 0x00, 0x3D, 0x54, 0x08, 0xA3, 0xF7, 0x00, 0x00, 0x00,
                            0x00, 0x49, 0x45, 0x4E, 0x44, 0xAE, 0x42, 0x60, 0x82};
     wtex_pixels pixels;
-    if (wtex_image_decode(png, sizeof png, NULL, &pixels, NULL) != WTEX_OK)
+    wtex_status status = wtex_image_decode(png, sizeof png, NULL, &pixels, NULL);
+    if (strcmp(wtex_status_name(status), "ok") != 0)
         return 1;
     bool ok = pixels.width == 1 && memcmp(pixels.data, (uint8_t[]){10, 20, 30}, 3) == 0;
     wtex_image_free(&pixels);
