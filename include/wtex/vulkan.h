@@ -62,6 +62,9 @@ typedef struct wtex_vulkan_import {
     void (*unlock_queue)(void *user);
     void *user;
     bool single_threaded; // one thread makes every call to wtex and to this queue
+    // Optional. wtex builds its pipelines through it, on any thread, so it must not be externally
+    // synchronized. It stays the application's, and must outlive wtex_device_destroy.
+    VkPipelineCache pipeline_cache;
 } wtex_vulkan_import;
 
 // Makes a device inside the application's, which must outlive wtex_device_destroy. As

@@ -152,6 +152,11 @@ typedef struct wtex_stats {
 // The device's figures. All zero for NULL.
 wtex_stats wtex_device_stats(wtex_device *device);
 
+// Compiles every pipeline that the device may need, while other threads go on. No later call
+// compiles. Without it, a call that needs a pipeline builds it, and a large conversion or mip chain
+// gets a faster one for just its formats; those that exist by now stay in use.
+wtex_status wtex_device_warm_up(wtex_device *device);
+
 // Frees the staging and scratch memory that no unfinished work uses. After wtex_wait_idle that is
 // all of it, but for what open frames and uncollected reads hold.
 void wtex_device_trim(wtex_device *device);

@@ -7,12 +7,12 @@ static wtex_attachment_info describe(const wtex_call *call, const wtex_attachmen
                                   attachment->depth_slice, attachment->aspect};
 }
 
-// Notes the attachment's texture, and says whether `*place` has a surface.
+// Notes the attachment's texture, and says whether `*place` has an image.
 static bool use(wtex_encoder *encoder, const wtex_attachment *attachment,
                 const wtex_target_info *target, wtex_place *place) {
     const wtex_view *view = attachment->view;
     wtex_texture *texture = view ? view->texture : attachment->texture;
-    *place = (wtex_place){.surface = texture->surface,
+    *place = (wtex_place){.image = texture->image,
                           .z = target->z,
                           .mip = (uint16_t)target->mip_level,
                           .planes = (uint16_t)target->planes};
@@ -61,7 +61,7 @@ static wtex_status resolve(wtex_call *call, wtex_encoder *encoder, const wtex_at
     bool from = use(encoder, source, &sides[0], &op.from.place);
     bool to = use(encoder, target, &sides[1], &op.to.place);
     if (from && to) {
-        op.kind = wtex_resolve_kind(wtex_gpu_of(call), &op.to.place);
+        op.kind = wtex_resolve_kind(&wtex_gpu_of(call)->context, &op.to.place);
         wtex_ops_add(&encoder->recording.ops, &op, &(wtex_detail){.pass.format = sides[0].format});
     }
     return WTEX_OK;
@@ -72,17 +72,19 @@ wtex_status wtex_resolve_attachment(wtex_encoder *encoder, const wtex_attachment
     WTEX_ENTRY(encoder, encoder->device, resolve(&call, encoder, source, target));
 }
 
-static wtex_status generate_mipmaps(wtex_call *call, wtex_encoder *encoder, wtex_texture *texture) {
+static wtex_status generate_mipmaps_unlocking(wtex_call *call, wtex_encoder *encoder,
+                                              wtex_texture *texture) {
     WTEX_NEED(call, texture);
     wtex_status verdict =
         wtex_validate_generate_mipmaps(call->name, &encoder->info, &texture->info, &call->error);
     uint32_t mips = texture->info.mip_level_count;
     WTEX_TRY(wtex_encoder_accept(call, encoder, verdict, mips, mips));
-    if (wtex_encoder_use_texture(encoder, texture, texture->generation))
-        wtex_ops_add_mipmaps(&encoder->recording.ops, texture->surface);
-    return WTEX_OK;
+    if (!wtex_encoder_use_texture(encoder, texture, texture->generation))
+        return WTEX_OK;
+    return wtex_gpu_add_mipmaps_unlocking(wtex_gpu_of(call), &encoder->recording.ops,
+                                          texture->image);
 }
 
 wtex_status wtex_generate_mipmaps(wtex_encoder *encoder, wtex_texture *texture) {
-    WTEX_ENTRY(encoder, encoder->device, generate_mipmaps(&call, encoder, texture));
+    WTEX_ENTRY(encoder, encoder->device, generate_mipmaps_unlocking(&call, encoder, texture));
 }

@@ -2,15 +2,11 @@
 #include "api/objects.h"
 
 static void destroy(wtex_buffer *buffer) {
-    wtex_gpu *gpu = &buffer->device->gpu;
-    // Left in the CPU's cache, the caller's writes could later land on the memory's next owner.
-    if (buffer->store && !gpu->closed && buffer->store->mapped && buffer->writable &&
-        buffer->info.map_state == WTEX_MAP_STATE_MAPPED)
-        (void)wtex_store_flush(gpu, buffer->store, 0, buffer->store->size);
-    wtex_buffer_drop_mapping(buffer);
-    if (buffer->store && !gpu->closed)
-        wtex_resource_retire(gpu, &buffer->store->resource);
-    buffer->store = NULL;
+    wtex_buffer_drop_mapping(buffer, !buffer->shadow && buffer->writable &&
+                                         buffer->info.map_state == WTEX_MAP_STATE_MAPPED);
+    if (buffer->vk)
+        wtex_gpu_retire(&buffer->device->gpu, &buffer->vk->resource);
+    buffer->vk = NULL;
     buffer->info.destroyed = true;
 }
 
@@ -18,11 +14,12 @@ void wtex_buffer_unref(wtex_buffer *buffer) {
     if (--buffer->refs)
         return;
     destroy(buffer);
-    wtex_free(&buffer->device->gpu.heap, buffer->ranges.at);
+    wtex_free(wtex_allocator_of(buffer->device), buffer->ranges.at);
     wtex_object_free(buffer->device, buffer);
 }
 
-static wtex_status create(wtex_call *call, const wtex_buffer_desc *desc, wtex_buffer **buffer) {
+static wtex_status create_unlocking(wtex_call *call, const wtex_buffer_desc *desc,
+                                    wtex_buffer **buffer) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     WTEX_NEED(call, buffer);
     wtex_buffer_info info;
@@ -33,18 +30,20 @@ static wtex_status create(wtex_call *call, const wtex_buffer_desc *desc, wtex_bu
     call->label = info.label;
     wtex_buffer *made = wtex_object_new(call->device, sizeof *made, &info.label);
     if (!made)
-        return wtex_no_memory(gpu);
+        return wtex_no_memory();
     *made = (wtex_buffer){.device = call->device,
                           .refs = 1,
                           .info = info,
                           .mapped_at_creation = desc->mapped_at_creation,
-                          .born_lost = gpu->lost};
+                          .born_lost = gpu->context.lost,
+                          .shown_state = info.map_state};
     if (status == WTEX_OK)
         status = wtex_gpu_alive(gpu);
     if (status == WTEX_OK)
-        status = wtex_store_create(gpu, info.size, info.usage, info.label, &made->store);
+        status = wtex_gpu_create_buffer_unlocking(gpu, info.size, info.usage,
+                                                  desc->mapped_at_creation, info.label, &made->vk);
     made->info.invalid = status != WTEX_OK;
-    wtex_status mapped = desc->mapped_at_creation ? wtex_buffer_map_new(call, made) : WTEX_OK;
+    wtex_status mapped = desc->mapped_at_creation ? wtex_buffer_map_new_unlocking(made) : WTEX_OK;
     if (mapped != WTEX_OK) {
         wtex_buffer_unref(made);
         return mapped;
@@ -57,7 +56,7 @@ wtex_status wtex_buffer_create(wtex_device *device, const wtex_buffer_desc *desc
                                wtex_buffer **buffer) {
     if (buffer)
         *buffer = NULL;
-    WTEX_ENTRY(device, device, create(&call, desc, buffer));
+    WTEX_ENTRY(device, device, create_unlocking(&call, desc, buffer));
 }
 
 void wtex_buffer_destroy(wtex_buffer *buffer) {
@@ -75,18 +74,18 @@ wtex_buffer_desc wtex_buffer_describe(const wtex_buffer *buffer) {
                               buffer->mapped_at_creation};
 }
 
-static wtex_status expose(wtex_call *call, wtex_buffer *buffer, VkBuffer *vk_buffer) {
+static wtex_status expose_unlocking(wtex_call *call, wtex_buffer *buffer, VkBuffer *vk_buffer) {
     WTEX_NEED(call, vk_buffer);
     call->label = buffer->info.label;
     WTEX_TRY(wtex_validate_expose_buffer(call->name, &buffer->info, &call->error));
     WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
-    WTEX_TRY(wtex_expose_store(wtex_gpu_of(call), buffer->store));
-    *vk_buffer = buffer->store->handle;
+    WTEX_TRY(wtex_queue_expose_buffer_unlocking(&wtex_gpu_of(call)->queue, buffer->vk));
+    *vk_buffer = buffer->vk->handle;
     return WTEX_OK;
 }
 
 wtex_status wtex_buffer_vk_buffer(wtex_buffer *buffer, VkBuffer *vk_buffer) {
     if (vk_buffer)
         *vk_buffer = VK_NULL_HANDLE;
-    WTEX_ENTRY(buffer, buffer->device, expose(&call, buffer, vk_buffer));
+    WTEX_ENTRY(buffer, buffer->device, expose_unlocking(&call, buffer, vk_buffer));
 }

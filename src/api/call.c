@@ -2,8 +2,18 @@
 #include "api/device.h"
 #include "validation/names.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+void wtex_fail(wtex_error *error, wtex_status status, const char *format, ...) {
+    error->status = status;
+    error->rule = WTEX_RULE_NONE;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
 
 void wtex_tell(void (*on_error)(void *, const wtex_error *), void *user, const wtex_error *error) {
     if (on_error)
@@ -21,7 +31,7 @@ wtex_status wtex_no_handle(const char *call, const char *name) {
 
 void *wtex_object_new(wtex_device *device, size_t size, const char **label) {
     size_t length = *label ? strlen(*label) + 1 : 0;
-    char *object = wtex_allocate(&device->gpu.heap, size + length);
+    char *object = wtex_allocate(wtex_allocator_of(device), size + length);
     if (!object)
         return NULL;
     if (length)
@@ -31,24 +41,35 @@ void *wtex_object_new(wtex_device *device, size_t size, const char **label) {
 }
 
 void wtex_object_free(wtex_device *device, void *object) {
-    wtex_free(&device->gpu.heap, object);
+    wtex_free(wtex_allocator_of(device), object);
     device->refs--;
 }
 
 static void describe_fault(wtex_call *call, wtex_status status) {
-    const char *cause = call->device->gpu.fault.text;
     if (call->label && *call->label)
         wtex_fail(&call->error, status, "%s: %s: %s", call->name,
-                  wtex_subject("object", call->label).text, cause);
+                  wtex_subject("object", call->label).text, wtex_fault_text());
     else
-        wtex_fail(&call->error, status, "%s: %s", call->name, cause);
+        wtex_fail(&call->error, status, "%s: %s", call->name, wtex_fault_text());
+}
+
+// Gives the error to the calling thread's innermost scope that matches, and says if there was one.
+static bool catch_in_scope(wtex_device *device, const wtex_error *error) {
+    for (wtex_scope *scope = device->scopes; scope; scope = scope->outer) {
+        if (scope->filter == error->status && scope->thread == wtex_thread_number()) {
+            if (scope->first.status == WTEX_OK)
+                scope->first = *error;
+            return true;
+        }
+    }
+    return false;
 }
 
 // Routes a failure, and says whether the error callback is owed it.
 static bool route(wtex_call *call, wtex_status *status) {
     wtex_device *device = call->device;
     bool thrown = *status >= WTEX_OPERATION_ERROR;
-    if (!thrown && device->gpu.lost) {
+    if (!thrown && device->gpu.context.lost) {
         *status = WTEX_DEVICE_LOST;
         return false;
     }
@@ -56,50 +77,49 @@ static bool route(wtex_call *call, wtex_status *status) {
         return false;
     if (call->error.status != *status)
         describe_fault(call, *status);
-    return thrown || !wtex_scopes_catch(device, &call->error);
+    return thrown || !catch_in_scope(device, &call->error);
 }
 
 static void free_device(wtex_device *device) {
-    wtex_allocator heap = device->gpu.heap;
-    wtex_scopes_free(device);
-    wtex_ops_free(&heap, &device->spare_ops);
+    wtex_allocator allocator = *wtex_allocator_of(device);
+    while (device->scopes) {
+        wtex_scope *scope = device->scopes;
+        device->scopes = scope->outer;
+        wtex_free(&allocator, scope);
+    }
+    wtex_ops_free(&allocator, &device->spare_ops);
     wtex_gpu_deinit(&device->gpu);
-    wtex_free(&heap, device);
+    wtex_free(&allocator, device);
 }
 
 // A callback may release the device, so all that is needed of it is copied first.
-static __attribute__((noinline)) wtex_status leave_and_tell(wtex_call *call, wtex_status status) {
+wtex_status wtex_leave_and_tell(wtex_call *call, wtex_status status) {
     wtex_device *device = call->device;
+    wtex_gpu *gpu = &device->gpu;
     bool uncaptured = status > WTEX_PENDING && route(call, &status);
+    if (!gpu->closed)
+        wtex_gpu_tidy_unlocking(gpu, status == WTEX_OK);
     void (*on_error)(void *, const wtex_error *) = device->on_error;
     void (*on_lost)(void *, wtex_lost_reason, const char *) = NULL;
     void *user = device->user;
-    wtex_lost_reason reason = device->gpu.hardware_lost ? WTEX_LOST_UNKNOWN : WTEX_LOST_DESTROYED;
-    wtex_fault cause = {.text = "the device was destroyed"};
+    const char *lost_in = gpu->context.lost_in;
     // A destroy tells of itself once it has finished.
-    if (!device->loss_told && (device->gpu.hardware_lost || device->gpu.closed)) {
+    if (!device->loss_told && (lost_in || gpu->closed)) {
         device->loss_told = true;
         on_lost = device->on_lost;
-        if (device->gpu.hardware_lost)
-            cause = device->gpu.fault;
     }
     bool last = !device->refs;
-    pthread_mutex_unlock(&device->gpu.lock);
+    wtex_mutex_unlock(&gpu->lock.mutex);
+    wtex_float_mode_restore(call->callers_mode);
     if (last)
         free_device(device);
     if (uncaptured)
         wtex_tell(on_error, user, &call->error);
-    if (on_lost)
-        on_lost(user, reason, cause.text);
+    if (on_lost && lost_in) {
+        wtex_fail(&call->error, status, "%s gave VK_ERROR_DEVICE_LOST", lost_in);
+        on_lost(user, WTEX_LOST_UNKNOWN, call->error.message);
+    } else if (on_lost) {
+        on_lost(user, WTEX_LOST_DESTROYED, "the device was destroyed");
+    }
     return status;
-}
-
-wtex_status wtex_leave(wtex_call *call, wtex_status status) {
-    wtex_gpu *gpu = wtex_gpu_of(call);
-    if (status == WTEX_OK && !gpu->lost)
-        wtex_queue_pace(gpu);
-    if (status != WTEX_OK || gpu->lost)
-        return leave_and_tell(call, status);
-    pthread_mutex_unlock(&gpu->lock);
-    return WTEX_OK;
 }

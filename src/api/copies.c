@@ -5,9 +5,10 @@ static bool use(wtex_encoder *encoder, const wtex_texture_copy *copy) {
     return wtex_encoder_use_texture(encoder, copy->texture, copy->texture->generation);
 }
 
-static wtex_status copy_textures(wtex_call *call, wtex_encoder *encoder,
-                                 const wtex_texture_copy *source,
-                                 const wtex_texture_copy *destination, wtex_extent extent) {
+static wtex_status copy_textures_unlocking(wtex_call *call, wtex_encoder *encoder,
+                                           const wtex_texture_copy *source,
+                                           const wtex_texture_copy *destination,
+                                           wtex_extent extent) {
     wtex_status verdict = wtex_validate_copy_texture_to_texture(
         call->name, &encoder->info, source, wtex_copy_info_of(source), destination,
         wtex_copy_info_of(destination), extent, &call->error);
@@ -17,15 +18,16 @@ static wtex_status copy_textures(wtex_call *call, wtex_encoder *encoder,
                   .size = wtex_extent_size(extent),
                   .from.place = wtex_place_of(source),
                   .to.place = wtex_place_of(destination)};
-    if (from && to && !wtex_size_is_empty(op.size))
-        wtex_ops_add(&encoder->recording.ops, &op, NULL);
-    return WTEX_OK;
+    if (!from || !to || wtex_size_is_empty(op.size))
+        return WTEX_OK;
+    return wtex_gpu_add_image_copy_unlocking(wtex_gpu_of(call), &encoder->recording.ops, &op,
+                                             encoder->frame);
 }
 
 wtex_status wtex_copy_texture_to_texture(wtex_encoder *encoder, const wtex_texture_copy *source,
                                          const wtex_texture_copy *destination, wtex_extent extent) {
     WTEX_ENTRY(encoder, encoder->device,
-               copy_textures(&call, encoder, source, destination, extent));
+               copy_textures_unlocking(&call, encoder, source, destination, extent));
 }
 
 static wtex_status copy_linear(wtex_call *call, wtex_encoder *encoder, wtex_op_kind kind,
@@ -44,15 +46,14 @@ static wtex_status copy_linear(wtex_call *call, wtex_encoder *encoder, wtex_op_k
             : wtex_validate_copy_texture_to_buffer(call->name, &encoder->info, box, texture, rows,
                                                    buffer, extent, &linear, &call->error);
     WTEX_TRY(wtex_encoder_accept(call, encoder, verdict, 1, 0));
-    bool has_store = wtex_encoder_use_buffer(encoder, rows->buffer),
-         has_surface = use(encoder, box);
-    if (!has_store || !has_surface || wtex_size_is_empty(linear.size))
+    bool has_buffer = wtex_encoder_use_buffer(encoder, rows->buffer), has_image = use(encoder, box);
+    if (!has_buffer || !has_image || wtex_size_is_empty(linear.size))
         return WTEX_OK;
     // A step that is never taken may be huge, so it is replaced by the tight one.
     bool layers = linear.size.depth > 1;
     wtex_op op = {.kind = kind, .size = linear.size};
     (to_texture ? &op.from : &op.to)->span =
-        (wtex_span){rows->buffer->store, linear.offset,
+        (wtex_span){rows->buffer->vk, linear.offset,
                     (uint32_t)(layers || linear.rows > 1 ? linear.bytes_per_row : linear.row_bytes),
                     layers ? linear.rows_per_image : linear.rows};
     (to_texture ? &op.to : &op.from)->place = wtex_place_of(box);
@@ -83,8 +84,8 @@ static wtex_status copy_buffers(wtex_call *call, wtex_encoder *encoder, wtex_buf
     bool from = wtex_encoder_use_buffer(encoder, source);
     bool to = wtex_encoder_use_buffer(encoder, destination);
     wtex_op op = {.kind = WTEX_OP_BUFFER_TO_BUFFER,
-                  .from.span = {.store = source->store, .offset = source_offset},
-                  .to.span = {.store = destination->store, .offset = destination_offset},
+                  .from.span = {.buffer = source->vk, .offset = source_offset},
+                  .to.span = {.buffer = destination->vk, .offset = destination_offset},
                   .bytes = range.size};
     if (from && to && range.size)
         wtex_ops_add(&encoder->recording.ops, &op, NULL);
@@ -107,7 +108,7 @@ static wtex_status clear(wtex_call *call, wtex_encoder *encoder, wtex_buffer *bu
                                    offset, size, &range, &call->error);
     WTEX_TRY(wtex_encoder_accept(call, encoder, verdict, 1, 0));
     wtex_op op = {.kind = WTEX_OP_ZERO_BUFFER,
-                  .to.span = {.store = buffer->store, .offset = offset},
+                  .to.span = {.buffer = buffer->vk, .offset = offset},
                   .bytes = range.size};
     if (wtex_encoder_use_buffer(encoder, buffer) && range.size)
         wtex_ops_add(&encoder->recording.ops, &op, NULL);

@@ -2,7 +2,7 @@
 #include "api/device.h"
 
 void wtex_device_destroy(wtex_device *device) {
-    WTEX_QUIET_ENTRY(device, device, wtex_gpu_close(&device->gpu));
+    WTEX_QUIET_ENTRY(device, device, wtex_gpu_close_unlocking(&device->gpu));
 }
 
 static void let_go(wtex_device *device) {
@@ -16,7 +16,7 @@ void wtex_device_release(wtex_device *device) {
 }
 
 wtex_adapter_info wtex_device_adapter(const wtex_device *device) {
-    return device ? device->gpu.link.adapter.info : (wtex_adapter_info){0};
+    return device ? device->gpu.context.adapter.info : (wtex_adapter_info){0};
 }
 
 wtex_features wtex_device_features(const wtex_device *device) {
@@ -28,46 +28,34 @@ wtex_limits wtex_device_limits(const wtex_device *device) {
 }
 
 VkFormat wtex_device_vk_format(const wtex_device *device, wtex_format format) {
-    const wtex_format_info *row = wtex_format_lookup(format);
-    return device && row && wtex_format_can(row, WTEX_CAN_EXIST, device->info.features)
-               ? device->gpu.link.adapter.formats[format]
+    const wtex_format_info *format_info = wtex_format_lookup(format);
+    return device && format_info &&
+                   wtex_format_can(format_info, WTEX_CAN_EXIST, device->info.features)
+               ? device->gpu.context.adapter.formats[format]
                : VK_FORMAT_UNDEFINED;
 }
 
-// What may change in a device, read at one moment.
-typedef struct snapshot {
-    wtex_stats stats;
-    wtex_vulkan_handles handles;
-    VkSemaphore timeline;
-} snapshot;
-
-static snapshot look(wtex_device *device) {
-    if (!device)
-        return (snapshot){0};
-    wtex_gpu *gpu = &device->gpu;
-    pthread_mutex_lock(&gpu->lock);
-    snapshot now = {gpu->stats, gpu->link.import.handles, gpu->queue.timeline};
-    now.stats.staging_bytes = gpu->staging.host.bytes;
-    now.stats.scratch_bytes = gpu->staging.device.bytes;
-    pthread_mutex_unlock(&gpu->lock);
-    return now;
-}
-
 wtex_stats wtex_device_stats(wtex_device *device) {
-    return look(device).stats;
+    return device ? wtex_gpu_stats(&device->gpu) : (wtex_stats){0};
 }
 
 wtex_vulkan_handles wtex_device_vulkan(wtex_device *device) {
-    return look(device).handles;
+    return device && !device->gpu.closed ? device->gpu.context.import.handles
+                                         : (wtex_vulkan_handles){0};
 }
 
 VkSemaphore wtex_device_timeline(wtex_device *device) {
-    return look(device).timeline;
+    return device && !device->gpu.closed ? device->gpu.resources.timeline.semaphore
+                                         : VK_NULL_HANDLE;
+}
+
+wtex_status wtex_device_warm_up(wtex_device *device) {
+    WTEX_ENTRY(device, device, wtex_gpu_warm_up_unlocking(&device->gpu));
 }
 
 static void trim(wtex_device *device) {
     wtex_gpu_trim(&device->gpu);
-    wtex_ops_free(&device->gpu.heap, &device->spare_ops);
+    wtex_ops_free(wtex_allocator_of(device), &device->spare_ops);
 }
 
 void wtex_device_trim(wtex_device *device) {
@@ -76,10 +64,10 @@ void wtex_device_trim(wtex_device *device) {
 
 void wtex_lock_queue(wtex_device *device) {
     if (device)
-        wtex_queue_lock(&device->gpu);
+        wtex_vk_queue_lock(&device->gpu.queue);
 }
 
 void wtex_unlock_queue(wtex_device *device) {
     if (device)
-        wtex_queue_unlock(&device->gpu);
+        wtex_vk_queue_unlock(&device->gpu.queue);
 }

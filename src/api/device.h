@@ -1,13 +1,24 @@
-// The device object, and the frame around every entry point: lock, work, report.
+// src/api has the public entry points, and the objects behind the handles. Each entry point does
+// the same four things: it takes the device's lock, asks src/validation whether the call is
+// allowed, hands the valid work to the back end (vk/gpu.h), and reports a failure once the lock is
+// free again. WTEX_ENTRY below is that frame. Getters stand outside it, and take no lock. Handles
+// are counted apart from the Vulkan objects, so they stay valid after the device is destroyed.
 #ifndef WTEX_API_DEVICE_H
 #define WTEX_API_DEVICE_H
 
-#include "vk/transfer.h"
+#include "base/float_mode.h"
+#include "vk/gpu.h"
 #include <wtex/validation.h>
 
-typedef struct wtex_scope wtex_scope;
+// One open error scope.
+typedef struct wtex_scope {
+    struct wtex_scope *outer;
+    uint64_t thread; // the number of the one that pushed it
+    wtex_status filter;
+    wtex_error first;
+} wtex_scope;
 
-// Everything in a device and in its objects is guarded by `gpu.lock`.
+// All that may change in a device and in its objects is guarded by `gpu.lock`, or is atomic.
 struct wtex_device {
     wtex_gpu gpu;
     wtex_device_info info;
@@ -27,6 +38,7 @@ typedef struct wtex_call {
     const char *label; // of what it works on, for a failure that breaks no rule
     wtex_device *device;
     bool deferred; // its validation error is kept for finish
+    wtex_float_mode callers_mode;
     wtex_error error;
 } wtex_call;
 
@@ -37,14 +49,32 @@ static inline void wtex_enter(wtex_call *call, const char *name, wtex_device *de
     call->device = device;
     call->deferred = false;
     call->error.status = WTEX_OK;
-    pthread_mutex_lock(&device->gpu.lock);
+    call->callers_mode = wtex_float_mode_reset();
+    wtex_mutex_lock(&device->gpu.lock.mutex);
 }
+
+// The slow half of wtex_leave.
+wtex_status wtex_leave_and_tell(wtex_call *call, wtex_status status);
 
 // Lets go of the lock, sends a failure where it belongs, and returns the call's final status. Frees
 // the device if nothing refers to it.
-wtex_status wtex_leave(wtex_call *call, wtex_status status);
+static inline wtex_status wtex_leave(wtex_call *call, wtex_status status) {
+    wtex_gpu *gpu = &call->device->gpu;
+    if (status != WTEX_OK || gpu->context.lost || wtex_gpu_is_untidy(gpu))
+        return wtex_leave_and_tell(call, status);
+    wtex_mutex_unlock(&gpu->lock.mutex);
+    wtex_float_mode_restore(call->callers_mode);
+    return WTEX_OK;
+}
 
-// The body of an entry point: runs `work`, which may use `call`, with the lock of `device`, and
+// Sets `status` to that of `work`, which is repeated for as long as it gives WTEX_AGAIN. So `work`
+// must validate anew each time, and must have changed nothing when it gives that.
+#define WTEX_REPEAT(status, work)                                                                  \
+    do                                                                                             \
+        (status) = (work);                                                                         \
+    while ((status) == WTEX_AGAIN)
+
+// The body of an entry point: repeats `work`, which may use `call`, with the lock of `device`, and
 // returns. `device` may be reached through `handle`, which is checked for NULL first.
 #define WTEX_ENTRY(handle, device, work)                                                           \
     do {                                                                                           \
@@ -52,7 +82,9 @@ wtex_status wtex_leave(wtex_call *call, wtex_status status);
             return wtex_no_handle(__func__, #handle);                                              \
         wtex_call call;                                                                            \
         wtex_enter(&call, __func__, device);                                                       \
-        return wtex_leave(&call, work);                                                            \
+        wtex_status outcome;                                                                       \
+        WTEX_REPEAT(outcome, work);                                                                \
+        return wtex_leave(&call, outcome);                                                         \
     } while (0)
 
 // The same for a call that cannot fail, and does nothing for NULL.
@@ -85,16 +117,19 @@ static inline wtex_gpu *wtex_gpu_of(const wtex_call *call) {
     return &call->device->gpu;
 }
 
+static inline const wtex_allocator *wtex_allocator_of(const wtex_device *device) {
+    return &device->gpu.context.allocator;
+}
+
 // Allocates `size` zeroed bytes for an object, then a copy of `*label`, which is set to that copy.
 // The object refers to the device until wtex_object_free.
 void *wtex_object_new(wtex_device *device, size_t size, const char **label);
 void wtex_object_free(wtex_device *device, void *object);
 
+// Fills an error that breaks no rule.
+void wtex_fail(wtex_error *error, wtex_status status, const char *format, ...) WTEX_PRINTF(3);
+
 // Passes an error to a callback or, without one, prints it.
 void wtex_tell(void (*on_error)(void *, const wtex_error *), void *user, const wtex_error *error);
-
-// Gives the error to the calling thread's innermost scope that matches, and says if there was one.
-bool wtex_scopes_catch(wtex_device *device, const wtex_error *error);
-void wtex_scopes_free(wtex_device *device);
 
 #endif

@@ -18,7 +18,7 @@ wtex_status wtex_encoder_new(wtex_call *call, const char *label, wtex_encoder **
     call->label = label;
     wtex_encoder *made = wtex_object_new(device, sizeof *made, &label);
     if (!made)
-        return wtex_no_memory(&device->gpu);
+        return wtex_no_memory();
     made->device = device;
     made->info = (wtex_encoder_info){.label = label, .device = &device->info};
     made->serial = ++device->serial;
@@ -52,21 +52,27 @@ static wtex_status verdict(wtex_call *call, const wtex_encoder *encoder) {
     return wtex_gpu_alive(wtex_gpu_of(call));
 }
 
-static wtex_status finish(wtex_call *call, wtex_encoder *encoder, wtex_commands **commands) {
+// Whether a call that gave this status has left its handles as they were.
+static bool may_repeat(wtex_status status) {
+    return status == WTEX_OUT_OF_MEMORY || status == WTEX_AGAIN;
+}
+
+static wtex_status finish_unlocking(wtex_call *call, wtex_encoder *encoder,
+                                    wtex_commands **commands) {
     wtex_device *device = call->device;
     if (!encoder->frame)
         WTEX_NEED(call, commands);
     wtex_status status = verdict(call, encoder);
     if (encoder->frame) {
         if (status == WTEX_OK)
-            status = wtex_frame_record(call, encoder);
-        if (status == WTEX_OUT_OF_MEMORY)
-            return status; // it may be finished again
+            status = wtex_frame_record_unlocking(call, encoder);
+        if (may_repeat(status))
+            return status;
     } else {
         const char *label = encoder->info.label;
         wtex_commands *made = *commands = wtex_object_new(device, sizeof *made, &label);
         if (!made)
-            return wtex_no_memory(&device->gpu);
+            return wtex_no_memory();
         *made = (wtex_commands){.device = device,
                                 .info = {label, &device->info, status != WTEX_OK, false},
                                 .recording = encoder->recording};
@@ -80,10 +86,10 @@ static wtex_status finish(wtex_call *call, wtex_encoder *encoder, wtex_commands 
 wtex_status wtex_encoder_finish(wtex_encoder *encoder, wtex_commands **commands) {
     if (commands)
         *commands = NULL;
-    WTEX_ENTRY(encoder, encoder->device, finish(&call, encoder, commands));
+    WTEX_ENTRY(encoder, encoder->device, finish_unlocking(&call, encoder, commands));
 }
 
-static wtex_status run(wtex_call *call, size_t count, wtex_commands *const *commands) {
+static wtex_status run_unlocking(wtex_call *call, size_t count, wtex_commands *const *commands) {
     wtex_device *device = call->device;
     uint64_t serial = ++device->serial;
     for (size_t i = 0; i < count; i++) {
@@ -96,16 +102,17 @@ static wtex_status run(wtex_call *call, size_t count, wtex_commands *const *comm
     }
     for (size_t i = 0; i < count; i++)
         commands[i]->recording.ops.next = i + 1 < count ? &commands[i + 1]->recording.ops : NULL;
-    return wtex_queue_submit(&device->gpu, count ? &commands[0]->recording.ops : NULL, NULL);
+    return wtex_queue_try_submit_unlocking(&device->gpu.queue,
+                                           count ? &commands[0]->recording.ops : NULL, NULL);
 }
 
-static wtex_status submit(wtex_call *call, size_t count, wtex_commands *const *commands) {
+static wtex_status submit_unlocking(wtex_call *call, size_t count, wtex_commands *const *commands) {
     for (size_t i = 0; i < count; i++) {
         WTEX_NEED(call, commands);
         WTEX_NEED(call, commands[i]);
     }
-    wtex_status status = run(call, count, commands);
-    for (size_t i = 0; i < count && status != WTEX_OUT_OF_MEMORY; i++) {
+    wtex_status status = run_unlocking(call, count, commands);
+    for (size_t i = 0; i < count && !may_repeat(status); i++) {
         if (commands[i]->device != call->device)
             continue;
         commands[i]->info.used = true;
@@ -115,33 +122,35 @@ static wtex_status submit(wtex_call *call, size_t count, wtex_commands *const *c
 }
 
 wtex_status wtex_submit(wtex_device *device, size_t count, wtex_commands *const *commands) {
-    WTEX_ENTRY(device, device, submit(&call, count, commands));
+    WTEX_ENTRY(device, device, submit_unlocking(&call, count, commands));
 }
 
 static void free_encoder(wtex_encoder *encoder) {
     wtex_recording_clear(encoder->device, &encoder->recording);
-    wtex_free(&encoder->device->gpu.heap, encoder->stated.at);
+    wtex_free(wtex_allocator_of(encoder->device), encoder->stated.at);
     if (encoder->frame)
         wtex_frame_unref(encoder->frame);
     wtex_object_free(encoder->device, encoder);
 }
 
-static wtex_status run_encoder(wtex_call *call, wtex_encoder *encoder) {
+static wtex_status run_encoder_unlocking(wtex_call *call, wtex_encoder *encoder) {
     WTEX_TRY(wtex_validate_encoder_submit(call->name, &encoder->info, &call->error));
     WTEX_TRY(verdict(call, encoder));
     WTEX_TRY(wtex_recording_check(call, &encoder->recording, NULL));
-    return wtex_queue_submit(wtex_gpu_of(call), &encoder->recording.ops, NULL);
+    return wtex_queue_try_submit_unlocking(&wtex_gpu_of(call)->queue, &encoder->recording.ops,
+                                           NULL);
 }
 
-static wtex_status submit_encoder(wtex_call *call, wtex_encoder *encoder) {
-    wtex_status status = run_encoder(call, encoder);
+static wtex_status submit_encoder_unlocking(wtex_call *call, wtex_encoder *encoder) {
+    wtex_status status;
+    WTEX_REPEAT(status, run_encoder_unlocking(call, encoder));
     call->label = NULL; // it goes with the encoder
     free_encoder(encoder);
     return status;
 }
 
 wtex_status wtex_encoder_submit(wtex_encoder *encoder) {
-    WTEX_ENTRY(encoder, encoder->device, submit_encoder(&call, encoder));
+    WTEX_ENTRY(encoder, encoder->device, submit_encoder_unlocking(&call, encoder));
 }
 
 void wtex_encoder_release(wtex_encoder *encoder) {

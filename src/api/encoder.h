@@ -3,7 +3,6 @@
 #define WTEX_API_ENCODER_H
 
 #include "api/objects.h"
-#include "vk/plan.h"
 
 // A texture, at one generation, or a buffer that commands use.
 typedef struct wtex_operand_ref {
@@ -12,7 +11,7 @@ typedef struct wtex_operand_ref {
     uint64_t generation;
 } wtex_operand_ref;
 
-// Recorded commands. Their surfaces and stores may be used only after their operands are checked.
+// Recorded commands. Their images and buffers may be used only after their operands are checked.
 typedef struct wtex_recording {
     wtex_ops ops;
     WTEX_ARRAY(wtex_operand_ref) operands;
@@ -23,7 +22,8 @@ struct wtex_frame {
     size_t refs; // the handle's, and those of its encoders and reads
     wtex_open_frame open;
     bool ended;
-    uint64_t ticket; // once it has ended; not issued yet if the end ran out of memory
+    bool ending;        // wtex_frame_end is submitting the signal that follows its work
+    wtex_ticket ticket; // of that signal; all zero until a submit has succeeded
 };
 
 struct wtex_encoder {
@@ -46,7 +46,7 @@ wtex_status wtex_encoder_new(wtex_call *call, const char *label, wtex_encoder **
 wtex_status wtex_encoder_accept(wtex_call *call, wtex_encoder *encoder, wtex_status verdict,
                                 size_t count, size_t details);
 
-// Note an operand, and say whether it still has its surface or store.
+// Note an operand, and say whether it still has its Vulkan object.
 bool wtex_encoder_use_texture(wtex_encoder *encoder, wtex_texture *texture, uint64_t generation);
 bool wtex_encoder_use_buffer(wtex_encoder *encoder, wtex_buffer *buffer);
 
@@ -58,7 +58,10 @@ wtex_status wtex_recording_check(wtex_call *call, const wtex_recording *recordin
 void wtex_recording_clear(wtex_device *device, wtex_recording *recording);
 
 // Records a valid encoder of a frame into its command buffer.
-wtex_status wtex_frame_record(wtex_call *call, wtex_encoder *encoder);
+wtex_status wtex_frame_record_unlocking(wtex_call *call, wtex_encoder *encoder);
+
+// Gives a frame that has ended its ticket.
+wtex_status wtex_frame_signal_unlocking(wtex_frame *frame);
 
 void wtex_frame_unref(wtex_frame *frame);
 

@@ -1,102 +1,139 @@
-// Mapping buffers.
+// Mapping buffers. Some steps let go of the lock, and the buffer is `busy` during those. Another
+// thread's step on the same mapping waits for that, so each is seen to happen all at once.
 #include "api/objects.h"
 
-void wtex_buffer_drop_mapping(wtex_buffer *buffer) {
-    wtex_free(&buffer->device->gpu.heap, buffer->shadow);
-    buffer->shadow = NULL;
+static void set_state(wtex_buffer *buffer, wtex_map_state state) {
+    buffer->info.map_state = state;
+    atomic_store(&buffer->shown_state, state);
+}
+
+void wtex_buffer_drop_mapping(wtex_buffer *buffer, bool dirty) {
+    wtex_gpu *gpu = &buffer->device->gpu;
+    if (buffer->vk && !gpu->closed)
+        wtex_queue_end_map(buffer->vk, dirty);
+    if (buffer->shadow && !buffer->busy) { // else it is being uploaded, and is dropped after that
+        wtex_gpu_drop_shadow(gpu, buffer->shadow);
+        buffer->shadow = NULL;
+    }
     buffer->ranges.count = 0;
-    buffer->info.map_state = WTEX_MAP_STATE_UNMAPPED;
+    set_state(buffer, WTEX_MAP_STATE_UNMAPPED);
+}
+
+// Destroying a device unmaps the buffers that it has by then.
+static bool went_with_device(const wtex_buffer *buffer) {
+    return buffer->device->gpu.closed && !buffer->born_lost;
 }
 
 const wtex_buffer_info *wtex_buffer_info_of(const wtex_call *call, wtex_buffer *buffer) {
     if (!buffer)
         return NULL;
-    // Destroying a device unmaps the buffers that it has by then.
-    if (buffer->device == call->device && call->device->gpu.closed && !buffer->born_lost)
-        wtex_buffer_drop_mapping(buffer);
+    if (buffer->device == call->device && went_with_device(buffer))
+        wtex_buffer_drop_mapping(buffer, false);
     return &buffer->info;
 }
 
-wtex_status wtex_buffer_map_new(wtex_call *call, wtex_buffer *buffer) {
-    wtex_gpu *gpu = wtex_gpu_of(call);
+wtex_status wtex_buffer_map_new_unlocking(wtex_buffer *buffer) {
     buffer->writable = true;
-    if (buffer->store && buffer->store->mapped)
-        return wtex_store_zero_on_host(gpu, buffer->store);
-    buffer->shadow = wtex_allocate(&gpu->heap, WTEX_MAX(buffer->info.size, 1));
-    return buffer->shadow ? WTEX_OK : wtex_no_memory(gpu);
+    if (buffer->vk && buffer->vk->mapped)
+        return WTEX_OK;
+    buffer->shadow = wtex_gpu_create_shadow_unlocking(&buffer->device->gpu, buffer->info.size);
+    return buffer->shadow ? WTEX_OK : wtex_no_memory();
 }
 
 wtex_map_state wtex_buffer_map_state(wtex_buffer *buffer) {
-    if (!buffer)
-        return WTEX_MAP_STATE_UNMAPPED;
-    wtex_call call;
-    wtex_enter(&call, __func__, buffer->device);
-    wtex_map_state state = wtex_buffer_info_of(&call, buffer)->map_state;
-    wtex_leave(&call, WTEX_OK);
-    return state;
+    return !buffer || went_with_device(buffer) ? WTEX_MAP_STATE_UNMAPPED
+                                               : atomic_load(&buffer->shown_state);
 }
 
-static wtex_status start(wtex_call *call, wtex_buffer *buffer, wtex_map_mode mode, uint64_t offset,
-                         uint64_t size) {
+static void await_other_step_unlocking(wtex_buffer *buffer) {
+    while (buffer->busy)
+        wtex_lock_await_unlocking(&buffer->device->gpu.lock);
+}
+
+static void end_step(wtex_buffer *buffer) {
+    buffer->busy = false;
+    wtex_lock_announce(&buffer->device->gpu.lock);
+}
+
+static wtex_status start_unlocking(wtex_call *call, wtex_buffer *buffer, wtex_map_mode mode,
+                                   uint64_t offset, uint64_t size) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
     call->label = buffer->info.label;
+    await_other_step_unlocking(buffer);
     wtex_range range;
     WTEX_TRY(wtex_validate_map(call->name, wtex_buffer_info_of(call, buffer), mode, offset, size,
                                &range, &call->error));
-    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
-    WTEX_TRY(wtex_store_start_map(wtex_gpu_of(call), buffer->store, &buffer->map_ticket));
-    buffer->info.map_state = WTEX_MAP_STATE_PENDING;
+    WTEX_TRY(wtex_gpu_alive(gpu));
+    set_state(buffer, WTEX_MAP_STATE_PENDING);
     buffer->info.mapping = range;
     buffer->writable = mode == WTEX_MAP_WRITE;
-    return WTEX_OK;
+    buffer->busy = true;
+    wtex_status status =
+        wtex_queue_start_map_unlocking(&gpu->queue, buffer->vk, &buffer->map_ticket);
+    end_step(buffer);
+    if (status != WTEX_OK)
+        wtex_buffer_drop_mapping(buffer, false);
+    return status;
 }
 
 wtex_status wtex_buffer_map_async(wtex_buffer *buffer, wtex_map_mode mode, uint64_t offset,
                                   uint64_t size) {
-    WTEX_ENTRY(buffer, buffer->device, start(&call, buffer, mode, offset, size));
+    WTEX_ENTRY(buffer, buffer->device, start_unlocking(&call, buffer, mode, offset, size));
 }
 
-static wtex_status await(wtex_call *call, wtex_buffer *buffer, uint64_t timeout_ns) {
+// Another thread may unmap, or map again, whenever the lock is let go.
+static wtex_status await_unlocking(wtex_call *call, wtex_buffer *buffer, uint64_t timeout_ns) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     wtex_buffer_info *info = &buffer->info;
     call->label = info->label;
-    // Another thread may unmap, or map again, during a wait.
-    for (uint64_t reached = UINT64_MAX;;) {
-        if (gpu->lost && (info->map_state != WTEX_MAP_STATE_MAPPED || gpu->closed)) {
-            if (info->map_state == WTEX_MAP_STATE_PENDING)
-                wtex_buffer_drop_mapping(buffer);
-            return WTEX_DEVICE_LOST;
-        }
-        WTEX_TRY(wtex_validate_map_wait(call->name, info, &call->error));
-        if (info->map_state == WTEX_MAP_STATE_MAPPED)
-            return WTEX_OK;
-        if (reached == buffer->map_ticket)
-            break;
-        reached = buffer->map_ticket;
-        wtex_status status = wtex_queue_wait(gpu, reached, timeout_ns);
-        if (status != WTEX_DEVICE_LOST)
-            WTEX_TRY(status);
+    if (buffer->busy && !timeout_ns && info->map_state == WTEX_MAP_STATE_PENDING)
+        return WTEX_PENDING;
+    if (info->map_state == WTEX_MAP_STATE_PENDING)
+        await_other_step_unlocking(buffer);
+    if (gpu->context.lost && (info->map_state != WTEX_MAP_STATE_MAPPED || gpu->closed)) {
+        if (info->map_state == WTEX_MAP_STATE_PENDING)
+            wtex_buffer_drop_mapping(buffer, false);
+        return WTEX_DEVICE_LOST;
     }
-    WTEX_TRY(wtex_store_invalidate(gpu, buffer->store, info->mapping.offset, info->mapping.size));
-    info->map_state = WTEX_MAP_STATE_MAPPED;
-    return WTEX_OK;
+    WTEX_TRY(wtex_validate_map_wait(call->name, info, &call->error));
+    if (info->map_state == WTEX_MAP_STATE_MAPPED)
+        return WTEX_OK;
+    wtex_ticket ticket = buffer->map_ticket;
+    wtex_status status = wtex_queue_wait_unlocking(&gpu->queue, ticket, timeout_ns);
+    if (status == WTEX_DEVICE_LOST)
+        return WTEX_AGAIN;
+    WTEX_TRY(status);
+    if (buffer->busy || info->map_state != WTEX_MAP_STATE_PENDING ||
+        buffer->map_ticket.value != ticket.value)
+        return WTEX_AGAIN;
+    buffer->busy = true;
+    status = wtex_queue_hand_over_unlocking(&gpu->queue, buffer->vk, info->mapping.offset,
+                                            info->mapping.size, true);
+    end_step(buffer);
+    if (info->destroyed)
+        return WTEX_AGAIN;
+    if (status == WTEX_OK)
+        set_state(buffer, WTEX_MAP_STATE_MAPPED);
+    return status;
 }
 
 wtex_status wtex_buffer_map_wait(wtex_buffer *buffer, uint64_t timeout_ns) {
-    WTEX_ENTRY(buffer, buffer->device, await(&call, buffer, timeout_ns));
+    WTEX_ENTRY(buffer, buffer->device, await_unlocking(&call, buffer, timeout_ns));
 }
 
-static wtex_status map(wtex_call *call, wtex_buffer *buffer, wtex_map_mode mode, uint64_t offset,
-                       uint64_t size) {
-    WTEX_TRY(start(call, buffer, mode, offset, size));
-    wtex_status status = await(call, buffer, WTEX_FOREVER);
-    if (status != WTEX_OK && buffer->info.map_state == WTEX_MAP_STATE_PENDING)
-        wtex_buffer_drop_mapping(buffer);
+static wtex_status map_unlocking(wtex_call *call, wtex_buffer *buffer, wtex_map_mode mode,
+                                 uint64_t offset, uint64_t size) {
+    WTEX_TRY(start_unlocking(call, buffer, mode, offset, size));
+    wtex_status status;
+    WTEX_REPEAT(status, await_unlocking(call, buffer, WTEX_FOREVER));
+    if (status != WTEX_OK && buffer->info.map_state == WTEX_MAP_STATE_PENDING && !buffer->busy)
+        wtex_buffer_drop_mapping(buffer, false);
     return status;
 }
 
 wtex_status wtex_buffer_map(wtex_buffer *buffer, wtex_map_mode mode, uint64_t offset,
                             uint64_t size) {
-    WTEX_ENTRY(buffer, buffer->device, map(&call, buffer, mode, offset, size));
+    WTEX_ENTRY(buffer, buffer->device, map_unlocking(&call, buffer, mode, offset, size));
 }
 
 static wtex_status mapped_range(wtex_call *call, wtex_buffer *buffer, uint64_t offset,
@@ -104,12 +141,15 @@ static wtex_status mapped_range(wtex_call *call, wtex_buffer *buffer, uint64_t o
     WTEX_NEED(call, data);
     wtex_range range;
     const wtex_buffer_info *info = wtex_buffer_info_of(call, buffer);
-    WTEX_TRY(wtex_validate_mapped_range(call->name, info, offset, size, buffer->ranges.at,
-                                        buffer->ranges.count, &range, &call->error));
-    if (!WTEX_RESERVE(&wtex_gpu_of(call)->heap, buffer->ranges, 1))
-        return wtex_no_memory(wtex_gpu_of(call));
-    buffer->ranges.at[buffer->ranges.count++] = range;
-    *data = (buffer->shadow ? buffer->shadow : buffer->store->mapped) + range.offset;
+    WTEX_TRY(
+        wtex_validate_mapped_range(call->name, info, offset, size, NULL, 0, &range, &call->error));
+    const wtex_range *overlap = wtex_ranges_find_overlap(&buffer->ranges, range);
+    if (overlap)
+        return wtex_validate_mapped_range(call->name, info, offset, size, overlap, 1, &range,
+                                          &call->error);
+    if (!wtex_ranges_add(wtex_allocator_of(call->device), &buffer->ranges, range))
+        return wtex_no_memory();
+    *data = (buffer->shadow ? buffer->shadow->bytes : buffer->vk->mapped) + range.offset;
     return WTEX_OK;
 }
 
@@ -120,32 +160,32 @@ wtex_status wtex_buffer_mapped_range(wtex_buffer *buffer, uint64_t offset, uint6
     WTEX_ENTRY(buffer, buffer->device, mapped_range(&call, buffer, offset, size, data));
 }
 
-// The upload may let go of the lock, so the shadow is first put out of other threads' reach.
-static wtex_status upload_shadow(wtex_gpu *gpu, wtex_buffer *buffer) {
-    uint8_t *shadow = buffer->shadow;
-    buffer->shadow = NULL;
-    buffer->info.map_state = WTEX_MAP_STATE_UNMAPPED;
-    wtex_status status = wtex_upload_bytes(gpu, buffer->store, 0, shadow, buffer->info.size);
-    buffer->shadow = shadow;
-    if (status == WTEX_OK || status == WTEX_DEVICE_LOST || buffer->info.destroyed)
-        return WTEX_OK;
-    buffer->info.map_state = WTEX_MAP_STATE_MAPPED;
-    return status;
+// The buffer stays mapped until its bytes have reached the device or its queue, so that no other
+// thread's write or submit can come before them.
+static wtex_status publish_unlocking(wtex_gpu *gpu, wtex_buffer *buffer) {
+    const wtex_range *mapping = &buffer->info.mapping;
+    buffer->busy = true;
+    wtex_status status =
+        buffer->shadow ? wtex_write_bytes_unlocking(&gpu->transfers, buffer->vk, 0,
+                                                    buffer->shadow->bytes, buffer->info.size)
+                       : wtex_queue_hand_over_unlocking(&gpu->queue, buffer->vk, mapping->offset,
+                                                        mapping->size, false);
+    end_step(buffer);
+    return status == WTEX_DEVICE_LOST || buffer->info.destroyed ? WTEX_OK : status;
 }
 
-static wtex_status unmap(wtex_call *call, wtex_buffer *buffer) {
+static wtex_status unmap_unlocking(wtex_call *call, wtex_buffer *buffer) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     const wtex_buffer_info *info = &buffer->info;
     call->label = info->label;
-    if (info->map_state == WTEX_MAP_STATE_MAPPED && buffer->writable && buffer->store &&
-        info->mapping.size && !gpu->lost)
-        WTEX_TRY(buffer->shadow ? upload_shadow(gpu, buffer)
-                                : wtex_store_flush(gpu, buffer->store, info->mapping.offset,
-                                                   info->mapping.size));
-    wtex_buffer_drop_mapping(buffer);
+    await_other_step_unlocking(buffer);
+    if (info->map_state == WTEX_MAP_STATE_MAPPED && buffer->writable && buffer->vk &&
+        info->mapping.size && !gpu->context.lost)
+        WTEX_TRY(publish_unlocking(gpu, buffer));
+    wtex_buffer_drop_mapping(buffer, false);
     return WTEX_OK;
 }
 
 wtex_status wtex_buffer_unmap(wtex_buffer *buffer) {
-    WTEX_ENTRY(buffer, buffer->device, unmap(&call, buffer));
+    WTEX_ENTRY(buffer, buffer->device, unmap_unlocking(&call, buffer));
 }

@@ -3,23 +3,33 @@
 #define WTEX_API_OBJECTS_H
 
 #include "api/device.h"
+#include "api/ranges.h"
+
+// What the getters tell of a texture. They take no lock, so it never changes but for the atomics.
+typedef struct wtex_texture_face {
+    wtex_texture_desc created;
+    wtex_format sibling; // what `created.view_formats` points to
+    VkImageLayout resting;
+    VkFormat vk_format;
+    _Atomic uint64_t resized; // 0, or the width, height and mip count of the last resize
+} wtex_texture_face;
 
 struct wtex_texture {
     wtex_device *device;
     size_t refs;
     wtex_texture_info info;
-    wtex_surface *surface; // NULL if invalid or destroyed; gone too once the device is closed
-    uint64_t generation;
-    uint64_t encoder; // the serial of the last encoder that noted this generation
-    wtex_view *lent;  // the views that have a VkImageView
-    wtex_format sibling;
-    VkImageLayout resting;
+    wtex_vk_image *image; // NULL if invalid or destroyed; gone too once the device is closed
+    _Atomic uint64_t generation;
+    uint64_t encoder;             // the serial of the last encoder that noted this generation
+    wtex_lent_view *default_view; // once the application has asked for it
+    wtex_view *lent;              // the views that have a VkImageView
+    wtex_texture_face face;
 };
 
 struct wtex_view {
     wtex_texture *texture;
     uint64_t generation;
-    wtex_texture_info image; // the texture as it was at that generation
+    wtex_texture_info texture_then; // as it was at that generation
     wtex_view_info info;
     wtex_lent_view *lent;
     wtex_view *previous, *next;
@@ -29,15 +39,17 @@ struct wtex_buffer {
     wtex_device *device;
     size_t refs;
     wtex_buffer_info info;
-    wtex_store *store; // as a texture's surface
+    wtex_vk_buffer *vk; // as a texture's image
     uint64_t encoder;
     bool mapped_at_creation;
     bool born_lost;
+    _Atomic wtex_map_state shown_state; // `info.map_state`, for the getter
     // While it is mapped or waiting to map:
     bool writable;
-    uint64_t map_ticket;
-    uint8_t *shadow; // stands in for memory that the host cannot see
-    WTEX_ARRAY(wtex_range) ranges;
+    bool busy; // see mapping.c
+    wtex_ticket map_ticket;
+    wtex_shadow *shadow;
+    wtex_ranges ranges;
 };
 
 // The description of an object that may be NULL.
@@ -49,43 +61,45 @@ static inline const wtex_texture_info *wtex_copy_info_of(const wtex_texture_copy
     return copy ? wtex_texture_info_of(copy->texture) : NULL;
 }
 
-// Where a validated copy starts. Its surface is NULL if the texture is destroyed.
+// Where a validated copy starts. Its image is NULL if the texture is destroyed.
 static inline wtex_place wtex_place_of(const wtex_texture_copy *copy) {
     const wtex_texture *texture = copy->texture;
     uint32_t planes = wtex_format_planes(&wtex_formats[texture->info.format], copy->aspect);
-    return (wtex_place){texture->surface,          copy->origin.x,  copy->origin.y, copy->origin.z,
-                        (uint16_t)copy->mip_level, (uint16_t)planes};
+    return (wtex_place){
+        texture->image,  copy->origin.x, copy->origin.y, copy->origin.z, (uint16_t)copy->mip_level,
+        (uint16_t)planes};
 }
 
 static inline bool wtex_size_is_empty(wtex_size size) {
     return !size.width || !size.height || !size.depth;
 }
 
-// Makes the handle of a texture whose validation gave `info` and `status`. It has no surface yet,
+// Makes the handle of a texture whose validation gave `info` and `status`. It has no image yet,
 // and is invalid until it adopts one. `*out` stays NULL if the status is a thrown one.
 wtex_status wtex_texture_new(wtex_call *call, const wtex_texture_info *info, wtex_status status,
                              wtex_texture **out);
-void wtex_texture_adopt(wtex_texture *texture, wtex_surface *surface);
+void wtex_texture_adopt(wtex_texture *texture, wtex_vk_image *image);
 
-// The surface for a validated texture, resting in `layout` or, if UNDEFINED, the default.
-wtex_surface_desc wtex_surface_desc_of(const wtex_texture_info *info, VkImageLayout layout);
+// The image for a validated texture, resting in `layout` or, if UNDEFINED, the default.
+wtex_vk_image_desc wtex_vk_image_desc_of(const wtex_texture_info *info, VkImageLayout layout);
 
 // Drop a reference, and with the last one the object.
 void wtex_texture_unref(wtex_texture *texture);
 void wtex_buffer_unref(wtex_buffer *buffer);
 
-// Retires the VkImageViews of a texture whose image is going.
-void wtex_views_retire(wtex_texture *texture);
+// Retires a view's VkImageView.
+void wtex_view_retire(wtex_view *view);
 
 // The description of a view or buffer that may be NULL, brought up to date.
 const wtex_view_info *wtex_view_info_of(const wtex_call *call, wtex_view *view);
 const wtex_buffer_info *wtex_buffer_info_of(const wtex_call *call, wtex_buffer *buffer);
 
-// Ends a buffer's mapping, if it has one, without writing anything.
-void wtex_buffer_drop_mapping(wtex_buffer *buffer);
+// Ends a buffer's mapping, if it has one, without writing anything. `dirty`: the host may have
+// written to the buffer's own memory since that was last flushed.
+void wtex_buffer_drop_mapping(wtex_buffer *buffer, bool dirty);
 
 // Gives a buffer that is mapped at creation its zeroed memory.
-wtex_status wtex_buffer_map_new(wtex_call *call, wtex_buffer *buffer);
+wtex_status wtex_buffer_map_new_unlocking(wtex_buffer *buffer);
 
 // What the rules need to know of a layout for a texture, and of an image's usage.
 wtex_layout_info wtex_describe_layout(const wtex_gpu *gpu, const wtex_texture_info *texture,

@@ -1,16 +1,15 @@
 // The ways to a device: listing adapters, creating a VkDevice, and importing the application's.
 #include "api/device.h"
 
-#include <string.h>
-
 static const wtex_device_desc default_desc = {0};
 
-// Delivers the failure of a call that has no device to report to.
+// Delivers the failure of a call that has no device to report to. If `cause` names no rule, the
+// failure is the back end's.
 static wtex_status conclude(const char *call, wtex_status status, const wtex_error *cause,
                             const wtex_device_desc *desc, wtex_error *error) {
     wtex_error told = {0};
     if (status != WTEX_OK && cause->rule == WTEX_RULE_NONE)
-        wtex_fail(&told, status, "%s: %.400s", call, cause->message);
+        wtex_fail(&told, status, "%s: %.400s", call, wtex_fault_text());
     else if (status != WTEX_OK)
         told = *cause;
     if (error)
@@ -20,30 +19,32 @@ static wtex_status conclude(const char *call, wtex_status status, const wtex_err
     return status;
 }
 
-static wtex_status list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count,
-                                 wtex_error *error) {
-    wtex_allocator heap = wtex_allocator_or_default(&default_desc.allocator);
-    wtex_link link = {0};
-    WTEX_TRY(wtex_link_create_instance(&link, NULL, error));
+static wtex_context plain_context(void) {
+    return (wtex_context){.allocator = wtex_allocator_or_default(&default_desc.allocator)};
+}
+
+static wtex_status list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count) {
+    wtex_context context = plain_context();
+    WTEX_TRY(wtex_context_create_instance(&context, NULL));
     wtex_adapter *found;
-    wtex_status status = wtex_link_list_adapters(&link, &heap, false, &found, count, error);
+    wtex_status status = wtex_context_list_adapters(&context, false, &found, count);
     for (uint32_t i = 0; i < WTEX_MIN(*count, capacity); i++)
         adapters[i] = found[i].info;
-    wtex_free(&heap, found);
-    wtex_link_close(&link);
+    wtex_free(&context.allocator, found);
+    wtex_context_close(&context);
     return status;
 }
 
 wtex_status wtex_list_adapters(wtex_adapter_info *adapters, uint32_t capacity, uint32_t *count,
                                wtex_error *error) {
-    wtex_error cause;
+    wtex_error cause = {0};
     wtex_status status;
     if (count)
         *count = 0;
     if (!count || (capacity && !adapters))
         status = wtex_validate_pointer(__func__, count ? "adapters" : "count", NULL, &cause);
     else
-        status = list_adapters(adapters, capacity, count, &cause);
+        status = list_adapters(adapters, capacity, count);
     return conclude(__func__, status, &cause, &default_desc, error);
 }
 
@@ -68,20 +69,19 @@ static wtex_status get_wishes(const char *call, const wtex_vulkan_import *import
     const char *missing = missing_handle(&import->handles, false);
     if (missing)
         return wtex_validate_pointer(call, missing, NULL, error);
-    wtex_allocator heap = wtex_allocator_or_default(&default_desc.allocator);
-    wtex_link link = {0};
-    WTEX_TRY(wtex_link_borrow(&link, &heap, import, error));
-    const char *lacks = wtex_adapter_lacks(&link.adapter);
+    wtex_context context = plain_context();
+    WTEX_TRY(wtex_context_borrow(&context, import));
+    const char *lacks = wtex_adapter_lacks(&context.adapter);
     if (lacks)
-        return wtex_fail(error, WTEX_UNAVAILABLE, "%s lacks %s", link.adapter.info.name, lacks);
-    wtex_adapter_wishes(&link.adapter, wishes);
+        return wtex_fault(WTEX_UNAVAILABLE, "%s lacks %s", context.adapter.info.name, lacks);
+    wtex_adapter_wishes(&context.adapter, wishes);
     return WTEX_OK;
 }
 
 wtex_status wtex_vulkan_get_wishes(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
                                    VkInstance instance, VkPhysicalDevice physical_device,
                                    wtex_vulkan_wishes *wishes, wtex_error *error) {
-    wtex_error cause;
+    wtex_error cause = {0};
     wtex_vulkan_import import = {.handles = {.get_instance_proc_addr = get_instance_proc_addr,
                                              .instance = instance,
                                              .physical_device = physical_device}};
@@ -99,46 +99,42 @@ typedef struct request {
     wtex_error cause;
 } request;
 
-static wtex_status link_created(request *r, wtex_device *device) {
-    wtex_link *link = &device->gpu.link;
-    WTEX_TRY(wtex_link_create_instance(link, r->loader, &r->cause));
-    WTEX_TRY(wtex_link_choose_adapter(link, &device->gpu.heap, r->desc, &r->cause));
-    WTEX_TRY(wtex_validate_device_request(r->call, r->desc, &link->adapter.info, 0, &device->info,
-                                          &r->cause));
-    return wtex_link_create_device(link, &r->cause);
+static wtex_status create_vk_device(request *r, wtex_device *device) {
+    wtex_context *context = &device->gpu.context;
+    WTEX_TRY(wtex_context_create_instance(context, r->loader));
+    WTEX_TRY(wtex_context_choose_adapter(context, r->desc));
+    WTEX_TRY(wtex_validate_device_request(r->call, r->desc, &context->adapter.info, 0,
+                                          &device->info, &r->cause));
+    return wtex_context_create_device(context);
 }
 
-static wtex_status link_imported(request *r, wtex_device *device) {
+static wtex_status import_vk_device(request *r, wtex_device *device) {
     const wtex_vulkan_import *import = r->import;
     const char *missing = missing_handle(&import->handles, true);
     wtex_import_info given = {missing || import->enabled ? missing : "enabled",
                               import->lock_queue != NULL, import->unlock_queue != NULL,
                               import->single_threaded};
     WTEX_TRY(wtex_validate_import(r->call, &given, &r->cause));
-    wtex_link *link = &device->gpu.link;
-    WTEX_TRY(wtex_link_borrow(link, &device->gpu.heap, import, &r->cause));
-    // An instance made for an older Vulkan hides the device's newer functions.
-    uint32_t version = link->adapter.api_version;
-    if (!link->vk.vkGetDeviceProcAddr(import->handles.device, "vkWaitSemaphores"))
-        version = WTEX_MIN(version, VK_API_VERSION_1_1);
+    wtex_context *context = &device->gpu.context;
+    WTEX_TRY(wtex_context_borrow(context, import));
+    uint32_t version = wtex_context_version(context);
     uint32_t family = import->handles.queue_family;
-    wtex_imported_info found = {VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
-                                link->enabled.timeline, family,
-                                wtex_adapter_family_fits(&link->vk, link->adapter.handle, family)};
+    wtex_imported_info found = {
+        VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), context->enabled.timeline,
+        family, wtex_adapter_family_fits(&context->instance_vk, context->adapter.handle, family)};
     WTEX_TRY(wtex_validate_imported(r->call, &found, &r->cause));
-    wtex_adapter_info *adapter = &link->adapter.info;
+    wtex_adapter_info *adapter = &context->adapter.info;
     wtex_features supported = adapter->features;
-    adapter->features = wtex_usable_features(supported, &link->enabled);
+    adapter->features = wtex_usable_features(supported, &context->enabled);
     return wtex_validate_device_request(r->call, r->desc, adapter, supported & ~adapter->features,
                                         &device->info, &r->cause);
 }
 
 static wtex_status start(request *r, wtex_device *device) {
     wtex_gpu *gpu = &device->gpu;
-    WTEX_TRY(r->import ? link_imported(r, device) : link_created(r, device));
-    device->info.no_cube_arrays = !gpu->link.enabled.features.imageCubeArray;
-    wtex_status status = wtex_gpu_open(gpu, &r->desc->tuning, r->desc->label);
-    return status == WTEX_OK ? WTEX_OK : wtex_fail(&r->cause, status, "%s", gpu->fault.text);
+    WTEX_TRY(r->import ? import_vk_device(r, device) : create_vk_device(r, device));
+    device->info.no_cube_arrays = !gpu->context.enabled.features.imageCubeArray;
+    return wtex_gpu_open(gpu, &r->desc->tuning, r->desc->label);
 }
 
 static wtex_status open_device(request *r, wtex_device **out) {
@@ -147,13 +143,16 @@ static wtex_status open_device(request *r, wtex_device **out) {
     if (!out || r->missing)
         return wtex_validate_pointer(r->call, out ? r->missing : "device", NULL, &r->cause);
     WTEX_TRY(wtex_validate_device_desc(r->call, r->desc, &r->cause));
-    wtex_allocator heap = wtex_allocator_or_default(&r->desc->allocator);
-    wtex_device *device = wtex_allocate(&heap, sizeof *device);
+    wtex_allocator allocator = wtex_allocator_or_default(&r->desc->allocator);
+    wtex_device *device = wtex_allocate(&allocator, sizeof *device);
     if (!device)
-        return wtex_fail(&r->cause, WTEX_OUT_OF_MEMORY, "host memory ran out");
-    wtex_gpu_init(&device->gpu, &heap);
+        return wtex_fault(WTEX_OUT_OF_MEMORY, "host memory ran out");
+    wtex_gpu_init(&device->gpu, &allocator);
     device->refs = 1;
+    // A driver's threads may inherit this thread's mode, and those of a CPU device compute with it.
+    wtex_float_mode callers_mode = wtex_float_mode_reset();
     wtex_status status = start(r, device);
+    wtex_float_mode_restore(callers_mode);
     if (status != WTEX_OK) {
         wtex_device_release(device);
         return status;

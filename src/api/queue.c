@@ -1,9 +1,9 @@
 // The queue's own calls: writes, flushes and waits.
 #include "api/objects.h"
 
-static wtex_status write_texture(wtex_call *call, const wtex_texture_copy *destination,
-                                 const uint8_t *data, size_t size, const wtex_data_layout *layout,
-                                 wtex_extent extent) {
+static wtex_status write_texture_unlocking(wtex_call *call, const wtex_texture_copy *destination,
+                                           const uint8_t *data, size_t size,
+                                           const wtex_data_layout *layout, wtex_extent extent) {
     wtex_linear_info linear;
     WTEX_TRY(wtex_validate_write_texture(call->name, &call->device->info, destination,
                                          wtex_copy_info_of(destination), data, size, layout, extent,
@@ -17,32 +17,37 @@ static wtex_status write_texture(wtex_call *call, const wtex_texture_copy *desti
                       .row_step = (ptrdiff_t)linear.bytes_per_row,
                       .layer_step = linear.bytes_per_row * linear.rows_per_image};
     wtex_place to = wtex_place_of(destination);
-    return wtex_upload_rows(wtex_gpu_of(call), &to, linear.size, &rows);
+    return wtex_write_rows_unlocking(&wtex_gpu_of(call)->transfers, &to, linear.size, &rows);
 }
 
 wtex_status wtex_write_texture(wtex_device *device, const wtex_texture_copy *destination,
                                const void *data, size_t size, const wtex_data_layout *layout,
                                wtex_extent extent) {
-    WTEX_ENTRY(device, device, write_texture(&call, destination, data, size, layout, extent));
+    WTEX_ENTRY(device, device,
+               write_texture_unlocking(&call, destination, data, size, layout, extent));
 }
 
-static wtex_status write_buffer(wtex_call *call, wtex_buffer *buffer, uint64_t offset,
-                                const void *data, size_t size) {
+static wtex_status write_buffer_unlocking(wtex_call *call, wtex_buffer *buffer, uint64_t offset,
+                                          const void *data, size_t size) {
     WTEX_TRY(wtex_validate_write_buffer(call->name, &call->device->info,
                                         wtex_buffer_info_of(call, buffer), offset, data, size,
                                         &call->error));
     WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
     call->label = buffer->info.label;
-    return size ? wtex_upload_bytes(wtex_gpu_of(call), buffer->store, offset, data, size) : WTEX_OK;
+    if (!size)
+        return WTEX_OK;
+    return wtex_write_bytes_unlocking(&wtex_gpu_of(call)->transfers, buffer->vk, offset, data,
+                                      size);
 }
 
 wtex_status wtex_write_buffer(wtex_device *device, wtex_buffer *buffer, uint64_t offset,
                               const void *data, size_t size) {
-    WTEX_ENTRY(device, device, write_buffer(&call, buffer, offset, data, size));
+    WTEX_ENTRY(device, device, write_buffer_unlocking(&call, buffer, offset, data, size));
 }
 
-static wtex_status copy_external(wtex_call *call, const wtex_external_source *source,
-                                 const wtex_external_dest *destination, wtex_extent extent) {
+static wtex_status copy_external_unlocking(wtex_call *call, const wtex_external_source *source,
+                                           const wtex_external_dest *destination,
+                                           wtex_extent extent) {
     WTEX_NEED(call, source);
     WTEX_NEED(call, destination);
     wtex_texture *canvas = source->canvas ? source->canvas->texture : NULL;
@@ -57,31 +62,32 @@ static wtex_status copy_external(wtex_call *call, const wtex_external_source *so
     call->label = texture->info.label;
     wtex_place to = wtex_place_of(&(wtex_texture_copy){texture, destination->mip_level,
                                                        destination->origin, destination->aspect});
-    return wtex_upload_external(wtex_gpu_of(call), source, canvas ? canvas->surface : NULL,
-                                destination, &to, size);
+    return wtex_write_external_unlocking(&wtex_gpu_of(call)->transfers, source,
+                                         canvas ? canvas->image : NULL, destination, &to, size);
 }
 
 wtex_status wtex_copy_external_image_to_texture(wtex_device *device,
                                                 const wtex_external_source *source,
                                                 const wtex_external_dest *destination,
                                                 wtex_extent extent) {
-    WTEX_ENTRY(device, device, copy_external(&call, source, destination, extent));
+    WTEX_ENTRY(device, device, copy_external_unlocking(&call, source, destination, extent));
 }
 
-static wtex_status submit_raw(wtex_call *call, const wtex_raw_submit *raw, uint64_t *ticket) {
+static wtex_status submit_raw_unlocking(wtex_call *call, const wtex_raw_submit *raw,
+                                        uint64_t *ticket) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     if (raw && raw->count && !raw->submits)
         return wtex_null_argument(call, "submits");
-    WTEX_TRY(wtex_queue_submit(gpu, NULL, raw));
+    WTEX_TRY(wtex_queue_try_submit_unlocking(&gpu->queue, NULL, raw));
     if (ticket)
-        *ticket = gpu->queue.submitted;
+        *ticket = wtex_gpu_latest(gpu).value;
     return WTEX_OK;
 }
 
 wtex_status wtex_flush(wtex_device *device, uint64_t *ticket) {
     if (ticket)
         *ticket = 0;
-    WTEX_ENTRY(device, device, submit_raw(&call, NULL, ticket));
+    WTEX_ENTRY(device, device, submit_raw_unlocking(&call, NULL, ticket));
 }
 
 wtex_status wtex_submit_vulkan(wtex_device *device, uint32_t count, const VkSubmitInfo *submits,
@@ -89,24 +95,24 @@ wtex_status wtex_submit_vulkan(wtex_device *device, uint32_t count, const VkSubm
     if (ticket)
         *ticket = 0;
     const wtex_raw_submit raw = {count, submits, fence};
-    WTEX_ENTRY(device, device, submit_raw(&call, &raw, ticket));
+    WTEX_ENTRY(device, device, submit_raw_unlocking(&call, &raw, ticket));
 }
 
-static wtex_status await(wtex_call *call, uint64_t ticket, uint64_t timeout_ns) {
+static wtex_status await_unlocking(wtex_call *call, uint64_t ticket, uint64_t timeout_ns) {
     wtex_gpu *gpu = wtex_gpu_of(call);
-    WTEX_TRY(wtex_validate_ticket(call->name, ticket, gpu->queue.submitted, &call->error));
-    return wtex_queue_wait(gpu, ticket, timeout_ns);
+    WTEX_TRY(wtex_validate_ticket(call->name, ticket, wtex_gpu_latest(gpu).value, &call->error));
+    return wtex_queue_wait_unlocking(&gpu->queue, wtex_gpu_ticket(gpu, ticket), timeout_ns);
 }
 
 wtex_status wtex_wait(wtex_device *device, uint64_t ticket, uint64_t timeout_ns) {
-    WTEX_ENTRY(device, device, await(&call, ticket, timeout_ns));
+    WTEX_ENTRY(device, device, await_unlocking(&call, ticket, timeout_ns));
 }
 
-static wtex_status await_all(wtex_gpu *gpu) {
-    WTEX_TRY(wtex_queue_flush(gpu));
-    return wtex_queue_wait(gpu, gpu->queue.submitted, WTEX_FOREVER);
+static wtex_status await_all_unlocking(wtex_gpu *gpu) {
+    WTEX_TRY(wtex_queue_flush_unlocking(&gpu->queue));
+    return wtex_queue_wait_unlocking(&gpu->queue, wtex_gpu_latest(gpu), WTEX_FOREVER);
 }
 
 wtex_status wtex_wait_idle(wtex_device *device) {
-    WTEX_ENTRY(device, device, await_all(&device->gpu));
+    WTEX_ENTRY(device, device, await_all_unlocking(&device->gpu));
 }

@@ -29,49 +29,54 @@ static wtex_status check_box(wtex_call *call, request *read, wtex_extent extent)
                                       &read->info, &call->error);
 }
 
+static wtex_read box_of(const request *read) {
+    return (wtex_read){wtex_place_of(read->source), read->info.texels.size, read->as};
+}
+
 // `count` is of floats or, without `floats`, of bytes.
-static wtex_status read_now(wtex_call *call, wtex_status verdict, const request *read, void *data,
-                            size_t count, bool floats) {
+static wtex_status read_now_unlocking(wtex_call *call, wtex_status verdict, const request *read,
+                                      void *data, size_t count, bool floats) {
     WTEX_TRY(verdict);
     call->label = read->source->texture->info.label;
     WTEX_TRY(wtex_validate_read_destination(call->name, call->label, read->info.bytes, data, count,
                                             floats, &call->error));
     WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
     if (!read->info.bytes)
-        return wtex_queue_flush(wtex_gpu_of(call));
-    wtex_place from = wtex_place_of(read->source);
-    return wtex_download_now(wtex_gpu_of(call), &from, read->info.texels.size, read->as, data);
+        return wtex_queue_flush_unlocking(&wtex_gpu_of(call)->queue);
+    wtex_read box = box_of(read);
+    return wtex_read_now_unlocking(&wtex_gpu_of(call)->transfers, &box, data);
 }
 
 wtex_status wtex_texture_read(wtex_texture *texture, void *data, size_t size) {
     request read = {.source = &(wtex_texture_copy){.texture = texture}, .as = WTEX_READ_BYTES};
     WTEX_ENTRY(texture, texture->device,
-               read_now(&call, check_whole(&call, &read), &read, data, size, false));
+               read_now_unlocking(&call, check_whole(&call, &read), &read, data, size, false));
 }
 
 wtex_status wtex_texture_read_floats(wtex_texture *texture, float *data, size_t count) {
     request read = {.source = &(wtex_texture_copy){.texture = texture}, .as = WTEX_READ_FLOATS};
     WTEX_ENTRY(texture, texture->device,
-               read_now(&call, check_whole(&call, &read), &read, data, count, true));
+               read_now_unlocking(&call, check_whole(&call, &read), &read, data, count, true));
 }
 
 wtex_status wtex_read_texture(wtex_device *device, const wtex_texture_copy *source,
                               wtex_extent extent, wtex_read_as as, void *data, size_t size) {
     request read = {.source = source, .as = as};
-    WTEX_ENTRY(device, device,
-               read_now(&call, check_box(&call, &read, extent), &read, data, size, false));
+    WTEX_ENTRY(
+        device, device,
+        read_now_unlocking(&call, check_box(&call, &read, extent), &read, data, size, false));
 }
 
 static void free_readback(wtex_readback *readback) {
-    wtex_download_end(&readback->device->gpu, &readback->download);
+    wtex_download_end(wtex_allocator_of(readback->device), &readback->download);
     if (readback->frame)
         wtex_frame_unref(readback->frame);
     wtex_object_free(readback->device, readback);
 }
 
 // With an encoder, the read is a command of its frame.
-static wtex_status start(wtex_call *call, wtex_status verdict, const request *read,
-                         wtex_encoder *encoder, wtex_readback **readback) {
+static wtex_status start_unlocking(wtex_call *call, wtex_status verdict, const request *read,
+                                   wtex_encoder *encoder, wtex_readback **readback) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     WTEX_TRY(verdict);
     WTEX_NEED(call, readback);
@@ -80,20 +85,20 @@ static wtex_status start(wtex_call *call, wtex_status verdict, const request *re
     const char *label = call->label = texture->info.label;
     wtex_readback *made = wtex_object_new(call->device, sizeof *made, &label);
     if (!made)
-        return wtex_no_memory(gpu);
+        return wtex_no_memory();
     *made = (wtex_readback){.device = call->device, .label = label, .info = read->info};
-    wtex_place from = wtex_place_of(read->source);
-    wtex_size size = read->info.texels.size;
+    wtex_read box = box_of(read);
     wtex_status status = WTEX_OK;
     if (encoder) {
         made->frame = encoder->frame;
         made->frame->refs++;
         if (wtex_encoder_use_texture(encoder, texture, texture->generation) && read->info.bytes)
-            status = wtex_download_record(gpu, &from, size, read->as, &encoder->recording.ops,
-                                          &made->download);
+            status = wtex_download_record_unlocking(&gpu->transfers, &box, &encoder->recording.ops,
+                                                    &made->download);
     } else {
-        status = read->info.bytes ? wtex_download_start(gpu, &from, size, read->as, &made->download)
-                                  : wtex_queue_flush(gpu);
+        status = read->info.bytes
+                     ? wtex_download_start_unlocking(&gpu->transfers, &box, &made->download)
+                     : wtex_queue_flush_unlocking(&gpu->queue);
     }
     if (status == WTEX_OK)
         *readback = made;
@@ -108,7 +113,7 @@ wtex_status wtex_texture_read_async(wtex_texture *texture, wtex_read_as as,
         *readback = NULL;
     request read = {.source = &(wtex_texture_copy){.texture = texture}, .as = as};
     WTEX_ENTRY(texture, texture->device,
-               start(&call, check_whole(&call, &read), &read, NULL, readback));
+               start_unlocking(&call, check_whole(&call, &read), &read, NULL, readback));
 }
 
 wtex_status wtex_read_texture_async(wtex_device *device, const wtex_texture_copy *source,
@@ -117,7 +122,7 @@ wtex_status wtex_read_texture_async(wtex_device *device, const wtex_texture_copy
         *readback = NULL;
     request read = {.source = source, .as = as};
     WTEX_ENTRY(device, device,
-               start(&call, check_box(&call, &read, extent), &read, NULL, readback));
+               start_unlocking(&call, check_box(&call, &read, extent), &read, NULL, readback));
 }
 
 static wtex_status check_command(wtex_call *call, wtex_encoder *encoder, request *read,
@@ -133,9 +138,9 @@ wtex_status wtex_encoder_read(wtex_encoder *encoder, const wtex_texture_copy *so
     if (readback)
         *readback = NULL;
     request read = {.source = source, .as = as};
-    WTEX_ENTRY(
-        encoder, encoder->device,
-        start(&call, check_command(&call, encoder, &read, extent), &read, encoder, readback));
+    WTEX_ENTRY(encoder, encoder->device,
+               start_unlocking(&call, check_command(&call, encoder, &read, extent), &read, encoder,
+                               readback));
 }
 
 size_t wtex_readback_size(const wtex_readback *readback) {
@@ -149,36 +154,42 @@ wtex_extent wtex_readback_extent(const wtex_readback *readback) {
     return wtex_extent_of(size.width, size.height, size.depth);
 }
 
-static wtex_status collect(wtex_call *call, wtex_readback *readback, void *data, size_t size,
-                           bool wait) {
+// WTEX_OK once the read's frame has a ticket that covers its work.
+static wtex_status await_frame_unlocking(wtex_call *call, wtex_frame *frame, bool wait) {
+    if (!frame->ended)
+        return wait ? wtex_validate_readback_wait(call->name, true, &call->error) : WTEX_PENDING;
+    if (frame->ticket.timeline)
+        return WTEX_OK;
+    return frame->ending && !wait ? WTEX_PENDING : wtex_frame_signal_unlocking(frame);
+}
+
+static wtex_status collect_unlocking(wtex_call *call, wtex_readback *readback, void *data,
+                                     size_t size, bool wait) {
     wtex_gpu *gpu = wtex_gpu_of(call);
-    const wtex_frame *frame = readback->frame;
-    wtex_download *download = &readback->download;
+    wtex_frame *frame = readback->frame;
     call->label = readback->label;
     WTEX_TRY(wtex_validate_read_destination(call->name, call->label, readback->info.bytes, data,
                                             size, false, &call->error));
     WTEX_TRY(wtex_gpu_alive(gpu));
-    if (frame && !frame->ended)
-        return wait ? wtex_validate_readback_wait(call->name, true, &call->error) : WTEX_PENDING;
-    if (frame) {
-        download->ticket = frame->ticket;
-        if (frame->ticket > gpu->queue.submitted)
-            WTEX_TRY(wtex_queue_flush(gpu));
-    }
-    if (!wait)
-        WTEX_TRY(wtex_queue_wait(gpu, download->ticket, 0));
-    // Without slices it is empty, or a frame's read of a destroyed texture, which never ran.
-    if (!download->held && readback->info.bytes)
+    if (frame)
+        WTEX_TRY(await_frame_unlocking(call, frame, wait));
+    WTEX_TRY(wtex_download_collect_unlocking(&gpu->transfers, &readback->download,
+                                             frame ? &frame->ticket : NULL, wait, data));
+    // A frame's read of a destroyed texture has no parts, and never ran.
+    if (!readback->download.held && readback->info.bytes) {
+        wtex_unlock(&gpu->lock);
         memset(data, 0, readback->info.bytes);
-    return wtex_download_collect(gpu, download, !frame, data);
+        wtex_relock(&gpu->lock);
+    }
+    return WTEX_OK;
 }
 
 wtex_status wtex_readback_poll(wtex_readback *readback, void *data, size_t size) {
-    WTEX_ENTRY(readback, readback->device, collect(&call, readback, data, size, false));
+    WTEX_ENTRY(readback, readback->device, collect_unlocking(&call, readback, data, size, false));
 }
 
 wtex_status wtex_readback_wait(wtex_readback *readback, void *data, size_t size) {
-    WTEX_ENTRY(readback, readback->device, collect(&call, readback, data, size, true));
+    WTEX_ENTRY(readback, readback->device, collect_unlocking(&call, readback, data, size, true));
 }
 
 void wtex_readback_release(wtex_readback *readback) {

@@ -16,9 +16,9 @@ wtex_status wtex_encoder_accept(wtex_call *call, wtex_encoder *encoder, wtex_sta
     WTEX_TRY(verdict);
     WTEX_TRY(wtex_gpu_alive(gpu));
     wtex_recording *recording = &encoder->recording;
-    if (!wtex_ops_reserve(&gpu->heap, &recording->ops, count, details) ||
-        !WTEX_RESERVE(&gpu->heap, recording->operands, 2))
-        return wtex_no_memory(gpu);
+    if (!wtex_ops_reserve(&gpu->context.allocator, &recording->ops, count, details) ||
+        !WTEX_RESERVE(&gpu->context.allocator, recording->operands, 2))
+        return wtex_no_memory();
     return WTEX_OK;
 }
 
@@ -35,7 +35,7 @@ bool wtex_encoder_use_texture(wtex_encoder *encoder, wtex_texture *texture, uint
         if (current)
             texture->encoder = encoder->serial;
     }
-    return current && texture->surface;
+    return current && texture->image;
 }
 
 bool wtex_encoder_use_buffer(wtex_encoder *encoder, wtex_buffer *buffer) {
@@ -44,12 +44,12 @@ bool wtex_encoder_use_buffer(wtex_encoder *encoder, wtex_buffer *buffer) {
         buffer->refs++;
         buffer->encoder = encoder->serial;
     }
-    return buffer->store;
+    return buffer->vk;
 }
 
 static bool has_stated_layouts(const wtex_encoder *encoder, const wtex_texture *texture) {
     for (size_t i = 0; encoder && i < encoder->stated.count; i++)
-        if (encoder->stated.at[i].surface == texture->surface)
+        if (encoder->stated.at[i].image == texture->image)
             return true;
     return false;
 }
@@ -70,6 +70,21 @@ wtex_status wtex_recording_check(wtex_call *call, const wtex_recording *recordin
     return WTEX_OK;
 }
 
+wtex_status wtex_frame_record_unlocking(wtex_call *call, wtex_encoder *encoder) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    const wtex_recording *recording = &encoder->recording;
+    WTEX_TRY(wtex_recording_check(call, recording, encoder));
+    for (size_t i = 0; i < recording->operands.count; i++) {
+        const wtex_operand_ref *operand = &recording->operands.at[i];
+        WTEX_TRY(operand->buffer
+                     ? wtex_queue_expose_buffer_unlocking(&gpu->queue, operand->buffer->vk)
+                     : wtex_queue_expose_image_unlocking(&gpu->queue, operand->texture->image));
+    }
+    const wtex_frame_commands commands = {&recording->ops, encoder->stated.at,
+                                          encoder->stated.count, encoder->command_buffer};
+    return wtex_gpu_record_frame_unlocking(gpu, &commands);
+}
+
 void wtex_recording_clear(wtex_device *device, wtex_recording *recording) {
     for (size_t i = 0; i < recording->operands.count; i++) {
         const wtex_operand_ref *operand = &recording->operands.at[i];
@@ -78,7 +93,7 @@ void wtex_recording_clear(wtex_device *device, wtex_recording *recording) {
         else
             wtex_texture_unref(operand->texture);
     }
-    wtex_free(&device->gpu.heap, recording->operands.at);
+    wtex_free(wtex_allocator_of(device), recording->operands.at);
     // Growing a long list anew would cost more than recording into it.
     wtex_ops *ops = &recording->ops;
     if (ops->list.capacity > device->spare_ops.list.capacity &&
@@ -89,6 +104,6 @@ void wtex_recording_clear(wtex_device *device, wtex_recording *recording) {
         device->spare_ops = *ops;
         *ops = smaller;
     }
-    wtex_ops_free(&device->gpu.heap, ops);
+    wtex_ops_free(wtex_allocator_of(device), ops);
     *recording = (wtex_recording){0};
 }

@@ -22,7 +22,10 @@
 #define WTEX_PREFETCH(address) __builtin_prefetch(address)
 // Lets the optimiser count on `condition`, which must be true.
 #define WTEX_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+// Unrolls the loop that follows, of four rounds.
+#define WTEX_UNROLL_4 _Pragma("GCC unroll 4")
 #else
+#define WTEX_UNROLL_4
 #define WTEX_NOINLINE
 #define WTEX_PRINTF(index)
 #define WTEX_PREFETCH(address) ((void)(address))

@@ -61,13 +61,13 @@ enum {
 // clang-format on
 
 const wtex_format_info wtex_formats[WTEX_FORMAT_LAST + 1] = {
-#define WTEX_FORMAT_ROW(id, vk, text, shape, numbers, capabilities)                                \
+#define WTEX_FORMAT_DEF(id, vk, text, shape, numbers, capabilities)                                \
     [WTEX_FORMAT_##id] = {.name = (text),                                                          \
                           SHAPE_##shape,                                                           \
                           NUMBERS_##numbers(WTEX_FORMAT_##id),                                     \
                           .needs = {CAN_##capabilities}},
 #include "format/formats.def"
-#undef WTEX_FORMAT_ROW
+#undef WTEX_FORMAT_DEF
 };
 
 const char *wtex_format_name(wtex_format format) {

@@ -1,113 +1,123 @@
-// The back end's device. Its functions are called with `lock` held, and keep it unless their
-// contract says otherwise. They take validated input, and describe a failure in `fault`.
+// The back end, as src/api sees it. It takes only validated input, and is built in layers, each of
+// which uses only those before it:
+//   device/    Vulkan's functions, the adapter, the VkDevice, and the table of GPU profiles
+//   resource/  images, buffers and staging, and how long each must live
+//   plan/      commands as data, and their recording as Vulkan commands with barriers
+//   queue/     batches, submits, waits and back-pressure
+//   transfer/  writes from and reads into the caller's memory
+// The structure below holds one of each. src/api may read it, and hand a layer to that layer's
+// functions, but changes it only through them. Every function is called with `lock` held unless it
+// says otherwise. One that fails leaves its cause in device/fault.h.
 #ifndef WTEX_VK_GPU_H
 #define WTEX_VK_GPU_H
 
-#include "vk/compute.h"
-#include "vk/host_copy.h"
-#include "vk/link.h"
-#include "vk/queue.h"
-#include "vk/staging.h"
-#include "base/workers.h"
+#include "vk/transfer/transfer.h"
 
-// The paths that this device takes, from its kind and the tuning.
-typedef struct wtex_traits {
-    bool compute_copy;
-    bool shader_convert;
-    bool bands;
-    bool slow_copies;         // copy commands within the device are no faster than the bus
-    bool resolves_anywhere;   // and not only into the first layer of the first mip
-    bool remembers_3d_target; // see wtex_prepare_plain_pass
-    bool host_overruns_boxes; // a host copy can write a column past a box narrower than its mip
-    bool weak_transitions;    // a barrier that changes layouts may not order other resources
-    uint32_t raw_sizes;       // the texel sizes, as bits, whose integer format shaders can store
-} wtex_traits;
-
-// Why the last failing function failed.
-typedef struct wtex_fault {
-    wtex_status status;
-    char text[160];
-} wtex_fault;
-
-struct wtex_gpu {
-    pthread_mutex_t lock;
-    pthread_cond_t stepped_in;
-    uint32_t outside;   // calls that have let go of the lock and will come back
-    bool lost;          // no more work is taken
-    bool hardware_lost; // because Vulkan said so
-    bool closed;        // and every Vulkan object, surface and store is gone
-    pthread_mutex_t queue_lock;
-    wtex_allocator heap;
-    VkDevice device;
-    VmaAllocator vma;
-    wtex_tuning tuning; // with its numbers filled in
-    wtex_traits traits;
+typedef struct wtex_gpu {
+    wtex_lock lock;
+    bool opened;        // the layers above the context exist
+    bool closing;       // one thread is closing it
+    atomic_bool closed; // and every Vulkan object is gone, images and buffers too
     wtex_queue queue;
-    wtex_lifetimes lifetimes;
-    wtex_staging staging;
-    wtex_stats stats;
-    struct wtex_plan *plan;
-    wtex_compute compute;
-    wtex_host_copy host;
-    wtex_workers workers;
-    wtex_fault fault;
-    wtex_format_support support[61];
-    wtex_link link;
-    struct VolkDeviceTable vk;
-};
+    wtex_resources resources;
+    wtex_transfers transfers;
+    wtex_context context;
+} wtex_gpu;
+
+// ---- gpu.c: the device
 
 // Prepares the locks of a zeroed device, and ends them once it is closed. Called without the lock.
-void wtex_gpu_init(wtex_gpu *gpu, const wtex_allocator *heap);
+void wtex_gpu_init(wtex_gpu *gpu, const wtex_allocator *allocator);
 void wtex_gpu_deinit(wtex_gpu *gpu);
 
-// Starts the back end on `gpu->link`, which has its VkDevice. After a failure, close it.
+// Starts the back end, once the context has its VkDevice. After a failure, close it.
 wtex_status wtex_gpu_open(wtex_gpu *gpu, const wtex_tuning *tuning, const char *label);
 
-// Loses the device, waits for its calls and its work, and frees all Vulkan objects. May let go of
-// the lock. Closing twice is harmless.
-void wtex_gpu_close(wtex_gpu *gpu);
-
-// Frees the memory that is only kept for reuse.
-void wtex_gpu_trim(wtex_gpu *gpu);
-
-// Let go of the lock, and take it again. The device is not closed in between, but it may be lost.
-void wtex_gpu_step_out(wtex_gpu *gpu);
-void wtex_gpu_step_in(wtex_gpu *gpu);
+// Loses the device, waits for its calls and its work, and frees all Vulkan objects. Closing twice
+// is harmless.
+void wtex_gpu_close_unlocking(wtex_gpu *gpu);
 
 static inline wtex_status wtex_gpu_alive(const wtex_gpu *gpu) {
-    return gpu->lost ? WTEX_DEVICE_LOST : WTEX_OK;
+    return wtex_alive(&gpu->context);
 }
 
-// Runs `create`, which allocates about `bytes` and must touch nothing that the lock guards. Out of
-// memory, it frees what it can and tries again. May let go of the lock.
-wtex_status wtex_gpu_allocate(wtex_gpu *gpu, uint64_t bytes, VkResult (*create)(wtex_gpu *, void *),
-                              void *argument, const char *what);
+// The work that no call asks for, and that each does as it ends: a submit when the batch has grown
+// heavy, and freeing garbage. A failure loses nothing, and the next submit reports it.
+void wtex_gpu_tidy_unlocking(wtex_gpu *gpu, bool may_submit);
 
-// Gives an object its label as a debug name, where the instance has them.
-void wtex_gpu_name(wtex_gpu *gpu, VkObjectType type, uint64_t handle, const char *label);
-
-// Note a fault and return its status.
-wtex_status wtex_fault_from(wtex_gpu *gpu, VkResult result, const char *what);
-
-wtex_status wtex_too_large(wtex_gpu *gpu, uint64_t bytes, uint64_t limit);
-
-static inline wtex_status wtex_no_memory(wtex_gpu *gpu) {
-    (void)wtex_fault_from(gpu, VK_ERROR_OUT_OF_HOST_MEMORY, "allocating host memory");
-    return WTEX_OUT_OF_MEMORY;
+static inline bool wtex_gpu_is_untidy(const wtex_gpu *gpu) {
+    return gpu->resources.lifetimes.garbage.first || wtex_queue_is_heavy(&gpu->queue);
 }
 
-static inline wtex_status wtex_vk_check(wtex_gpu *gpu, VkResult result, const char *what) {
-    return result == VK_SUCCESS ? WTEX_OK : wtex_fault_from(gpu, result, what);
+// Gives up the memory that is only kept for reuse.
+void wtex_gpu_trim(wtex_gpu *gpu);
+
+// The counters. Needs no lock.
+wtex_stats wtex_gpu_stats(const wtex_gpu *gpu);
+
+// The ticket with this value, and the one for all that has been submitted.
+static inline wtex_ticket wtex_gpu_ticket(wtex_gpu *gpu, uint64_t value) {
+    return (wtex_ticket){&gpu->resources.timeline, value};
 }
 
-// Calls a Vulkan function that takes the VkDevice first, and gives its result as a status.
-#define WTEX_VK(gpu, function, ...)                                                                \
-    wtex_vk_check(gpu, (gpu)->vk.function((gpu)->device, __VA_ARGS__), #function)
+static inline wtex_ticket wtex_gpu_latest(wtex_gpu *gpu) {
+    return wtex_timeline_latest(&gpu->resources.timeline);
+}
 
-// Calls a vkCreate function. Vulkan leaves `*handle` undefined on failure; this leaves it null.
-#define WTEX_CREATE(gpu, function, info, handle)                                                   \
-    (WTEX_VK(gpu, function, info, NULL, handle) == WTEX_OK                                         \
-         ? WTEX_OK                                                                                 \
-         : (*(handle) = VK_NULL_HANDLE, (gpu)->fault.status))
+// ---- objects.c: images, views, buffers and frames
+
+// Creates an image whose contents are all uninitialized.
+wtex_status wtex_gpu_create_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_desc *desc,
+                                            const char *label, wtex_vk_image **image);
+
+// Adopts and exposes the application's image.
+wtex_status wtex_gpu_wrap_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_desc *desc,
+                                          const wtex_vulkan_image *given, const char *label,
+                                          wtex_vk_image **image);
+
+// Creates a view of an exposed image for the application. Retire it no later than its image, which
+// another thread may have retired by the time that this returns.
+wtex_status wtex_gpu_lend_view_unlocking(wtex_gpu *gpu, wtex_vk_image *image,
+                                         const wtex_view_key *key, const char *label,
+                                         wtex_lent_view **view);
+
+// Creates a buffer that reads as zero. With `mapped`, one that the host can see is mapped at once.
+wtex_status wtex_gpu_create_buffer_unlocking(wtex_gpu *gpu, uint64_t size, wtex_buffer_usage usage,
+                                             bool mapped, const char *label,
+                                             wtex_vk_buffer **buffer);
+
+// Zeroed host memory that stands in for a buffer which is mapped at creation, but which the host
+// cannot see.
+typedef struct wtex_shadow {
+    wtex_resource resource;
+    _Alignas(16) uint8_t bytes[];
+} wtex_shadow;
+
+// NULL if memory ran out. These two work on a closed device as well.
+wtex_shadow *wtex_gpu_create_shadow_unlocking(wtex_gpu *gpu, uint64_t size);
+void wtex_gpu_drop_shadow(wtex_gpu *gpu, wtex_shadow *shadow);
+
+// Gives up an image, a view or a buffer. Does nothing once the device is closed, which freed them.
+void wtex_gpu_retire(wtex_gpu *gpu, wtex_resource *resource);
+
+// Open and close a frame. After closing, the next submit gives a ticket that covers its work.
+void wtex_gpu_open_frame(wtex_gpu *gpu, wtex_open_frame *frame);
+void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame);
+
+// ---- commands.c: what an encoder's commands need of the device. The first three return
+// WTEX_AGAIN, and add nothing, if they had to let go of the lock.
+
+// Adds a copy between images, into reserved room. One `in_frame` is never made by a dispatch.
+wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_ops *ops, const wtex_op *op,
+                                              bool in_frame);
+
+// Adds the operations that fill a mip chain. Needs room for one, and a detail, for each mip.
+wtex_status wtex_gpu_add_mipmaps_unlocking(wtex_gpu *gpu, wtex_ops *ops, wtex_vk_image *image);
+
+// Records a frame's commands: see wtex_plan_frame.
+wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame);
+
+// Builds the general form of every pipeline that the device can use. None is compiled after that.
+wtex_status wtex_gpu_warm_up_unlocking(wtex_gpu *gpu);
 
 #endif

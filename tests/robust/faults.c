@@ -41,7 +41,9 @@ static void check_reach(mode paths, const tally *count, const wtex_stats *work) 
     for (point_name name = POINT_vkAllocateMemory; name < POINT_vkCopyMemoryToImageEXT; name++) {
         bool caches =
             name == POINT_vkFlushMappedMemoryRanges || name == POINT_vkInvalidateMappedMemoryRanges;
-        bool elsewhere = name == POINT_vkCreateSemaphore || name == POINT_vkQueueWaitIdle;
+        bool elsewhere = name == POINT_vkCreateSemaphore || name == POINT_vkQueueWaitIdle ||
+                         name == POINT_vkCreateDescriptorSetLayout ||
+                         name == POINT_vkCreatePipelineLayout;
         CHECK_MSG(count->failed[ONE_REFUSAL][name] || elsewhere || (caches && paths != PLAIN),
                   "no scene calls %s", point_text(name));
     }

@@ -90,7 +90,6 @@ static void load(member *self) {
 static crew *stop_halfway(mode paths, transfer kind, const uint8_t *texels) {
     test_setup setup = setup_for(paths);
     setup.desc.tuning.staging_cap = 0;
-    setup.desc.tuning.worker_threads = WTEX_ZERO; // they block every signal
     wtex_device *device = test_private_device(&setup);
     loader *job = test_alloc(sizeof *job);
     *job = (loader){kind, test_texture(device, RGBA8({SIDE, SIDE})),

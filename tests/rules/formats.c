@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const char *const vk_names[] = {
-#define WTEX_FORMAT_ROW(id, vk, ...) [WTEX_FORMAT_##id] = "VK_FORMAT_" #vk,
+#define WTEX_FORMAT_DEF(id, vk, ...) [WTEX_FORMAT_##id] = "VK_FORMAT_" #vk,
 #include "format/formats.def"
-#undef WTEX_FORMAT_ROW
+#undef WTEX_FORMAT_DEF
 };
 
 TEST(names_lead_back_to_their_formats) {

@@ -1,0 +1,158 @@
+// The Vulkan objects of a device that wtex creates: the instance, the adapter and the VkDevice.
+#include "vk/device/context.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_ADAPTERS = 64
+};
+
+static wtex_status failed(const char *call, VkResult result) {
+    return wtex_fault(wtex_result_status(result), "%s gave %s%s", call, wtex_result_name(result),
+                      result == VK_ERROR_INCOMPATIBLE_DRIVER ? ": is a Vulkan driver installed?"
+                                                             : "");
+}
+
+wtex_status wtex_context_create_instance(wtex_context *context, PFN_vkGetInstanceProcAddr loader) {
+    if (!loader)
+        loader = wtex_system_loader();
+    PFN_vkCreateInstance create =
+        loader ? (PFN_vkCreateInstance)loader(VK_NULL_HANDLE, "vkCreateInstance") : NULL;
+    if (!create)
+        return wtex_fault(WTEX_UNAVAILABLE, "the Vulkan loader (libvulkan) was not found");
+
+    const char *debug_utils = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .pEngineName = "wtex",
+                                     .apiVersion = VK_API_VERSION_1_2};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application,
+                                 .enabledExtensionCount = 1,
+                                 .ppEnabledExtensionNames = &debug_utils};
+    // Asking outright spares the listing of extensions, which loads every driver once more.
+    VkInstance instance;
+    VkResult result = create(&info, NULL, &instance);
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+        info.enabledExtensionCount = 0;
+        result = create(&info, NULL, &instance);
+    }
+    if (result != VK_SUCCESS)
+        return failed("vkCreateInstance", result);
+    context->owned = true;
+    context->import.handles.get_instance_proc_addr = loader;
+    context->import.handles.instance = instance;
+    context->import.debug_utils = info.enabledExtensionCount;
+    wtex_load_instance(loader, instance, &context->instance_vk);
+    return WTEX_OK;
+}
+
+wtex_status wtex_context_list_adapters(const wtex_context *context, bool low_power,
+                                       wtex_adapter **adapters, uint32_t *count) {
+    *adapters = NULL;
+    *count = 0;
+    VkPhysicalDevice handles[MAX_ADAPTERS];
+    uint32_t found = MAX_ADAPTERS;
+    VkResult result = context->instance_vk.vkEnumeratePhysicalDevices(
+        context->import.handles.instance, &found, handles);
+    if (result < 0)
+        return failed("vkEnumeratePhysicalDevices", result);
+    if (!found)
+        return wtex_fault(WTEX_UNAVAILABLE, "Vulkan lists no adapter");
+    wtex_adapter *list = *adapters = wtex_allocate(&context->allocator, found * sizeof *list);
+    if (!list)
+        return failed("listing adapters", VK_ERROR_OUT_OF_HOST_MEMORY);
+
+    wtex_setting rank = low_power ? WTEX_LOW_POWER_RANK : WTEX_RANK;
+    wtex_adapter adapter;
+    for (uint32_t i = 0; i < found; i++) {
+        WTEX_TRY(wtex_adapter_describe(&context->instance_vk, &context->allocator, handles[i],
+                                       &adapter));
+        if (wtex_adapter_lacks(&adapter))
+            continue;
+        uint32_t at = (*count)++;
+        for (; at && list[at - 1].profile[rank] > adapter.profile[rank]; at--)
+            list[at] = list[at - 1];
+        list[at] = adapter;
+    }
+    if (!*count)
+        return wtex_fault(WTEX_UNAVAILABLE, "no adapter can run wtex: %s lacks %s",
+                          adapter.info.name, wtex_adapter_lacks(&adapter));
+    return WTEX_OK;
+}
+
+static bool contains_in_any_case(const char *text, const char *part) {
+    do {
+        size_t i = 0;
+        while (part[i] && tolower((unsigned char)text[i]) == tolower((unsigned char)part[i]))
+            i++;
+        if (!part[i])
+            return true;
+    } while (*text++);
+    return false;
+}
+
+static wtex_status pick(const wtex_adapter *adapters, uint32_t count, const wtex_device_desc *desc,
+                        wtex_adapter *chosen) {
+    const char *wanted = desc->adapter ? desc->adapter : "";
+    char names[256] = "";
+    uint32_t matches = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (contains_in_any_case(adapters[i].info.name, wanted) &&
+            matches++ == desc->adapter_index) {
+            *chosen = adapters[i];
+            return WTEX_OK;
+        }
+        size_t used = strlen(names);
+        (void)snprintf(names + used, sizeof names - used, "%s%.80s", i ? ", " : "",
+                       adapters[i].info.name);
+    }
+    return wtex_fault(WTEX_UNAVAILABLE,
+                      "adapter_index is %u, but %u adapters match \"%.80s\" among: %s",
+                      desc->adapter_index, matches, wanted, names);
+}
+
+wtex_status wtex_context_choose_adapter(wtex_context *context, const wtex_device_desc *desc) {
+    wtex_adapter *adapters;
+    uint32_t count;
+    wtex_status status = wtex_context_list_adapters(context, desc->low_power, &adapters, &count);
+    if (status == WTEX_OK)
+        status = pick(adapters, count, desc, &context->adapter);
+    wtex_free(&context->allocator, adapters);
+    return status;
+}
+
+wtex_status wtex_context_create_device(wtex_context *context) {
+    wtex_vulkan_wishes wishes;
+    wtex_adapter_wishes(&context->adapter, &wishes);
+    VkPhysicalDeviceTimelineSemaphoreFeatures timeline = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
+        .pNext = wishes.next,
+        .timelineSemaphore = VK_TRUE};
+    const float priority = 1;
+    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueFamilyIndex = context->adapter.queue_family,
+                                     .queueCount = 1,
+                                     .pQueuePriorities = &priority};
+    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = &timeline,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .enabledExtensionCount = wishes.extension_count,
+                               .ppEnabledExtensionNames = wishes.extensions,
+                               .pEnabledFeatures = &wishes.features};
+    VkDevice device;
+    VkResult result =
+        context->instance_vk.vkCreateDevice(context->adapter.handle, &info, NULL, &device);
+    if (result != VK_SUCCESS)
+        return failed("vkCreateDevice", result);
+    context->enabled = wtex_enabled_abilities(&info);
+    wtex_vulkan_handles *handles = &context->import.handles;
+    handles->physical_device = context->adapter.handle;
+    handles->device = device;
+    handles->queue_family = queue.queueFamilyIndex;
+    ((PFN_vkGetDeviceQueue)context->instance_vk.vkGetDeviceProcAddr(device, "vkGetDeviceQueue"))(
+        device, queue.queueFamilyIndex, 0, &handles->queue);
+    return WTEX_OK;
+}

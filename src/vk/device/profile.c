@@ -1,0 +1,160 @@
+// The table of GPU profiles. Every row that matches a GPU applies, and a later row replaces an
+// earlier one. A row's comment gives its reason and then its source. "Benchmark" is scripts/bench;
+// "Tests" names the suite that fails on that GPU without the row.
+#include "vk/device/profile.h"
+#include "base/base.h"
+
+#include <string.h>
+
+// The GPUs that a row is for. A field that is left out matches all.
+typedef struct gpu_kind {
+    uint32_t vendor;
+    uint32_t first_id, last_id;
+    wtex_adapter_type type;
+    uint32_t api_below; // the drivers that offer an older Vulkan than this
+} gpu_kind;
+
+#define EVERY_GPU 0
+#define DISCRETE .type = WTEX_ADAPTER_DISCRETE
+#define INTEGRATED .type = WTEX_ADAPTER_INTEGRATED
+#define CPU .type = WTEX_ADAPTER_CPU
+#define ARM .vendor = 0x13B5
+#define QUALCOMM .vendor = 0x5143
+#define NVIDIA .vendor = 0x10DE
+#define HOPPER NVIDIA, .first_id = 0x2300, .last_id = 0x237F // the GH100 chips
+#define SWIFTSHADER .vendor = 0x1AE0
+#define LAVAPIPE .vendor = VK_VENDOR_ID_MESA
+#define OLD_LAVAPIPE LAVAPIPE, .api_below = VK_MAKE_API_VERSION(0, 1, 4, 0)
+
+static const struct {
+    gpu_kind kind;
+    wtex_setting setting;
+    uint64_t value;
+} rows[] = {
+    // ---- What the adapter offers
+
+    // A discrete GPU is the fastest, an integrated one uses the least power, and a CPU is the last
+    // resort. Source: WebGPU's GPUPowerPreference.
+    {{EVERY_GPU}, WTEX_RANK, 2},
+    {{DISCRETE}, WTEX_RANK, 0},
+    {{INTEGRATED}, WTEX_RANK, 1},
+    {{CPU}, WTEX_RANK, 3},
+    {{EVERY_GPU}, WTEX_LOW_POWER_RANK, 2},
+    {{INTEGRATED}, WTEX_LOW_POWER_RANK, 0},
+    {{DISCRETE}, WTEX_LOW_POWER_RANK, 1},
+    {{CPU}, WTEX_LOW_POWER_RANK, 3},
+    // Offsets then fit in 32 bits, and common drivers allow no more. Source: Vulkan's
+    // maxBufferSize, which cannot be asked for before Vulkan 1.3.
+    {{EVERY_GPU}, WTEX_LARGEST_BUFFER, 4094 * WTEX_MIB},
+    // lavapipe 26 allows 2 GiB, but a buffer of just that size comes back wrong. Tests: huge.
+    {{CPU}, WTEX_LARGEST_BUFFER, 2047 * WTEX_MIB},
+    // Each compressed image also holds a decoded copy, so that a 3D one of 36 MB passes the largest
+    // allocation. Source: the WebGPU CTS, on SwiftShader.
+    {{SWIFTSHADER}, WTEX_WITHHELD_FEATURES, WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D},
+
+    // ---- Paths and thresholds
+
+    // Where the CPU and the GPU share memory, a host copy is one pass over the bytes instead of
+    // two. Source: the proposal of VK_EXT_host_image_copy; Benchmark, on lavapipe 26.
+    {{INTEGRATED}, WTEX_LARGEST_HOST_COPY_IMAGE, WTEX_UNBOUNDED},
+    {{INTEGRATED}, WTEX_HOST_COPY_READS, true},
+    {{CPU}, WTEX_LARGEST_HOST_COPY_IMAGE, WTEX_UNBOUNDED},
+    {{CPU}, WTEX_HOST_COPY_READS, true},
+    // The CPU writes a tiny image sooner than a copy command starts, but reads it back slowly.
+    // Benchmark, on an H100.
+    {{HOPPER}, WTEX_LARGEST_HOST_COPY_IMAGE, 16 * WTEX_KIB},
+    // Copy commands cost microseconds for each region, and are no faster than the bus; a dispatch
+    // has neither limit. Benchmark, on an H100.
+    {{HOPPER}, WTEX_COMPUTE_COPY, true},
+    {{HOPPER}, WTEX_SLOW_COPY_COMMANDS, true},
+    // Below both, the copy command is done before a dispatch is set up. Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_REGIONS, 3},
+    {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_BYTES, 128 * WTEX_KIB},
+    // Fewer pixels are converted sooner by the CPU, and then merge with other small writes. A CPU
+    // device runs the shader slower than wtex's own loops. Benchmark, on an H100 and on lavapipe.
+    {{EVERY_GPU}, WTEX_LEAST_SHADER_CONVERT_PIXELS, 65536},
+    {{CPU}, WTEX_LEAST_SHADER_CONVERT_PIXELS, WTEX_UNBOUNDED},
+    // A specialised pipeline runs faster and compiles five times sooner, but each pairing of
+    // formats needs its own, which only a large job repays. Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_LEAST_SPECIALISED_TEXELS, 65536},
+    // Across a bus, bands let the GPU move one part while the CPU fills the next. With shared
+    // memory they would only add a copy. Benchmark, on an H100 and on lavapipe.
+    {{EVERY_GPU}, WTEX_LEAST_BANDED_BYTES, WTEX_UNBOUNDED},
+    {{DISCRETE}, WTEX_LEAST_BANDED_BYTES, 4 * WTEX_MIB},
+    // Sleeping and waking can take longer than a small read does, but a CPU device needs the core
+    // itself. Benchmark, on an H100 and on lavapipe.
+    {{EVERY_GPU}, WTEX_WATCH_NS, 1000000},
+    {{CPU}, WTEX_WATCH_NS, 0},
+
+    // ---- Faults of drivers
+
+    // A resolve ignores its target's mip and layer, so wtex resolves into a spare image and copies
+    // from that. Tests: attachments, on lavapipe 22.3.
+    {{OLD_LAVAPIPE}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
+    // The same. Source: Dawn's toggle AlwaysResolveIntoZeroLevelAndLayer.
+    {{QUALCOMM}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
+    {{ARM}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
+    // Driver 580 writes depth and stencil by drawing, and loses the device if the queue's last
+    // colour attachment was a slice of a 3D image. wtex runs a pass on a 2D image in between.
+    // Tests: traps, on an H100.
+    {{NVIDIA}, WTEX_REMEMBERS_3D_TARGET, true},
+    // A host copy can write a column past its box, so wtex copies only whole subresources on the
+    // host. Tests: programs, on an H100 with driver 580.
+    {{NVIDIA}, WTEX_HOST_COPY_OVERRUNS, true},
+    // A barrier that changes a layout can fail to order two copies into a buffer, whatever its
+    // scopes, so one that names no image follows it. Tests: programs, on an H100.
+    {{NVIDIA}, WTEX_WEAK_TRANSITIONS, true},
+    // vkCmdClearColorImage leaves the slices past 1,024 as they were, so wtex zeroes a deeper image
+    // by copies. Tests: zeros, on an H100 with driver 580.
+    {{EVERY_GPU}, WTEX_DEEPEST_CLEAR, WTEX_UNBOUNDED},
+    {{NVIDIA}, WTEX_DEEPEST_CLEAR, 1024},
+    // Vulkan lets vkCmdFillBuffer start at any multiple of 4. NVIDIA has filled the wrong range
+    // when
+    // a long fill began off a multiple of 16, so wtex splits it there. Source: wgpu's workaround
+    // FORCE_FILL_BUFFER_WITH_SIZE_GREATER_4096_ALIGNED_OFFSET_16.
+    {{EVERY_GPU}, WTEX_FILL_ALIGNMENT, 4},
+    {{NVIDIA}, WTEX_FILL_ALIGNMENT, 16},
+    // lavapipe keeps a scene for each render pass that was in flight at once, and every later copy
+    // searches them all. A barrier between passes keeps them few. Benchmark, on lavapipe.
+    {{CPU}, WTEX_PASSES_APART, true},
+    // lavapipe takes an attachment to be in use long after its pass. A host write to it then
+    // flushes
+    // the queue's context from the wrong thread, and both threads free the same memory. So wtex
+    // writes such an image through the queue. Source: lvp_CopyMemoryToImageEXT and
+    // llvmpipe_flush_resource in Mesa; tests/drivers/host_write_race.c crashes lavapipe 26.
+    {{LAVAPIPE}, WTEX_HOST_WRITES_RACE, true},
+    // Compressed blocks are decoded only for draws and blits, so a dispatch would read stale
+    // memory. wtex refuses a compressed canvas. Tests: canvas, on SwiftShader.
+    {{SWIFTSHADER}, WTEX_STALE_COMPRESSED_SAMPLING, true},
+};
+
+static bool matches(const gpu_kind *kind, const VkPhysicalDeviceProperties *gpu) {
+    return (!kind->vendor || kind->vendor == gpu->vendorID) &&
+           (!kind->last_id ||
+            (gpu->deviceID >= kind->first_id && gpu->deviceID <= kind->last_id)) &&
+           (!kind->type || kind->type == (wtex_adapter_type)gpu->deviceType) &&
+           (!kind->api_below || gpu->apiVersion < kind->api_below);
+}
+
+void wtex_profile_find(const VkPhysicalDeviceProperties *gpu, wtex_profile profile) {
+    memset(profile, 0, sizeof(wtex_profile));
+    for (size_t i = 0; i < WTEX_LENGTH(rows); i++)
+        if (matches(&rows[i].kind, gpu))
+            profile[rows[i].setting] = rows[i].value;
+}
+
+static void force(uint64_t *setting, wtex_path path, uint64_t never, uint64_t always) {
+    if (path != WTEX_PATH_AUTO)
+        *setting = path == WTEX_PATH_NEVER ? never : always;
+}
+
+void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
+    force(&profile[WTEX_LARGEST_HOST_COPY_IMAGE], tuning->host_copy, 0, WTEX_UNBOUNDED);
+    force(&profile[WTEX_HOST_COPY_READS], tuning->host_copy, false, true);
+    force(&profile[WTEX_HOST_COPY_FORCED], tuning->host_copy, false, true);
+    force(&profile[WTEX_COMPUTE_COPY], tuning->compute_copy, false, true);
+    force(&profile[WTEX_LEAST_COMPUTE_COPY_BYTES], tuning->compute_copy, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_LEAST_SHADER_CONVERT_PIXELS], tuning->shader_convert, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_LEAST_BANDED_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
+    force(&profile[WTEX_SLOW_COPY_COMMANDS], tuning->bands, false, false);
+}

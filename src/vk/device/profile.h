@@ -1,0 +1,54 @@
+// All that wtex does differently from one GPU to another, as a list of settings. profile.c has the
+// one table that gives each GPU its values. No other file may look at a vendor or a device type.
+#ifndef WTEX_VK_DEVICE_PROFILE_H
+#define WTEX_VK_DEVICE_PROFILE_H
+
+#include <wtex/vulkan.h>
+
+// As a least size: no size is that large. As a largest one: no limit.
+#define WTEX_UNBOUNDED UINT64_MAX
+
+// A setting is a number, or 0 or 1 for a question. Without a row it is 0.
+typedef enum wtex_setting {
+    // What the adapter offers.
+    WTEX_RANK,           // among adapters; the lowest is chosen
+    WTEX_LOW_POWER_RANK, // the same when the application asks for low power
+    WTEX_LARGEST_BUFFER,
+    WTEX_WITHHELD_FEATURES,
+
+    // Paths and thresholds. These change speed, and never a result.
+    WTEX_LARGEST_HOST_COPY_IMAGE, // in bytes
+    WTEX_HOST_COPY_READS,         // as well as writes
+    WTEX_HOST_COPY_FORCED,        // even where that slows the image down, or could block a thread
+    WTEX_COMPUTE_COPY,
+    WTEX_LEAST_COMPUTE_COPY_REGIONS, // a group of copies that reaches either is one dispatch
+    WTEX_LEAST_COMPUTE_COPY_BYTES,
+    WTEX_LEAST_SHADER_CONVERT_PIXELS,
+    WTEX_LEAST_SPECIALISED_TEXELS, // from here a job gets a pipeline for just its formats
+    WTEX_LEAST_BANDED_BYTES,
+    WTEX_SLOW_COPY_COMMANDS, // within the device they are no faster than the bus
+    WTEX_WATCH_NS,           // how long a wait watches the timeline before it sleeps
+
+    // Faults of drivers.
+    WTEX_RESOLVES_ONLY_TO_FIRST, // layer of the first mip
+    WTEX_REMEMBERS_3D_TARGET,
+    WTEX_HOST_COPY_OVERRUNS,
+    WTEX_HOST_WRITES_RACE, // with the queue, once the image has been an attachment
+    WTEX_WEAK_TRANSITIONS,
+    WTEX_DEEPEST_CLEAR, // in slices of a 3D image
+    WTEX_FILL_ALIGNMENT,
+    WTEX_PASSES_APART,
+    WTEX_STALE_COMPRESSED_SAMPLING,
+    WTEX_SETTING_COUNT
+} wtex_setting;
+
+// The value of each setting.
+typedef uint64_t wtex_profile[WTEX_SETTING_COUNT];
+
+// Fills in the profile of a physical device.
+void wtex_profile_find(const VkPhysicalDeviceProperties *gpu, wtex_profile profile);
+
+// Applies the paths that the application forces or forbids.
+void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning);
+
+#endif

@@ -1,0 +1,93 @@
+// Barriers. Each is one global memory barrier, with the changes of layout that are due.
+#include "vk/plan/state.h"
+
+void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSubresourceRange range,
+                         VkImageLayout from, VkImageLayout to) {
+    range.aspectMask = image->aspects; // depth and stencil change together
+    if (wtex_vk_image_is_3d(image))
+        range.layerCount = VK_REMAINING_ARRAY_LAYERS; // with maintenance9, 1 would mean one slice
+    plan->transitions.at[plan->transitions.count++] =
+        (VkImageMemoryBarrier){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                               .oldLayout = from,
+                               .newLayout = to,
+                               .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                               .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                               .image = image->handle,
+                               .subresourceRange = range};
+}
+
+// wtex cannot see what the application does around a batch, so there the scopes are the widest.
+static const wtex_sync_scope everything = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                           VK_ACCESS_MEMORY_READ_BIT, VK_ACCESS_MEMORY_WRITE_BIT};
+static const wtex_sync_scope everything_and_host = {
+    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+    VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_HOST_READ_BIT,
+    VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT};
+
+// All that the plan's own commands do. Between transfers alone, a barrier costs much less.
+static wtex_sync_scope own_scope(const wtex_plan *plan) {
+    wtex_sync_scope scope = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
+                             VK_ACCESS_TRANSFER_WRITE_BIT};
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        if (plan->groups.at[i].pass || plan->groups.at[i].plain_pass)
+            return everything;
+        if (plan->groups.at[i].pipeline) {
+            scope.stages |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+            scope.reads |= VK_ACCESS_SHADER_READ_BIT;
+            scope.writes |= VK_ACCESS_SHADER_WRITE_BIT;
+        }
+    }
+    return scope;
+}
+
+// Whether the plan only moves bands between wtex's own blocks, which no other work is using.
+static bool needs_no_barrier(const wtex_plan *plan) {
+    for (size_t i = 0; i < plan->buffers.count; i++)
+        if (!plan->buffers.at[i]->is_block)
+            return false;
+    return plan->pool && !plan->images.count && plan->levels.count == 1;
+}
+
+void wtex_choose_scope(wtex_plan *plan) {
+    plan->unordered = needs_no_barrier(plan);
+    plan->scope = own_scope(plan);
+}
+
+static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after) {
+    if (plan->unordered)
+        return;
+    VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                              .srcAccessMask = before->writes,
+                              .dstAccessMask = after->reads | after->writes};
+    for (size_t i = 0; i < plan->transitions.count; i++) {
+        plan->transitions.at[i].srcAccessMask = memory.srcAccessMask;
+        plan->transitions.at[i].dstAccessMask = memory.dstAccessMask;
+    }
+    plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
+                                           &memory, 0, NULL, (uint32_t)plan->transitions.count,
+                                           plan->transitions.at);
+    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS])
+        plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
+                                               &memory, 0, NULL, 0, NULL);
+    plan->transitions.count = 0;
+    plan->detour_used = plan->recorded = false;
+    plan->barrier_number++;
+    plan->stats.barriers++;
+}
+
+void wtex_record_barrier(wtex_plan *plan) {
+    barrier(plan, &plan->scope, &plan->scope);
+}
+
+void wtex_record_first_barrier(wtex_plan *plan) {
+    barrier(plan, &everything, &plan->scope);
+}
+
+void wtex_record_last_barrier(wtex_plan *plan) {
+    barrier(plan, &everything, &everything_and_host);
+}
+
+void wtex_record_detour_start(wtex_plan *plan) {
+    if (plan->detour_used)
+        wtex_record_barrier(plan);
+}

@@ -1,0 +1,62 @@
+// The descriptors of a dispatch.
+#include "vk/plan/state.h"
+
+// Vulkan's largest minStorageBufferOffsetAlignment.
+#define BINDING_ALIGNMENT 256U
+
+uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding,
+                          const wtex_vk_buffer *buffer, uint64_t offset, uint64_t size) {
+    uint32_t lead = (uint32_t)(offset % BINDING_ALIGNMENT);
+    bindings->buffers[binding] =
+        (VkDescriptorBufferInfo){buffer->handle, offset - lead, wtex_align(lead + size, 4)};
+    return lead;
+}
+
+wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
+                            const wtex_op *op, bool raw) {
+    bool sink = binding == WTEX_BIND_SINK_IMAGE;
+    const wtex_place *place = sink ? &op->to.place : &op->from.place;
+    wtex_vk_image *image = place->image;
+    wtex_view_key key = {
+        .type = wtex_vk_image_is_3d(image) ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+        .format = raw ? wtex_raw_format(image->format_info->block_bytes) : image->vk_format,
+        .usage = sink ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
+        .range = {VK_IMAGE_ASPECT_COLOR_BIT, place->mip, 1, 0, image->layers}};
+    // Another layer may be the target, in another layout.
+    if (!sink && op->kind == WTEX_OP_CONVERT_IMAGE)
+        key.range = wtex_place_range(place, 1);
+    bindings->images[binding].imageLayout =
+        wtex_op_layout(op, sink ? &op->to : &op->from, raw || wtex_dispatch_stores(op));
+    return wtex_vk_image_view(plan->context, image, &key, &bindings->images[binding].imageView);
+}
+
+wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings) {
+    WTEX_TRY(wtex_command_pool_next_set(plan->context, plan->pool,
+                                        plan->resources->pipelines.set_layout, &group->set));
+    VkWriteDescriptorSet writes[WTEX_BINDING_COUNT];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < WTEX_BINDING_COUNT; i++)
+        if (bindings->buffers[i].buffer || bindings->images[i].imageView)
+            writes[count++] =
+                (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                       .dstSet = group->set,
+                                       .dstBinding = i,
+                                       .descriptorCount = 1,
+                                       .descriptorType = wtex_binding_type(i),
+                                       .pImageInfo = &bindings->images[i],
+                                       .pBufferInfo = &bindings->buffers[i]};
+    plan->context->vk.vkUpdateDescriptorSets(plan->context->device, count, writes, 0, NULL);
+    return WTEX_OK;
+}
+
+void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *constants,
+                      uint32_t size) {
+    const struct VolkDeviceTable *vk = &plan->context->vk;
+    VkPipelineLayout layout = plan->resources->pipelines.layout;
+    if (plan->bound != group->pipeline)
+        vk->vkCmdBindPipeline(plan->commands, VK_PIPELINE_BIND_POINT_COMPUTE, group->pipeline);
+    plan->bound = group->pipeline;
+    vk->vkCmdBindDescriptorSets(plan->commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
+                                &group->set, 0, NULL);
+    vk->vkCmdPushConstants(plan->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, size, constants);
+}

@@ -1,0 +1,205 @@
+// Commands as plain data. They are validated, and none is empty; the planner turns them into
+// Vulkan.
+#ifndef WTEX_VK_PLAN_OPS_H
+#define WTEX_VK_PLAN_OPS_H
+
+#include "convert/convert.h"
+#include "vk/resource/resources.h"
+
+typedef enum wtex_op_kind {
+    WTEX_OP_BUFFER_TO_IMAGE,
+    WTEX_OP_IMAGE_TO_IMAGE,
+    WTEX_OP_IMAGE_TO_BUFFER,
+    WTEX_OP_BUFFER_TO_BUFFER, // `bytes` of them
+    WTEX_OP_ZERO_BUFFER,      // `bytes` at `to`
+    WTEX_OP_ZERO_IMAGE,       // the planes, mip and `size.depth` layers at `to`
+    WTEX_OP_DISCARD,
+    WTEX_OP_CLEAR,
+    WTEX_OP_RESOLVE,
+    WTEX_OP_RESOLVE_AND_COPY, // into a spare image, and from there to `to`
+    WTEX_OP_CONVERT_BUFFER,   // reads `bytes` of packed pixels
+    WTEX_OP_CONVERT_IMAGE,
+    WTEX_OP_MIPMAP,
+    WTEX_OP_SETTLE_IMAGE, // zero what is uninitialized in `to`, and bring it to its resting layout
+    WTEX_OP_SETTLE_BUFFER,
+    WTEX_OP_CUT // what came before gets a ticket of its own
+} wtex_op_kind;
+
+// A corner of a box in an image. `z` is a layer or, in a 3D image, a slice.
+typedef struct wtex_place {
+    wtex_vk_image *image;
+    uint32_t x, y, z;
+    uint16_t mip;
+    uint16_t planes;
+} wtex_place;
+
+// The start of rows of blocks in a buffer.
+typedef struct wtex_span {
+    wtex_vk_buffer *buffer;
+    uint64_t offset;
+    uint32_t row_bytes;
+    uint32_t rows; // per layer
+} wtex_span;
+
+typedef union wtex_side {
+    wtex_place place;
+    wtex_span span;
+} wtex_side;
+
+typedef struct wtex_op {
+    wtex_op_kind kind;
+    wtex_size size; // in texels, of whole blocks
+    wtex_side from, to;
+    uint64_t bytes;
+    uint32_t detail; // the index of its detail, for a render pass or a dispatch
+    bool completes;  // with the other pieces of its write, it covers all that it touches
+} wtex_op;
+
+// What only a few operations have, kept apart so that the many small copies stay compact.
+typedef union wtex_detail {
+    struct {
+        wtex_format format; // of the views
+        VkClearValue value;
+    } pass;
+    struct {
+        wtex_shader_params params;
+        VkPipeline pipeline;
+    } dispatch;
+} wtex_detail;
+
+typedef struct wtex_ops {
+    WTEX_ARRAY(wtex_op) list;
+    WTEX_ARRAY(wtex_detail) details;
+    const struct wtex_ops *next; // links the lists of one submit
+} wtex_ops;
+
+// Makes room for this many more operations and details, so that adding them cannot fail.
+static inline bool wtex_ops_reserve(const wtex_allocator *allocator, wtex_ops *ops, size_t count,
+                                    size_t details) {
+    return WTEX_RESERVE(allocator, ops->list, count) &&
+           WTEX_RESERVE(allocator, ops->details, details);
+}
+
+// Adds an operation, with its detail if it has one, into reserved room.
+static inline void wtex_ops_add(wtex_ops *ops, const wtex_op *op, const wtex_detail *detail) {
+    wtex_op *added = &ops->list.at[ops->list.count++];
+    *added = *op;
+    if (detail) {
+        added->detail = (uint32_t)ops->details.count;
+        ops->details.at[ops->details.count++] = *detail;
+    }
+}
+
+// The operation that filters a mip into the next one.
+wtex_op wtex_mipmap_op(wtex_vk_image *image, uint32_t mip, wtex_shader_params *params);
+
+// The kind of operation that resolves into `to` on this device.
+wtex_op_kind wtex_resolve_kind(const wtex_context *context, const wtex_place *to);
+
+// The detail of a render pass that clears a view of this format.
+wtex_detail wtex_clear_detail(wtex_format format, const wtex_clear_value *value);
+
+// Removes the first operations and details of a list.
+void wtex_ops_drop(wtex_ops *ops, size_t count, size_t details);
+
+void wtex_ops_free(const wtex_allocator *allocator, wtex_ops *ops);
+
+// What one side of an operation is.
+typedef enum wtex_operand {
+    WTEX_OPERAND_NONE,
+    WTEX_OPERAND_BUFFER,
+    WTEX_OPERAND_IMAGE
+} wtex_operand;
+
+// What kind of Vulkan command an operation comes to. One with none of these only steers the plan.
+enum {
+    WTEX_IS_COPY = 1 << 0,     // several between the same two resources can share a command
+    WTEX_IS_FILL = 1 << 1,     // with zeros
+    WTEX_IS_PASS = 1 << 2,     // a render pass, which has a detail
+    WTEX_IS_DISPATCH = 1 << 3, // which has a detail too
+};
+
+typedef struct wtex_op_traits {
+    uint32_t flags;
+    wtex_operand from, to;
+    VkImageLayout from_layout, to_layout; // the best for each image
+} wtex_op_traits;
+
+// Indexed by wtex_op_kind.
+extern const wtex_op_traits wtex_op_kinds[];
+
+static inline bool wtex_op_is(const wtex_op *op, uint32_t flags) {
+    return wtex_op_kinds[op->kind].flags & flags;
+}
+
+static inline bool wtex_op_copies_to_image(const wtex_op *op) {
+    return wtex_op_is(op, WTEX_IS_COPY) && wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE;
+}
+
+// The resource on one side, or NULL.
+static inline wtex_resource *wtex_side_resource(const wtex_side *side, wtex_operand operand) {
+    if (operand == WTEX_OPERAND_NONE)
+        return NULL;
+    return operand == WTEX_OPERAND_IMAGE ? &side->place.image->resource
+                                         : &side->span.buffer->resource;
+}
+
+// Whether an operation reads and writes the same image.
+static inline bool wtex_op_is_within(const wtex_op *op) {
+    return wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE &&
+           wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE &&
+           op->from.place.image == op->to.place.image;
+}
+
+// Whether the shader of an operation stores straight into its target, and not by way of a buffer.
+static inline bool wtex_dispatch_stores(const wtex_op *op) {
+    return op->to.place.image->raw && !wtex_vk_image_is_3d(op->to.place.image);
+}
+
+// The layout that the image on one side of an operation must be in. `stores`: a shader writes the
+// target.
+static inline VkImageLayout wtex_op_layout(const wtex_op *op, const wtex_side *side, bool stores) {
+    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
+    if (stores)
+        return side == &op->to || wtex_op_is_within(op) ? VK_IMAGE_LAYOUT_GENERAL
+                                                        : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    if (op->kind == WTEX_OP_CLEAR && side->place.image->aspects != WTEX_PLANE_COLOR)
+        return VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    return side == &op->to ? kind->to_layout : kind->from_layout;
+}
+
+// The subresources that a box at `place` lies in.
+static inline VkImageSubresourceLayers wtex_place_layers(const wtex_place *place, uint32_t depth) {
+    bool is_3d = wtex_vk_image_is_3d(place->image);
+    return (VkImageSubresourceLayers){place->planes, place->mip, is_3d ? 0 : place->z,
+                                      is_3d ? 1 : depth};
+}
+
+static inline VkImageSubresourceRange wtex_place_range(const wtex_place *place, uint32_t depth) {
+    VkImageSubresourceLayers at = wtex_place_layers(place, depth);
+    return (VkImageSubresourceRange){at.aspectMask, at.mipLevel, 1, at.baseArrayLayer,
+                                     at.layerCount};
+}
+
+static inline VkOffset3D wtex_place_offset(const wtex_place *place) {
+    return (VkOffset3D){(int32_t)place->x, (int32_t)place->y,
+                        wtex_vk_image_is_3d(place->image) ? (int32_t)place->z : 0};
+}
+
+// A box as Vulkan wants it: cut off at the mip's logical edge, where WebGPU has whole blocks.
+static inline VkExtent3D wtex_place_extent(const wtex_place *place, wtex_size size) {
+    const wtex_vk_image *image = place->image;
+    uint32_t width = wtex_mip_side(image->desc.size.width, place->mip) - place->x;
+    uint32_t height = wtex_mip_side(image->desc.size.height, place->mip) - place->y;
+    return (VkExtent3D){WTEX_MIN(size.width, width), WTEX_MIN(size.height, height),
+                        wtex_vk_image_is_3d(image) ? size.depth : 1};
+}
+
+// Whether a box overwrites all of each subresource that it touches.
+static inline bool wtex_place_covered(const wtex_place *place, wtex_size size) {
+    wtex_size mip = wtex_vk_image_mip(place->image, place->mip);
+    return size.width >= mip.width && size.height >= mip.height &&
+           (!wtex_vk_image_is_3d(place->image) || size.depth == mip.depth);
+}
+
+#endif

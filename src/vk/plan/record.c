@@ -1,0 +1,169 @@
+// Walks a schedule: prepares each group, then records levels with the barriers between them.
+#include "vk/plan/state.h"
+
+// Finds the room that recording the group's copy commands takes.
+static size_t measure_copies(wtex_plan *plan, const wtex_group *group) {
+    size_t regions = 0;
+    const wtex_op *op = NULL;
+    WTEX_EACH_OP (plan, group, op) {
+        regions += wtex_copy_region_count(op);
+        uint64_t detour = wtex_copy_detour_bytes(op);
+        plan->detour_bytes = WTEX_MAX(plan->detour_bytes, detour);
+    }
+    return regions;
+}
+
+wtex_status wtex_prepare(wtex_plan *plan) {
+    size_t regions = 1;
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        wtex_group *group = &plan->groups.at[i];
+        WTEX_TRY(wtex_prepare_plain_pass(plan, group));
+        if (wtex_op_is(&group->head, WTEX_IS_COPY)) {
+            WTEX_TRY(wtex_prepare_scatter(plan, group));
+            size_t needed = group->pipeline ? 0 : measure_copies(plan, group);
+            regions = WTEX_MAX(regions, needed);
+        } else if (wtex_op_is(&group->head, WTEX_IS_DISPATCH)) {
+            uint64_t detour = wtex_dispatch_detour_bytes(&group->head);
+            plan->detour_bytes = WTEX_MAX(plan->detour_bytes, detour);
+        } else if (wtex_op_is(&group->head, WTEX_IS_PASS)) {
+            WTEX_TRY(wtex_prepare_pass(plan, group));
+        } else if (group->head.kind == WTEX_OP_ZERO_IMAGE) {
+            WTEX_TRY(wtex_prepare_fill(plan, group));
+        }
+    }
+    if (plan->detour_bytes)
+        WTEX_TRY(wtex_plan_slice(plan, WTEX_ROLE_DETOUR, plan->detour_bytes, &plan->detour));
+    for (size_t i = 0; i < plan->groups.count; i++)
+        if (wtex_op_is(&plan->groups.at[i].head, WTEX_IS_DISPATCH))
+            WTEX_TRY(wtex_prepare_dispatch(plan, &plan->groups.at[i]));
+    if (!WTEX_RESERVE(plan->allocator, plan->regions, regions) ||
+        !WTEX_RESERVE(plan->allocator, plan->transitions, plan->images.count))
+        return wtex_no_memory();
+    return WTEX_OK;
+}
+
+// Has the next barrier bring an image into `layout`, unless another was chosen for it first.
+static void choose_layout(wtex_plan *plan, wtex_vk_image *image, VkImageLayout layout) {
+    wtex_use *use = &image->resource.use;
+    if (use->chosen_for == plan->choice)
+        return;
+    use->chosen_for = plan->choice;
+    if (use->layout != layout)
+        wtex_add_transition(plan, image, use->range, use->layout, layout);
+    use->layout = layout;
+}
+
+// Whether a shader writes the group's target.
+static bool stores(const wtex_group *group) {
+    return group->pipeline &&
+           (wtex_op_is(&group->head, WTEX_IS_COPY) || wtex_dispatch_stores(&group->head));
+}
+
+// An image that is both source and target gets the source's layout: see record_within.
+static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
+        choose_layout(plan, op->from.place.image, wtex_op_layout(op, &op->from, stores(group)));
+    if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
+        choose_layout(plan, op->to.place.image, wtex_op_layout(op, &op->to, stores(group)));
+}
+
+// The dispatches of a level write different texels. But the validation layer, which applications
+// run with, takes a shader to store into the whole of a mip.
+static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
+    wtex_use *use = &to->image->resource.use;
+    if (use->stored_since == plan->barrier_number && use->stored_mips >> to->mip & 1)
+        wtex_record_barrier(plan);
+    if (use->stored_since != plan->barrier_number)
+        use->stored_mips = 0;
+    use->stored_since = plan->barrier_number;
+    use->stored_mips |= 1U << to->mip;
+}
+
+static void record_commands(wtex_plan *plan, const wtex_group *group) {
+    if (wtex_op_is(&group->head, WTEX_IS_DISPATCH)) {
+        wtex_record_dispatch(plan, group);
+    } else if (group->pipeline) {
+        wtex_record_scatter(plan, group);
+    } else if (wtex_op_is(&group->head, WTEX_IS_COPY)) {
+        wtex_record_plain_pass(plan, group);
+        wtex_record_copies(plan, group);
+    } else if (group->pass) {
+        wtex_record_pass(plan, group);
+        wtex_record_plain_pass(plan, group);
+    } else {
+        wtex_record_fill(plan, group);
+    }
+}
+
+// The written subresources leave the layout of the rest of the image for as long as it takes.
+static void record_within(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    const wtex_vk_image *image = op->to.place.image;
+    VkImageSubresourceRange written = wtex_place_range(&op->to.place, op->size.depth);
+    VkImageLayout rest = image->resource.use.layout, target = wtex_op_layout(op, &op->to, false);
+    wtex_add_transition(plan, image, written, rest, target);
+    if (!wtex_op_is(&group->head, WTEX_IS_DISPATCH)) // which has a barrier of its own
+        wtex_record_barrier(plan);
+    record_commands(plan, group);
+    wtex_add_transition(plan, image, written, target, rest);
+    wtex_record_barrier(plan);
+}
+
+static void record_group(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    // The level's barrier has seen to the layouts, unless its groups took different paths.
+    plan->choice++;
+    choose_layouts(plan, group);
+    if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
+        wtex_record_barrier(plan);
+    if (stores(group))
+        keep_stores_apart(plan, &op->to.place);
+    if (!stores(group) && wtex_op_is_within(op)) {
+        record_within(plan, group);
+    } else {
+        record_commands(plan, group);
+        plan->recorded = true;
+    }
+    plan->last_alone = group->alone;
+}
+
+static wtex_status begin(wtex_plan *plan) {
+    plan->bound = VK_NULL_HANDLE;
+    return plan->pool ? wtex_command_pool_begin(plan->context, plan->pool, &plan->commands)
+                      : WTEX_OK;
+}
+
+static wtex_status end(wtex_plan *plan) {
+    wtex_record_last_barrier(plan);
+    if (!plan->pool)
+        return WTEX_OK;
+    return wtex_vk_check(plan->context, plan->context->vk.vkEndCommandBuffer(plan->commands),
+                         "vkEndCommandBuffer");
+}
+
+wtex_status wtex_record(wtex_plan *plan) {
+    wtex_choose_scope(plan);
+    plan->transitions.count = 0;
+    WTEX_TRY(begin(plan));
+    for (size_t i = 0; i < plan->levels.count; i++) {
+        const wtex_level *level = &plan->levels.at[i];
+        plan->choice++;
+        for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
+            choose_layouts(plan, &plan->groups.at[k]);
+        if (level->cut) {
+            WTEX_TRY(end(plan));
+            WTEX_TRY(begin(plan));
+        } else if (!i) {
+            wtex_record_first_barrier(plan);
+        } else if (plan->recorded || plan->transitions.count) {
+            wtex_record_barrier(plan);
+        }
+        for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
+            record_group(plan, &plan->groups.at[k]);
+    }
+    plan->choice++;
+    for (size_t i = 0; i < plan->images.count; i++)
+        choose_layout(plan, plan->images.at[i], plan->images.at[i]->resource.use.final);
+    return end(plan);
+}

@@ -1,0 +1,205 @@
+// What the planner's own files share: a plan's state, and the steps that work on it.
+#ifndef WTEX_VK_PLAN_STATE_H
+#define WTEX_VK_PLAN_STATE_H
+
+#include "vk/plan/overlap.h"
+#include "vk/plan/plan.h"
+
+// Ends a list of indices.
+#define WTEX_END UINT32_MAX
+
+// Operations of one kind and level between the same two resources.
+typedef struct wtex_group {
+    wtex_op head; // the first of them
+    const wtex_detail *detail;
+    uint32_t level;
+    uint32_t next;        // in the level
+    uint32_t first, last; // of the members; the zeroing that the planner adds has none
+    uint32_t count;
+    bool alone; // it gets a barrier on each side
+
+    // From the prepare step:
+    VkPipeline pipeline; // set if it is a dispatch
+    VkDescriptorSet set;
+    uint32_t tiles;
+    uint32_t source_word, sink_word; // where the data starts in each bound buffer
+    struct wtex_pass *pass, *plain_pass;
+} wtex_group;
+
+typedef struct wtex_member {
+    const wtex_op *op;
+    uint32_t next;
+} wtex_member;
+
+typedef struct wtex_level {
+    uint32_t first, last; // of the groups
+    bool cut;             // it starts a new command buffer
+} wtex_level;
+
+// What was uninitialized before the plan changed it.
+typedef struct wtex_undo {
+    wtex_vk_image *image;
+    wtex_vk_buffer *buffer;
+    uint32_t layer, bits;
+} wtex_undo;
+
+typedef union wtex_region {
+    VkBufferCopy buffer;
+    VkBufferImageCopy mixed;
+    VkImageCopy image;
+} wtex_region;
+
+// One side of a barrier.
+typedef struct wtex_sync_scope {
+    VkPipelineStageFlags stages;
+    VkAccessFlags reads, writes;
+} wtex_sync_scope;
+
+struct wtex_plan {
+    wtex_context *context;
+    const wtex_allocator *allocator;
+    wtex_resources *resources;
+    wtex_need need;
+    uint64_t number;
+    wtex_command_pool *pool; // NULL in a frame
+    uint32_t floor;          // no operation goes below this level
+    WTEX_ARRAY(wtex_vk_buffer *) buffers;
+    WTEX_ARRAY(wtex_vk_image *) images;
+    WTEX_ARRAY(wtex_level) levels;
+    WTEX_ARRAY(wtex_group) groups;
+    WTEX_ARRAY(wtex_member) members;
+    WTEX_ARRAY(wtex_undo) undo;
+    WTEX_ARRAY(wtex_slice) slices;
+    wtex_overlap overlap;
+    // A detour is scratch memory between two commands of one operation. One serves them all.
+    uint64_t detour_bytes;
+    wtex_slice detour;
+    wtex_slice zeros;
+    // Room for recording:
+    WTEX_ARRAY(wtex_region) regions;
+    WTEX_ARRAY(VkImageMemoryBarrier) transitions;
+    VkCommandBuffer commands;
+    VkPipeline bound;
+    wtex_sync_scope scope;      // all that the plan's own commands do
+    uint64_t barrier_number;    // of the last one recorded
+    bool unordered;             // it needs no barrier at all
+    uint64_t choice;            // counts the rounds in which layouts are chosen
+    bool detour_used, recorded; // since the last barrier
+    bool last_alone;            // the last group must be followed by a barrier
+    wtex_stats stats;           // added to the device's if the plan is committed
+};
+
+// Visits each `op` of a group that has members.
+#define WTEX_EACH_OP(plan, group, op)                                                              \
+    for (uint32_t member_ = (group)->first;                                                        \
+         member_ != WTEX_END && ((op) = (plan)->members.at[member_].op, true);                     \
+         member_ = (plan)->members.at[member_].next)
+
+// ---- state.c
+
+// Bring a resource into the plan, the first time that it is met.
+wtex_status wtex_plan_meet_image(wtex_plan *plan, wtex_vk_image *image);
+wtex_status wtex_plan_meet_buffer(wtex_plan *plan, wtex_vk_buffer *buffer);
+
+// Takes a slice that lasts as long as the plan's work.
+wtex_status wtex_plan_slice(wtex_plan *plan, wtex_role role, uint64_t size, wtex_slice *slice);
+
+// ---- schedule.c
+
+// Puts `op` in a level and a group. `lasting` says that it outlives the plan, so that the group
+// may point at it as a member.
+wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail *detail,
+                          bool lasting);
+
+// The short way for a run of small copies: if `op` is between the same subresources as `before`,
+// which was just scheduled, and overlaps nothing, it joins that group.
+bool wtex_schedule_repeat(wtex_plan *plan, const wtex_op *before, const wtex_op *op);
+
+// ---- initialize.c
+
+// Schedules the zeroing that `op` needs first, and then `op` unless nothing is left to do.
+wtex_status wtex_schedule_initialized(wtex_plan *plan, const wtex_op *op,
+                                      const wtex_detail *detail);
+
+// Give up the contents of a range, and schedule zeroing for what is uninitialized in one.
+wtex_status wtex_mark_uninitialized(wtex_plan *plan, wtex_vk_image *image,
+                                    VkImageSubresourceRange range);
+wtex_status wtex_initialize(wtex_plan *plan, wtex_vk_image *image, VkImageSubresourceRange range);
+
+// ---- barrier.c
+
+// Adds a change of layout to the next barrier.
+void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSubresourceRange range,
+                         VkImageLayout from, VkImageLayout to);
+
+// Finds the scope of the barriers between the plan's own commands, once they are prepared.
+void wtex_choose_scope(wtex_plan *plan);
+
+// Order all the plan's commands so far before all its later ones; all earlier work on the queue
+// before the plan's; and the plan's before all later work and the host.
+void wtex_record_barrier(wtex_plan *plan);
+void wtex_record_first_barrier(wtex_plan *plan);
+void wtex_record_last_barrier(wtex_plan *plan);
+
+// Waits for the detour's last user, before it is written again.
+void wtex_record_detour_start(wtex_plan *plan);
+
+// ---- bindings.c
+
+// The descriptors of one dispatch. Start from zero.
+typedef struct wtex_bindings {
+    VkDescriptorBufferInfo buffers[WTEX_BINDING_COUNT];
+    VkDescriptorImageInfo images[WTEX_BINDING_COUNT];
+} wtex_bindings;
+
+// Binds `size` bytes from `offset`, and returns the byte of the binding at which they start.
+uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding,
+                          const wtex_vk_buffer *buffer, uint64_t offset, uint64_t size);
+
+// Binds the mip that `op` reads or writes, as integers if `raw`: all its layers, or a canvas's one.
+wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
+                            const wtex_op *op, bool raw);
+
+// Gives the group a descriptor set with these bindings.
+wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings);
+
+// Binds a prepared group's pipeline and descriptors, and pushes its constants.
+void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *constants,
+                      uint32_t size);
+
+// ---- The paths
+
+// path_copy.c. The bytes of detour that a copy needs, 0 if it is one Vulkan command.
+uint64_t wtex_copy_detour_bytes(const wtex_op *op);
+size_t wtex_copy_region_count(const wtex_op *op);
+void wtex_record_copies(wtex_plan *plan, const wtex_group *group);
+void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
+                        wtex_size size);
+
+// path_scatter.c. Prepares a group of copies as a dispatch, if that is the better path for it.
+wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group);
+void wtex_record_scatter(wtex_plan *plan, const wtex_group *group);
+
+// path_dispatch.c
+uint64_t wtex_dispatch_detour_bytes(const wtex_op *op);
+wtex_status wtex_prepare_dispatch(wtex_plan *plan, wtex_group *group);
+void wtex_record_dispatch(wtex_plan *plan, const wtex_group *group);
+
+// path_fill.c
+wtex_status wtex_prepare_fill(wtex_plan *plan, const wtex_group *group);
+void wtex_record_fill(wtex_plan *plan, const wtex_group *group);
+
+// path_pass.c
+wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group);
+void wtex_record_pass(wtex_plan *plan, const wtex_group *group);
+
+// The pass that WTEX_REMEMBERS_3D_TARGET calls for, before a group's copies or after its own pass.
+wtex_status wtex_prepare_plain_pass(wtex_plan *plan, wtex_group *group);
+void wtex_record_plain_pass(wtex_plan *plan, const wtex_group *group);
+
+// ---- record.c
+
+wtex_status wtex_prepare(wtex_plan *plan);
+wtex_status wtex_record(wtex_plan *plan);
+
+#endif

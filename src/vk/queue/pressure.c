@@ -1,0 +1,91 @@
+// Back-pressure: the only waits for the GPU that the application did not ask for. They keep memory
+// bounded when the CPU outruns the device, and each has a limit, because the queue may be held up
+// by a semaphore that the waiting thread itself has yet to signal.
+#include "vk/queue/queue.h"
+
+// A queue that finishes nothing for this long counts as stalled.
+#define PATIENCE_NS 500000000U
+// Each time that it does, staging may double, to this at least.
+#define LEAST_STALLED_BYTES (128 * WTEX_MIB)
+// How long an allocation that ran out of memory waits for work to give some back.
+#define RECLAIM_NS 1000000000U
+
+static uint64_t staged_bytes(const wtex_staging *staging) {
+    return staging->small.bytes + staging->large.bytes + staging->scratch.bytes;
+}
+
+// The block to wait for instead of allocating another, if any.
+static const wtex_staging_block *block_to_wait_for(wtex_queue *queue, wtex_role role, uint64_t size,
+                                                   uint64_t last_batch) {
+    wtex_staging *staging = &queue->resources->staging;
+    if (wtex_staging_make_room(staging, role, size) ||
+        (queue->stalled_at == queue->timeline->completed &&
+         staged_bytes(staging) < queue->stalled_bytes))
+        return NULL;
+    // A thread that floods the queue with small writes is a loader too. Any other passes the cap.
+    if (role == WTEX_ROLE_SMALL_WRITE && wtex_staging_own_backlog(staging) < staging->cap / 2)
+        return NULL;
+    return wtex_staging_next_free(staging, role, last_batch);
+}
+
+static wtex_status await_block_unlocking(wtex_queue *queue, const wtex_resource *block) {
+    if (wtex_resource_is_batched(block))
+        return wtex_queue_flush_unlocking(queue);
+    const uint64_t before = queue->timeline->completed;
+    wtex_status status = wtex_queue_wait_unlocking(queue, block->last_use, PATIENCE_NS);
+    if (status != WTEX_PENDING)
+        return status;
+    WTEX_TRY(wtex_queue_poll(queue));
+    if (queue->timeline->completed == before) {
+        queue->stalled_at = before;
+        queue->stalled_bytes =
+            WTEX_MAX(2 * staged_bytes(&queue->resources->staging), LEAST_STALLED_BYTES);
+    }
+    return WTEX_OK;
+}
+
+// After an allocation gave `result`: waits for the work that holds memory, if that could help.
+// WTEX_AGAIN if it did, and otherwise the allocation's `status`.
+static wtex_status await_memory_unlocking(wtex_queue *queue, VkResult result, wtex_status status) {
+    const wtex_resources *resources = queue->resources;
+    if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+        !(resources->lifetimes.unsubmitted.first || resources->lifetimes.unfinished.first ||
+          staged_bytes(&resources->staging)))
+        return status;
+    WTEX_TRY(wtex_queue_flush_unlocking(queue));
+    status = wtex_queue_wait_unlocking(queue, wtex_timeline_latest(queue->timeline), RECLAIM_NS);
+    return status == WTEX_OK || status == WTEX_PENDING ? WTEX_AGAIN : status;
+}
+
+wtex_status wtex_queue_stage_unlocking(wtex_queue *queue, wtex_role role, uint64_t size,
+                                       uint64_t last_batch, wtex_slice *slice) {
+    WTEX_ASSERT_LOCKED(queue->lock);
+    wtex_staging *staging = &queue->resources->staging;
+    bool may_await_memory = last_batch && role != WTEX_ROLE_SMALL_WRITE;
+    while (!wtex_staging_cut(staging, role, size, slice)) {
+        WTEX_TRY(wtex_queue_poll(queue));
+        if (wtex_staging_cut(staging, role, size, slice))
+            break;
+        const wtex_staging_block *block = block_to_wait_for(queue, role, size, last_batch);
+        if (block) {
+            WTEX_TRY(await_block_unlocking(queue, &block->buffer.resource));
+            continue;
+        }
+        VkResult result;
+        wtex_status status = wtex_queue_add_block_unlocking(queue, role, size, &result);
+        if (status != WTEX_OK && may_await_memory) {
+            may_await_memory = false;
+            status = await_memory_unlocking(queue, result, status);
+        }
+        if (status != WTEX_AGAIN)
+            WTEX_TRY(status);
+    }
+    return WTEX_OK;
+}
+
+wtex_status wtex_queue_allocate_patiently_unlocking(wtex_queue *queue,
+                                                    wtex_allocation *allocation) {
+    wtex_status status = wtex_queue_allocate_unlocking(queue, allocation);
+    status = await_memory_unlocking(queue, allocation->result, status);
+    return status == WTEX_AGAIN ? wtex_queue_allocate_unlocking(queue, allocation) : status;
+}

@@ -1,0 +1,207 @@
+// src/vk/queue is where work meets time. It gathers writes into a batch, has the planner record
+// it, and submits it (submit.c); waits for tickets (wait.c); frees what finished work has left
+// behind (reclaim.c); and makes a thread that moves many bytes wait for staging (pressure.c). It
+// also does the slow steps that the folders below only ask for: allocating and compiling
+// (supply.c). Every function is called with the device's lock, and lets go of it for each such
+// step, vkQueueSubmit included. So one thread's slow step never holds up another's frame.
+#ifndef WTEX_VK_QUEUE_QUEUE_H
+#define WTEX_VK_QUEUE_QUEUE_H
+
+#include "vk/plan/plan.h"
+#include "vk/queue/lock.h"
+
+// What a VkSubmitInfo of wtex's points to.
+typedef struct wtex_signal {
+    VkTimelineSemaphoreSubmitInfo info;
+    uint64_t value;
+} wtex_signal;
+
+typedef struct wtex_queue {
+    wtex_context *context;
+    wtex_lock *lock;
+    wtex_resources *resources;
+    wtex_timeline *timeline;
+
+    // The open batch.
+    wtex_ops writes;
+    uint64_t write_bytes;
+    size_t promised_writes; // room in `writes` that is kept for calls which must not fail
+    uint64_t owed_batch;    // it must be submitted even if empty, since a frame has ended
+
+    // One thread submits at a time, and has these to itself even while it has let go of the lock.
+    bool submitting;
+    wtex_plan *plan;
+    WTEX_ARRAY(VkSubmitInfo) submits;
+    WTEX_ARRAY(wtex_signal) signals;
+    wtex_mutex vk_queue_mutex; // unless the application has a lock of its own for the VkQueue
+
+    wtex_plan *frame_plan; // so that frames can be recorded during a submit
+
+    // Command pools: those in flight, oldest first, and those that wait for another batch.
+    wtex_command_pool *oldest, *newest, *idle;
+    uint32_t idle_count;
+
+    uint32_t sharing_calls;  // that are allocating from VMA's shared blocks
+    uint32_t sweeping_calls; // that are freeing garbage
+
+    // While the timeline stays at `stalled_at`, staging may grow to `stalled_bytes` with no wait.
+    uint64_t stalled_at, stalled_bytes;
+} wtex_queue;
+
+// ---- queue.c
+
+// Start from zero with the first four members, and close the queue even if opening it fails.
+wtex_status wtex_queue_open(wtex_queue *queue);
+
+// Submits what is batched and waits for all that is on the queue, whatever fails.
+void wtex_queue_drain_unlocking(wtex_queue *queue);
+
+// Ends a drained queue. Its command pools become garbage.
+void wtex_queue_close(wtex_queue *queue);
+
+// ---- reclaim.c
+
+// Learns how far the device has come, and makes garbage of what waited for that.
+wtex_status wtex_queue_poll(wtex_queue *queue);
+
+// The second half of a poll, for a caller that has learnt it in another way.
+void wtex_queue_collect(wtex_queue *queue);
+
+// Frees the garbage. Unless it is `urgent`, that is left to a thread that is allocating.
+void wtex_queue_sweep_unlocking(wtex_queue *queue, bool urgent);
+
+// Gives up the memory that is only kept for reuse.
+void wtex_queue_trim(wtex_queue *queue);
+
+// Gives a pool that is ready to be recorded. Launch it once it is submitted, or else put it back.
+wtex_status wtex_queue_take_pool(wtex_queue *queue, wtex_command_pool **pool);
+void wtex_queue_launch_pool(wtex_queue *queue, wtex_command_pool *pool, wtex_ticket ticket);
+void wtex_queue_put_back_pool(wtex_queue *queue, wtex_command_pool *pool);
+
+// ---- wait.c
+
+// Waits for a ticket, and polls. WTEX_PENDING at the timeout; one of 0 keeps the lock.
+wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uint64_t timeout_ns);
+
+// Only the wait, for a caller that has let go of the lock.
+VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns);
+
+// Waits until no host copy uses a pinned image.
+void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *image);
+
+// ---- supply.c
+
+// One allocation of device memory.
+typedef struct wtex_allocation {
+    const char *what;
+    VkResult (*allocate)(wtex_context *context, void *order); // called without the lock
+    void *order;
+    uint64_t bytes;
+    bool shares_blocks; // it need not be dedicated: see vk/resource/memory.h
+    VkResult result;
+} wtex_allocation;
+
+// Allocates. If the device is out of memory, it frees what is idle and tries once more.
+wtex_status wtex_queue_allocate_unlocking(wtex_queue *queue, wtex_allocation *allocation);
+
+// Adds a block from which a slice of this role and size can be cut.
+wtex_status wtex_queue_add_block_unlocking(wtex_queue *queue, wtex_role role, uint64_t size,
+                                           VkResult *result);
+
+// Supplies what a plan lacked. WTEX_AGAIN if it did.
+wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need);
+
+// Gives a variant's pipeline, and compiles it first if it has to.
+wtex_status wtex_queue_pipeline_unlocking(wtex_queue *queue, const wtex_variant *variant,
+                                          VkPipeline *pipeline);
+
+// Builds the pipeline with which a plan could make this copy, for when wtex_scatter_is_missing.
+wtex_status wtex_queue_build_scatter_unlocking(wtex_queue *queue, const wtex_op *op);
+
+// ---- submit.c
+
+// Take and give back the lock of the VkQueue. Called without the device's.
+void wtex_vk_queue_lock(wtex_queue *queue);
+void wtex_vk_queue_unlock(wtex_queue *queue);
+
+// Makes room for more writes, so that adding them cannot fail.
+static inline wtex_status wtex_queue_reserve_writes(wtex_queue *queue, size_t count,
+                                                    size_t details) {
+    return wtex_ops_reserve(&queue->context->allocator, &queue->writes,
+                            queue->promised_writes + count, details)
+               ? WTEX_OK
+               : wtex_no_memory();
+}
+
+// Adds a write to the open batch. No host copy may be using its images.
+static inline void wtex_queue_write(wtex_queue *queue, const wtex_op *op,
+                                    const wtex_detail *detail) {
+    WTEX_ASSERT_LOCKED(queue->lock);
+    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
+    wtex_ops_add(&queue->writes, op, detail);
+    wtex_resource_join_batch(wtex_side_resource(&op->from, kind->from), queue->timeline);
+    wtex_resource_join_batch(wtex_side_resource(&op->to, kind->to), queue->timeline);
+    queue->write_bytes += op->bytes;
+}
+
+// The application's part of a submit.
+typedef struct wtex_raw_submit {
+    uint32_t count;
+    const VkSubmitInfo *submits;
+    VkFence fence;
+} wtex_raw_submit;
+
+// Submits the batched writes, then the linked lists `ops`, then `raw`, in one vkQueueSubmit. Both
+// are optional. It reads `ops` before it first lets go of the lock, or else returns WTEX_AGAIN.
+// Unless it returns WTEX_OK nothing was submitted, and the writes stay batched.
+wtex_status wtex_queue_try_submit_unlocking(wtex_queue *queue, const wtex_ops *ops,
+                                            const wtex_raw_submit *raw);
+
+// The same even on a device that is being destroyed.
+wtex_status wtex_queue_try_last_submit_unlocking(wtex_queue *queue);
+
+// Submits the batched writes, if there are any.
+wtex_status wtex_queue_flush_unlocking(wtex_queue *queue);
+
+// Whether so much is batched, or retired and waiting for a submit, that one is worth making
+// unasked. The device then works while the CPU goes on, and memory stays flat.
+static inline bool wtex_queue_is_heavy(const wtex_queue *queue) {
+    return queue->write_bytes >= 2 * WTEX_MIB || queue->writes.list.count >= 4096 ||
+           queue->resources->lifetimes.unsubmitted_bytes >= 64 * WTEX_MIB;
+}
+
+// ---- pressure.c
+
+// The last batch that holds any work now. A transfer notes it when it begins.
+static inline uint64_t wtex_queue_last_batch(const wtex_queue *queue) {
+    return queue->timeline->open_batch - !queue->writes.list.count;
+}
+
+// Cuts a slice, and holds it. At the cap it waits for the blocks of batches up to `last_batch`,
+// which is 0 for a call that must not wait, and after that it passes the cap.
+wtex_status wtex_queue_stage_unlocking(wtex_queue *queue, wtex_role role, uint64_t size,
+                                       uint64_t last_batch, wtex_slice *slice);
+
+// As wtex_queue_allocate_unlocking, but waits a while for work that holds memory before it fails.
+wtex_status wtex_queue_allocate_patiently_unlocking(wtex_queue *queue, wtex_allocation *allocation);
+
+// ---- settle.c
+
+// Submit the zeroing, change of layout and writes that were put off, and expose the resource. They
+// return WTEX_OK only if there were none, and otherwise WTEX_AGAIN.
+wtex_status wtex_queue_expose_image_unlocking(wtex_queue *queue, wtex_vk_image *image);
+wtex_status wtex_queue_expose_buffer_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer);
+
+// Submits all that must come before the host sees a buffer, which is then `host_owned`. Once
+// `*ticket` is done, the buffer may be invalidated and used.
+wtex_status wtex_queue_start_map_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
+                                           wtex_ticket *ticket);
+
+// Ends the mapping. `dirty`: the host has written to it, and has not flushed that.
+void wtex_queue_end_map(wtex_vk_buffer *buffer, bool dirty);
+
+// Flushes a range of a mapped buffer for the device or, with `to_host`, invalidates it.
+wtex_status wtex_queue_hand_over_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
+                                           uint64_t offset, uint64_t size, bool to_host);
+
+#endif

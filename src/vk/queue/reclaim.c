@@ -1,0 +1,79 @@
+// Taking back what finished work has left behind.
+#include "vk/queue/queue.h"
+
+// A burst of submits may leave more pools than this, but no steady program needs them.
+#define MOST_IDLE_POOLS 256U
+
+void wtex_queue_put_back_pool(wtex_queue *queue, wtex_command_pool *pool) {
+    if (queue->idle_count == MOST_IDLE_POOLS) {
+        wtex_resource_discard(&queue->resources->lifetimes, &pool->resource);
+        return;
+    }
+    pool->next = queue->idle;
+    queue->idle = pool;
+    queue->idle_count++;
+}
+
+static wtex_command_pool *take_idle_pool(wtex_queue *queue) {
+    wtex_command_pool *pool = queue->idle;
+    queue->idle = pool->next;
+    queue->idle_count--;
+    return pool;
+}
+
+wtex_status wtex_queue_take_pool(wtex_queue *queue, wtex_command_pool **pool) {
+    if (!queue->idle)
+        return wtex_command_pool_create(queue->context, pool);
+    WTEX_TRY(wtex_command_pool_reset(queue->context, queue->idle));
+    *pool = take_idle_pool(queue);
+    return WTEX_OK;
+}
+
+void wtex_queue_launch_pool(wtex_queue *queue, wtex_command_pool *pool, wtex_ticket ticket) {
+    pool->next = NULL;
+    pool->resource.last_use = ticket;
+    *(queue->oldest ? &queue->newest->next : &queue->oldest) = pool;
+    queue->newest = pool;
+}
+
+void wtex_queue_collect(wtex_queue *queue) {
+    WTEX_ASSERT_LOCKED(queue->lock);
+    while (queue->oldest && wtex_ticket_is_done(queue->oldest->resource.last_use)) {
+        wtex_command_pool *pool = queue->oldest;
+        queue->oldest = pool->next;
+        wtex_queue_put_back_pool(queue, pool);
+    }
+    wtex_lifetimes_advance(&queue->resources->lifetimes);
+}
+
+wtex_status wtex_queue_poll(wtex_queue *queue) {
+    WTEX_TRY(wtex_alive(queue->context));
+    WTEX_TRY(wtex_timeline_read(queue->timeline));
+    wtex_queue_collect(queue);
+    return WTEX_OK;
+}
+
+void wtex_queue_sweep_unlocking(wtex_queue *queue, bool urgent) {
+    wtex_lifetimes *lifetimes = &queue->resources->lifetimes;
+    // Freeing would wait inside VMA for as long as the driver takes over that thread's new block.
+    if (!lifetimes->garbage.first || (queue->sharing_calls && !urgent))
+        return;
+    wtex_resource *garbage = wtex_lifetimes_take_garbage(lifetimes);
+    queue->sweeping_calls++;
+    wtex_unlock(queue->lock);
+    wtex_garbage_free(queue->context, garbage);
+    wtex_relock(queue->lock);
+    queue->sweeping_calls--;
+    wtex_lock_announce(queue->lock);
+}
+
+void wtex_queue_trim(wtex_queue *queue) {
+    wtex_resources *resources = queue->resources;
+    wtex_staging_trim(&resources->staging);
+    wtex_spares_shrink(&resources->spares, 0);
+    if (!queue->submitting)
+        wtex_plan_trim(queue->plan);
+    wtex_plan_trim(queue->frame_plan);
+    while (queue->idle)
+        wtex_resource_discard(&resources->lifetimes, &take_idle_pool(queue)->resource);
+}

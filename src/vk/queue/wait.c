@@ -1,0 +1,54 @@
+// Waiting for the device, and for another thread's host copy.
+#include "vk/queue/queue.h"
+
+// The longest sleep between two looks at the timeline. vkWaitSemaphores should return when the
+// device is lost, but not every driver's does.
+#define SPELL_NS 250000000U
+
+VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns) {
+    const wtex_context *context = ticket.timeline->context;
+    VkSemaphore semaphore = ticket.timeline->semaphore;
+    VkSemaphoreWaitInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                .semaphoreCount = 1,
+                                .pSemaphores = &semaphore,
+                                .pValues = &ticket.value};
+    uint64_t start = wtex_now_ns();
+    for (uint64_t spent = 0; spent < timeout_ns; spent = wtex_now_ns() - start) {
+        uint64_t value;
+        VkResult result =
+            context->vk.vkGetSemaphoreCounterValue(context->device, semaphore, &value);
+        if (result != VK_SUCCESS || value == UINT64_MAX)
+            return result != VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST;
+        if (value < ticket.value && spent < context->profile[WTEX_WATCH_NS]) {
+            wtex_spin_pause();
+            continue;
+        }
+        result = context->vk.vkWaitSemaphores(context->device, &info,
+                                              WTEX_MIN(timeout_ns - spent, SPELL_NS));
+        if (result != VK_TIMEOUT)
+            return result;
+    }
+    return VK_TIMEOUT;
+}
+
+wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uint64_t timeout_ns) {
+    if (wtex_ticket_is_done(ticket) || !timeout_ns) {
+        WTEX_TRY(wtex_queue_poll(queue));
+        return wtex_ticket_is_done(ticket) ? WTEX_OK : WTEX_PENDING;
+    }
+    WTEX_TRY(wtex_alive(queue->context));
+    wtex_unlock(queue->lock);
+    VkResult result = wtex_ticket_wait(ticket, timeout_ns);
+    wtex_relock(queue->lock);
+    WTEX_TRY(wtex_vk_check(queue->context, result, "vkWaitSemaphores"));
+    ticket.timeline->completed = WTEX_MAX(ticket.timeline->completed, ticket.value);
+    wtex_queue_collect(queue);
+    return wtex_alive(queue->context);
+}
+
+void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *image) {
+    while (image->host_busy) {
+        image->contended = true; // so that no thread has to wait for this image again
+        wtex_lock_await_unlocking(queue->lock);
+    }
+}

@@ -1,0 +1,102 @@
+#include "vk/resource/buffer.h"
+#include "vk/resource/memory.h"
+
+#include <string.h>
+
+#define TRANSFER_USAGE (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
+
+static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
+                         VkBufferUsageFlags usage, const VmaAllocationCreateInfo *wanted) {
+    // Vulkan has no empty buffer, and fills whole words.
+    buffer->size = buffer->resource.bytes = wtex_align(WTEX_MAX(size, 1), 4);
+    buffer->resource.free = wtex_vk_buffer_free;
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = buffer->size, .usage = usage};
+    VkResult result = wtex_create_buffer(context, &info, wanted, &buffer->handle, &buffer->memory);
+    if (result != VK_SUCCESS)
+        return result;
+    VmaAllocationInfo allocation;
+    vmaGetAllocationInfo(context->vma, buffer->memory, &allocation);
+    VkMemoryPropertyFlags flags;
+    vmaGetMemoryTypeProperties(context->vma, allocation.memoryType, &flags);
+    buffer->coherent = flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    if (wanted->flags & VMA_ALLOCATION_CREATE_MAPPED_BIT)
+        buffer->mapped = allocation.pMappedData;
+    return VK_SUCCESS;
+}
+
+static VmaAllocationCreateInfo memory_for(bool on_host) {
+    if (!on_host)
+        return (VmaAllocationCreateInfo){.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    // Reading uncached memory is many times slower, and any of it may be read.
+    return (VmaAllocationCreateInfo){.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
+                                     .requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
+                                     .preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+}
+
+static VkBufferUsageFlags vk_usage(wtex_buffer_usage usage) {
+    VkBufferUsageFlags flags = TRANSFER_USAGE;
+    if (usage & WTEX_BUFFER_USAGE_INDEX)
+        flags |= VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+    if (usage & WTEX_BUFFER_USAGE_VERTEX)
+        flags |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    if (usage & WTEX_BUFFER_USAGE_UNIFORM)
+        flags |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+    if (usage & WTEX_BUFFER_USAGE_STORAGE)
+        flags |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    if (usage & WTEX_BUFFER_USAGE_INDIRECT)
+        flags |= VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    return flags;
+}
+
+VkResult wtex_vk_buffer_zero(const wtex_context *context, const wtex_vk_buffer *buffer) {
+    memset(buffer->mapped, 0, buffer->size);
+    return vmaFlushAllocation(context->vma, buffer->memory, 0, buffer->size);
+}
+
+VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
+    wtex_buffer_order *wanted = order;
+    wtex_vk_buffer *buffer = wtex_allocate(&context->allocator, sizeof *buffer);
+    if (!buffer)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VmaAllocationCreateInfo memory =
+        memory_for(wanted->usage & (WTEX_BUFFER_USAGE_MAP_READ | WTEX_BUFFER_USAGE_MAP_WRITE));
+    VkResult result = allocate(context, buffer, wanted->size, vk_usage(wanted->usage), &memory);
+    buffer->host_owned = buffer->mapped && wanted->mapped;
+    // If the host will be the first to use it, it is zeroed now, while no other thread has it.
+    buffer->uninitialized = !buffer->host_owned && !(wanted->usage & WTEX_BUFFER_USAGE_MAP_WRITE);
+    if (buffer->mapped && !buffer->uninitialized)
+        result = wtex_vk_buffer_zero(context, buffer);
+    if (result == VK_SUCCESS)
+        wanted->buffer = buffer;
+    else
+        wtex_vk_buffer_free(context, &buffer->resource);
+    return result;
+}
+
+VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
+                                       bool on_host) {
+    VmaAllocationCreateInfo wanted = memory_for(on_host);
+    wanted.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
+    buffer->is_block = true;
+    return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                    &wanted);
+}
+
+void wtex_vk_buffer_free(wtex_context *context, wtex_resource *resource) {
+    wtex_vk_buffer *buffer = (wtex_vk_buffer *)resource;
+    // Left in the CPU's cache, the host's writes could later land on the memory's next owner.
+    if (buffer->unflushed)
+        (void)wtex_vk_buffer_flush(context, buffer, 0, buffer->size);
+    vmaDestroyBuffer(context->vma, buffer->handle, buffer->memory);
+    wtex_free(&context->allocator, buffer);
+}
+
+wtex_status wtex_vk_buffer_invalidate(wtex_context *context, const wtex_vk_buffer *buffer,
+                                      uint64_t offset, uint64_t size) {
+    if (buffer->coherent)
+        return WTEX_OK;
+    return wtex_vk_check(context,
+                         vmaInvalidateAllocation(context->vma, buffer->memory, offset, size),
+                         "vkInvalidateMappedMemoryRanges");
+}

@@ -1,0 +1,50 @@
+// VkBuffers: the application's, and the blocks that transfers pass through.
+#ifndef WTEX_VK_RESOURCE_BUFFER_H
+#define WTEX_VK_RESOURCE_BUFFER_H
+
+#include "vk/resource/lifetime.h"
+
+// A VkBuffer, with what wtex tracks of it.
+typedef struct wtex_vk_buffer {
+    wtex_resource resource;
+    VkBuffer handle;
+    VmaAllocation memory;
+    uint64_t size;
+    uint8_t *mapped; // NULL unless the host is meant to see it
+    bool coherent;
+    bool is_block;      // of staging or scratch: see staging.h
+    bool uninitialized; // it must be zeroed before anything reads it
+    bool host_owned;    // the application has mapped it, so no work may join the queue
+    bool unflushed;     // the host has written to it, and no flush has succeeded since
+} wtex_vk_buffer;
+
+// A new buffer of the application's.
+typedef struct wtex_buffer_order {
+    uint64_t size;
+    wtex_buffer_usage usage;
+    bool mapped;            // at creation
+    wtex_vk_buffer *buffer; // NULL until it is allocated
+} wtex_buffer_order;
+
+// Allocate such an order, or give a block's zeroed wtex_vk_buffer its memory. These need no lock.
+VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order);
+VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
+                                       bool on_host);
+wtex_destructor wtex_vk_buffer_free;
+
+// Zeroes a buffer that the host can see. Needs no lock.
+VkResult wtex_vk_buffer_zero(const wtex_context *context, const wtex_vk_buffer *buffer);
+
+// Make the host's writes visible to the device, and the device's to the host. These need no lock.
+static inline wtex_status wtex_vk_buffer_flush(wtex_context *context, const wtex_vk_buffer *buffer,
+                                               uint64_t offset, uint64_t size) {
+    if (buffer->coherent)
+        return WTEX_OK;
+    return wtex_vk_check(context, vmaFlushAllocation(context->vma, buffer->memory, offset, size),
+                         "vkFlushMappedMemoryRanges");
+}
+
+wtex_status wtex_vk_buffer_invalidate(wtex_context *context, const wtex_vk_buffer *buffer,
+                                      uint64_t offset, uint64_t size);
+
+#endif

@@ -1,0 +1,262 @@
+#include "vk/resource/image.h"
+#include "vk/resource/memory.h"
+
+VkImageUsageFlags wtex_vk_usage(wtex_usage usage, const wtex_format_info *format_info) {
+    VkImageUsageFlags flags = 0;
+    if (usage & WTEX_USAGE_COPY_SRC)
+        flags |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    if (usage & WTEX_USAGE_COPY_DST)
+        flags |= VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (usage & WTEX_USAGE_TEXTURE_BINDING)
+        flags |= VK_IMAGE_USAGE_SAMPLED_BIT;
+    if (usage & WTEX_USAGE_STORAGE_BINDING)
+        flags |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (usage & WTEX_USAGE_RENDER_ATTACHMENT)
+        flags |= format_info->planes == WTEX_PLANE_COLOR
+                     ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
+                     : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    return flags;
+}
+
+VkImageLayout wtex_default_layout(wtex_usage usage, const wtex_format_info *format_info) {
+    if (usage & WTEX_USAGE_STORAGE_BINDING)
+        return VK_IMAGE_LAYOUT_GENERAL;
+    if (usage & WTEX_USAGE_TEXTURE_BINDING)
+        return VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    if (usage & WTEX_USAGE_RENDER_ATTACHMENT)
+        return format_info->planes == WTEX_PLANE_COLOR
+                   ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
+                   : VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    return VK_IMAGE_LAYOUT_GENERAL;
+}
+
+void wtex_vk_image_free(wtex_context *context, wtex_resource *resource) {
+    wtex_vk_image *image = (wtex_vk_image *)resource;
+    for (size_t i = 0; i < image->views.count; i++)
+        context->vk.vkDestroyImageView(context->device, image->views.at[i].handle, NULL);
+    if (image->memory)
+        vmaDestroyImage(context->vma, image->handle, image->memory);
+    context->counters.images--;
+    wtex_free(&context->allocator, image->views.at);
+    wtex_free(&context->allocator, image);
+}
+
+static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc *desc,
+                                VkFormat format, bool uninitialized) {
+    uint32_t layers = desc->dimension == WTEX_DIMENSION_3D ? 1 : desc->size.depth;
+    wtex_vk_image *image =
+        wtex_allocate(&context->allocator, sizeof *image + layers * sizeof(uint32_t));
+    if (!image)
+        return NULL;
+    context->counters.images++;
+    image->resource.free = wtex_vk_image_free;
+    image->creator = wtex_thread_number();
+    image->desc = *desc;
+    image->format_info = &wtex_formats[desc->format];
+    image->vk_format = format;
+    bool combined = format == VK_FORMAT_D32_SFLOAT_S8_UINT || format == VK_FORMAT_D24_UNORM_S8_UINT;
+    image->aspects = combined ? WTEX_PLANE_DEPTH | WTEX_PLANE_STENCIL : image->format_info->planes;
+    image->layers = layers;
+    uint32_t bits = wtex_subresource_bits(image->format_info->planes, (1U << desc->mips) - 1);
+    for (uint32_t layer = 0; uninitialized && layer < layers; layer++)
+        wtex_vk_image_set_uninitialized(image, layer, bits);
+    return image;
+}
+
+// The driver's limits for images like `info`, or NULL after a failure to ask.
+static const wtex_format_support *support(wtex_context *context, wtex_support_cache *cache,
+                                          const VkImageCreateInfo *info) {
+    uint32_t hash = ((uint32_t)info->format * 31 + info->imageType) * 31 + info->flags;
+    wtex_format_support *known =
+        &cache->answers[(hash * 31 + info->usage) % WTEX_LENGTH(cache->answers)];
+    if (known->format == info->format && known->type == info->imageType &&
+        known->usage == info->usage && known->flags == info->flags)
+        return known;
+    VkPhysicalDeviceImageFormatInfo2 question = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .format = info->format,
+        .type = info->imageType,
+        .usage = info->usage,
+        .flags = info->flags};
+    VkHostImageCopyDevicePerformanceQueryEXT cost = {
+        .sType = VK_STRUCTURE_TYPE_HOST_IMAGE_COPY_DEVICE_PERFORMANCE_QUERY_EXT};
+    VkImageFormatProperties2 answer = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
+        .pNext = info->usage & VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT ? &cost : NULL};
+    VkResult result = context->instance_vk.vkGetPhysicalDeviceImageFormatProperties2(
+        context->adapter.handle, &question, &answer);
+    if (result == VK_ERROR_FORMAT_NOT_SUPPORTED)
+        answer.imageFormatProperties = (VkImageFormatProperties){0};
+    else if (wtex_vk_check(context, result, "vkGetPhysicalDeviceImageFormatProperties2"))
+        return NULL;
+    *known = (wtex_format_support){info->format,
+                                   info->imageType,
+                                   info->usage,
+                                   info->flags,
+                                   answer.imageFormatProperties,
+                                   cost.optimalDeviceAccess};
+    return known;
+}
+
+static bool fits(const wtex_format_support *known, const VkImageCreateInfo *info) {
+    const VkImageFormatProperties *limits = &known->limits;
+    return info->extent.width <= limits->maxExtent.width &&
+           info->extent.height <= limits->maxExtent.height &&
+           info->extent.depth <= limits->maxExtent.depth &&
+           info->mipLevels <= limits->maxMipLevels && info->arrayLayers <= limits->maxArrayLayers &&
+           (info->samples & limits->sampleCounts);
+}
+
+// Adds usage and flags to `info` if the driver has such an image.
+static const wtex_format_support *try_to_add(wtex_context *context, wtex_support_cache *cache,
+                                             VkImageCreateInfo *info, VkImageUsageFlags usage,
+                                             VkImageCreateFlags flags) {
+    VkImageCreateInfo wider = *info;
+    wider.usage |= usage;
+    wider.flags |= flags;
+    const wtex_format_support *known = support(context, cache, &wider);
+    if (!known || !fits(known, &wider))
+        return NULL;
+    if ((usage & VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT) && !known->host_copy_is_free &&
+        !context->profile[WTEX_HOST_COPY_FORCED])
+        return NULL;
+    *info = wider;
+    return known;
+}
+
+static bool suits_host_copy(const wtex_context *context, const wtex_vk_image *image) {
+    const uint64_t *profile = context->profile;
+    wtex_usage usage =
+        WTEX_USAGE_COPY_DST | (profile[WTEX_HOST_COPY_READS] ? WTEX_USAGE_COPY_SRC : 0);
+    uint32_t layout = image->desc.resting;
+    return (image->desc.usage & usage) &&
+           image->resource.bytes <= profile[WTEX_LARGEST_HOST_COPY_IMAGE] && layout < 32 &&
+           context->host_copy.layouts >> layout & 1;
+}
+
+// Adds what the fast paths need, where this device takes them.
+static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wtex_vk_image *image,
+                           VkImageCreateInfo *info) {
+    const wtex_vk_image_desc *desc = &image->desc;
+    if (image->aspects != WTEX_PLANE_COLOR || desc->samples > 1 ||
+        (desc->usage & WTEX_USAGE_TRANSIENT_ATTACHMENT))
+        return;
+    // The application's own views inherit the storage usage, so each format that they may have
+    // must allow it. That rules out sibling views, since no sRGB format does.
+    if (desc->dimension != WTEX_DIMENSION_1D && image->format_info->block_width == 1 &&
+        !desc->sibling_views && (context->raw_sizes & image->format_info->block_bytes))
+        image->raw = try_to_add(context, cache, info,
+                                VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
+                                VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
+    if (suits_host_copy(context, image))
+        image->host_copyable =
+            try_to_add(context, cache, info, VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT, 0);
+}
+
+static VkImageCreateInfo create_info(const wtex_vk_image *image) {
+    const wtex_vk_image_desc *desc = &image->desc;
+    bool is_3d = wtex_vk_image_is_3d(image);
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = (VkImageType)(desc->dimension - WTEX_DIMENSION_1D),
+        .format = image->vk_format,
+        .extent = {desc->size.width, desc->size.height, is_3d ? desc->size.depth : 1},
+        .mipLevels = desc->mips,
+        .arrayLayers = image->layers,
+        .samples = (VkSampleCountFlagBits)desc->samples,
+        .usage = wtex_vk_usage(desc->usage, image->format_info)};
+    // Zeroing is a transfer. A transient image cannot be the target of one, so a pass clears it.
+    info.usage |= desc->usage & WTEX_USAGE_TRANSIENT_ATTACHMENT
+                      ? VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT
+                      : VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (desc->sibling_views)
+        info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+    if (image->layers >= 6 && desc->size.width == desc->size.height)
+        info.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    if (is_3d && (desc->usage & WTEX_USAGE_RENDER_ATTACHMENT))
+        info.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
+    return info;
+}
+
+// The size without the driver's padding. No side is above 2^15, so it is below 2^52.
+static uint64_t least_bytes(const wtex_vk_image *image) {
+    const wtex_format_info *format_info = image->format_info;
+    uint64_t blocks = 0;
+    for (uint32_t mip = 0; mip < image->desc.mips; mip++) {
+        wtex_size size = wtex_vk_image_mip(image, mip);
+        blocks += (uint64_t)wtex_blocks(size.width, format_info->block_width) *
+                  wtex_blocks(size.height, format_info->block_height) * size.depth;
+    }
+    uint32_t block_bytes = format_info->block_bytes || format_info->planes == WTEX_PLANE_STENCIL
+                               ? WTEX_MAX(format_info->block_bytes, 1U)
+                               : 4;
+    return blocks * block_bytes * image->desc.samples;
+}
+
+static wtex_status design(wtex_context *context, wtex_support_cache *cache,
+                          wtex_image_order *order) {
+    wtex_vk_image *image = order->image;
+    VkImageCreateInfo *info = &order->info;
+    *info = create_info(image);
+    image->resource.bytes = least_bytes(image);
+    add_fast_paths(context, cache, image, info);
+    image->usage = info->usage;
+    const wtex_format_support *known = support(context, cache, info);
+    if (!known)
+        return wtex_fault_status();
+    if (!fits(known, info))
+        return wtex_vk_check(context, VK_ERROR_FORMAT_NOT_SUPPORTED,
+                             "asking the driver for such an image");
+    if (image->resource.bytes > known->limits.maxResourceSize)
+        return wtex_too_large(image->resource.bytes, known->limits.maxResourceSize);
+
+    // Naming the views' formats lets drivers keep compression. Some refuse a storage image whose
+    // list holds an sRGB format.
+    VkFormat *formats = order->view_formats;
+    formats[0] = image->vk_format;
+    formats[1] = image->raw ? wtex_raw_format(image->format_info->block_bytes)
+                            : context->adapter.formats[image->format_info->sibling];
+    order->format_list =
+        (VkImageFormatListCreateInfo){.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
+                                      .viewFormatCount = formats[0] == formats[1] ? 1 : 2,
+                                      .pViewFormats = formats};
+    if (image->raw || (image->desc.sibling_views && !(info->usage & VK_IMAGE_USAGE_STORAGE_BIT)))
+        info->pNext = &order->format_list;
+    return WTEX_OK;
+}
+
+wtex_status wtex_vk_image_design(wtex_context *context, wtex_support_cache *cache,
+                                 const wtex_vk_image_desc *desc, wtex_image_order *order) {
+    order->image = new_image(context, desc, context->adapter.formats[desc->format], true);
+    if (!order->image)
+        return wtex_no_memory();
+    wtex_status status = design(context, cache, order);
+    if (status != WTEX_OK)
+        wtex_vk_image_free(context, &order->image->resource);
+    return status;
+}
+
+VkResult wtex_vk_image_allocate(wtex_context *context, void *order) {
+    wtex_vk_image *image = ((wtex_image_order *)order)->image;
+    VkImageCreateInfo *info = &((wtex_image_order *)order)->info;
+    VkResult result = wtex_create_image(context, info, false, &image->handle, &image->memory);
+    if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY || !image->host_copyable)
+        return result;
+    // Host copies may confine an image to a small heap.
+    image->host_copyable = false;
+    image->usage = info->usage &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT;
+    return wtex_create_image(context, info, false, &image->handle, &image->memory);
+}
+
+wtex_vk_image *wtex_vk_image_wrap(wtex_context *context, const wtex_vk_image_desc *desc,
+                                  const wtex_vulkan_image *given) {
+    bool discard = given->discard && !given->swapchain;
+    VkFormat format = given->format ? given->format : context->adapter.formats[desc->format];
+    wtex_vk_image *image = new_image(context, desc, format, discard);
+    if (!image)
+        return NULL;
+    image->handle = given->image;
+    image->usage = given->usage;
+    image->layout = discard || given->swapchain ? VK_IMAGE_LAYOUT_UNDEFINED : given->layout;
+    return image;
+}

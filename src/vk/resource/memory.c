@@ -1,0 +1,68 @@
+#include "vk/resource/memory.h"
+
+// Rounds a small size up to its alignment, and says whether that changed it. The gap after each
+// such allocation could never be used, and VMA would search them all for every later one.
+static bool close_gap(VkMemoryRequirements *needs) {
+    if (needs->size >= 64 * WTEX_KIB || needs->size % needs->alignment == 0)
+        return false;
+    needs->size = wtex_align(needs->size, needs->alignment);
+    return true;
+}
+
+// Memory for `image`, or else for `buffer`.
+// NOLINTBEGIN(clang-analyzer-nullability.*): a handle that was just created is not null
+static VkResult allocate(const wtex_context *context, VkImage image, VkBuffer buffer,
+                         const VmaAllocationCreateInfo *wanted, VmaAllocation *memory) {
+    VkMemoryRequirements needs;
+    if (image)
+        context->vk.vkGetImageMemoryRequirements(context->device, image, &needs);
+    else
+        context->vk.vkGetBufferMemoryRequirements(context->device, buffer, &needs);
+    if (needs.size > context->adapter.max_allocation)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (close_gap(&needs))
+        return vmaAllocateMemory(context->vma, &needs, wanted, memory, NULL);
+    return image ? vmaAllocateMemoryForImage(context->vma, image, wanted, memory, NULL)
+                 : vmaAllocateMemoryForBuffer(context->vma, buffer, wanted, memory, NULL);
+}
+
+VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo *info,
+                           bool dedicated, VkImage *image, VmaAllocation *memory) {
+    VmaAllocationCreateInfo wanted = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    if (dedicated)
+        wanted.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
+    if (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT)
+        wanted.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
+    *memory = NULL;
+    VkResult result = context->vk.vkCreateImage(context->device, info, NULL, image);
+    if (result == VK_SUCCESS) {
+        result = allocate(context, *image, VK_NULL_HANDLE, &wanted, memory);
+        if (result == VK_SUCCESS)
+            result = vmaBindImageMemory(context->vma, *memory, *image);
+        if (result == VK_SUCCESS)
+            return result;
+        vmaDestroyImage(context->vma, *image, *memory);
+    }
+    *image = VK_NULL_HANDLE;
+    *memory = NULL;
+    return result;
+}
+
+VkResult wtex_create_buffer(const wtex_context *context, const VkBufferCreateInfo *info,
+                            const VmaAllocationCreateInfo *wanted, VkBuffer *buffer,
+                            VmaAllocation *memory) {
+    *memory = NULL;
+    VkResult result = context->vk.vkCreateBuffer(context->device, info, NULL, buffer);
+    if (result == VK_SUCCESS) {
+        result = allocate(context, VK_NULL_HANDLE, *buffer, wanted, memory);
+        if (result == VK_SUCCESS)
+            result = vmaBindBufferMemory(context->vma, *memory, *buffer);
+        if (result == VK_SUCCESS)
+            return result;
+        vmaDestroyBuffer(context->vma, *buffer, *memory);
+    }
+    *buffer = VK_NULL_HANDLE;
+    *memory = NULL;
+    return result;
+}
+// NOLINTEND(clang-analyzer-nullability.*)

@@ -1,0 +1,18 @@
+// Creating images and buffers together with their memory. These need no lock.
+//
+// VMA cuts most allocations from large shared blocks, and holds a lock of its own while it gets a
+// new one from the driver. A dedicated allocation stays clear of that lock, so wtex's own images
+// and buffers, which a render thread may need, are all dedicated.
+#ifndef WTEX_VK_RESOURCE_MEMORY_H
+#define WTEX_VK_RESOURCE_MEMORY_H
+
+#include "vk/device/context.h"
+
+// On failure the outputs are null.
+VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo *info,
+                           bool dedicated, VkImage *image, VmaAllocation *memory);
+VkResult wtex_create_buffer(const wtex_context *context, const VkBufferCreateInfo *info,
+                            const VmaAllocationCreateInfo *wanted, VkBuffer *buffer,
+                            VmaAllocation *memory);
+
+#endif

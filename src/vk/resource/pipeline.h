@@ -1,0 +1,66 @@
+// The compute pipelines that have been built. Compiling can take many milliseconds, so it is kept
+// apart from the list, and needs no lock.
+#ifndef WTEX_VK_RESOURCE_PIPELINE_H
+#define WTEX_VK_RESOURCE_PIPELINE_H
+
+#include "vk/device/context.h"
+
+// All shaders share one set of bindings.
+typedef enum wtex_binding {
+    WTEX_BIND_SOURCE_BUFFER,
+    WTEX_BIND_TILES,
+    WTEX_BIND_SOURCE_IMAGE,
+    WTEX_BIND_SINK_IMAGE,
+    WTEX_BIND_SINK_BUFFER,
+    WTEX_BINDING_COUNT
+} wtex_binding;
+
+static inline VkDescriptorType wtex_binding_type(uint32_t binding) {
+    if (binding == WTEX_BIND_SOURCE_IMAGE)
+        return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    return binding == WTEX_BIND_SINK_IMAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                           : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+// A shader and its specialisation constants, which are all zero for its general form. A variant
+// points at its code, so that the linker can leave out the shaders of calls that are never made.
+typedef struct wtex_variant {
+    const uint32_t *code;
+    size_t code_bytes;
+    bool stores; // into an image, which only a device with raw images can do
+    uint32_t constants[4];
+} wtex_variant;
+
+// The general form of the shader in "<name>.spv.h".
+#define WTEX_SHADER(name, stores)                                                                  \
+    { wtex_spv_##name, sizeof wtex_spv_##name, stores }
+
+typedef struct wtex_pipeline {
+    wtex_variant variant;
+    VkPipeline handle;
+} wtex_pipeline;
+
+typedef struct wtex_pipelines {
+    wtex_context *context;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    WTEX_ARRAY(wtex_pipeline) built;
+    bool warm; // every general form is built, and stands in for a variant that is not
+} wtex_pipelines;
+
+// Close the list even if opening it fails.
+wtex_status wtex_pipelines_open(wtex_pipelines *pipelines, wtex_context *context);
+void wtex_pipelines_close(wtex_pipelines *pipelines);
+
+// The pipeline that serves a variant, or VK_NULL_HANDLE if it has to be compiled.
+VkPipeline wtex_pipelines_find(const wtex_pipelines *pipelines, const wtex_variant *variant);
+
+// Compiles a variant. Needs no lock.
+wtex_status wtex_pipelines_compile(const wtex_pipelines *pipelines, const wtex_variant *variant,
+                                   VkPipeline *handle);
+
+// Takes over a compiled pipeline, whatever the status.
+wtex_status wtex_pipelines_add(wtex_pipelines *pipelines, const wtex_variant *variant,
+                               VkPipeline handle);
+
+#endif

@@ -1,0 +1,285 @@
+#include "vk/resource/staging.h"
+
+#define DEFAULT_CAP (64 * WTEX_MIB)
+#define LEAST_CAP (256 * WTEX_KIB)
+#define LARGEST_BLOCK (4 * WTEX_MIB)
+#define LARGEST_SMALL_WRITE (256 * WTEX_KIB)
+// Large transfers leave this many blocks of the cap to small writes: one to fill, one in flight.
+#define SMALL_BLOCKS 2U
+
+void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_t cap) {
+    cap = cap ? WTEX_MAX(cap, LEAST_CAP) : DEFAULT_CAP;
+    uint64_t small_block = WTEX_MIN(cap / 8 & ~(4 * WTEX_KIB - 1), LARGEST_BLOCK);
+    uint64_t large_block = WTEX_MIN(SMALL_BLOCKS * small_block, LARGEST_BLOCK);
+    *staging = (wtex_staging){.context = lifetimes->timeline->context,
+                              .lifetimes = lifetimes,
+                              .small.block_bytes = small_block,
+                              .large.block_bytes = large_block,
+                              .scratch.block_bytes = large_block,
+                              .cap = cap,
+                              .small_bytes = WTEX_MIN(small_block / 4, LARGEST_SMALL_WRITE)};
+}
+
+static bool is_on_host(wtex_role role) {
+    return role != WTEX_ROLE_LANDING && role != WTEX_ROLE_DETOUR;
+}
+
+static wtex_pool *pool_of(wtex_staging *staging, wtex_role role) {
+    if (role == WTEX_ROLE_SMALL_WRITE)
+        return &staging->small;
+    return is_on_host(role) ? &staging->large : &staging->scratch;
+}
+
+static bool is_free(const wtex_staging_block *block) {
+    return !block->holds && wtex_resource_was_idle(&block->buffer.resource);
+}
+
+static void stop_cutting(wtex_staging *staging, const wtex_staging_block *block) {
+    if (staging->current[block->role] == block)
+        staging->current[block->role] = NULL;
+}
+
+// ---- Cutting slices
+
+static uint64_t alignment_in(const wtex_staging *staging, const wtex_staging_block *block,
+                             uint64_t size) {
+    // 16 suits every texel block. Slices must not share an atom, which is flushed as one.
+    uint64_t alignment = size < 4 * WTEX_KIB ? 16 : 256;
+    return block->buffer.coherent ? alignment
+                                  : WTEX_MAX(alignment, staging->context->adapter.atom_size);
+}
+
+static inline bool cut_next(const wtex_staging *staging, wtex_staging_block *block, uint64_t size,
+                            wtex_slice *slice) {
+    if (is_free(block))
+        block->used = 0; // the start is likelier to be in the cache
+    uint64_t offset = wtex_align(block->used, alignment_in(staging, block, size));
+    if (offset + size > block->buffer.size)
+        return false;
+    block->used = offset + size;
+    block->holds++;
+    *slice = (wtex_slice){block, offset};
+    return true;
+}
+
+static bool cut_gap(const wtex_staging *staging, wtex_staging_block *block, uint64_t size,
+                    wtex_slice *slice) {
+    uint64_t alignment = alignment_in(staging, block, size);
+    VmaVirtualAllocationCreateInfo wanted = {wtex_align(size, alignment), alignment};
+    *slice = (wtex_slice){block};
+    if (vmaVirtualAllocate(block->gaps, &wanted, &slice->gap, &slice->offset) != VK_SUCCESS)
+        return false;
+    block->holds++;
+    return true;
+}
+
+// The oldest block comes first, so that reads which stay open gather in as few as possible.
+static bool cut_any_gap(const wtex_staging *staging, uint64_t size, wtex_slice *slice) {
+    for (wtex_staging_block *block = staging->large.blocks; block; block = block->next)
+        if (block->role == WTEX_ROLE_OPEN_READ && block->gaps &&
+            cut_gap(staging, block, size, slice))
+            return true;
+    return false;
+}
+
+// The smallest free block that holds `size`, and is not many times too large.
+static wtex_staging_block *find_free(const wtex_pool *pool, uint64_t size) {
+    uint64_t largest =
+        size <= pool->block_bytes ? pool->block_bytes : wtex_align(size * 4, 256 * WTEX_KIB);
+    wtex_staging_block *best = NULL;
+    for (wtex_staging_block *block = pool->blocks; block; block = block->next) {
+        uint64_t bytes = block->buffer.size;
+        if (bytes >= size && bytes <= largest && (!best || bytes < best->buffer.size) &&
+            is_free(block))
+            best = block;
+    }
+    return best;
+}
+
+static WTEX_NOINLINE bool cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t size,
+                                        wtex_slice *slice) {
+    if (role == WTEX_ROLE_OPEN_READ && cut_any_gap(staging, size, slice))
+        return true;
+    const wtex_pool *pool = pool_of(staging, role);
+    wtex_staging_block *block = find_free(pool, size);
+    if (!block)
+        return false;
+    stop_cutting(staging, block);
+    block->role = role;
+    block->thread = wtex_thread_number();
+    // A larger block takes no second slice, since small ones would keep it from ever coming free.
+    if (block->buffer.size == pool->block_bytes) {
+        if (role == WTEX_ROLE_OPEN_READ)
+            return cut_gap(staging, block, size, slice);
+        staging->current[role] = block;
+    }
+    return cut_next(staging, block, size, slice);
+}
+
+bool wtex_staging_cut(wtex_staging *staging, wtex_role role, uint64_t size, wtex_slice *slice) {
+    wtex_staging_block *block = staging->current[role];
+    return (block && cut_next(staging, block, size, slice)) ||
+           cut_elsewhere(staging, role, size, slice);
+}
+
+// ---- Giving memory back
+
+static void publish_sizes(const wtex_staging *staging) {
+    wtex_counters *counters = &staging->context->counters;
+    uint64_t bytes = staging->small.bytes + staging->large.bytes;
+    uint64_t peak = counters->peak_staging_bytes;
+    wtex_counter_set(&counters->peak_staging_bytes, WTEX_MAX(peak, bytes));
+    wtex_counter_set(&counters->staging_bytes, bytes);
+    wtex_counter_set(&counters->scratch_bytes, staging->scratch.bytes);
+}
+
+static void discard(wtex_staging *staging, wtex_pool *pool, wtex_staging_block **at) {
+    wtex_staging_block *block = *at;
+    *at = block->next;
+    pool->bytes -= block->buffer.size;
+    stop_cutting(staging, block);
+    wtex_resource_discard(staging->lifetimes, &block->buffer.resource);
+    publish_sizes(staging);
+}
+
+// Discards free blocks that no ticket after `last_ticket` used, until the pool is down to `bytes`.
+static void shrink_to(wtex_staging *staging, wtex_pool *pool, uint64_t bytes,
+                      uint64_t last_ticket) {
+    for (wtex_staging_block **at = &pool->blocks; *at && pool->bytes > bytes;) {
+        if (is_free(*at) && (*at)->buffer.resource.last_use.value <= last_ticket)
+            discard(staging, pool, at);
+        else
+            at = &(*at)->next;
+    }
+}
+
+static uint64_t less(uint64_t from, uint64_t bytes) {
+    return from > bytes ? from - bytes : 0;
+}
+
+// What the cap leaves for one pool.
+static uint64_t share_of(const wtex_staging *staging, const wtex_pool *pool) {
+    uint64_t kept = SMALL_BLOCKS * staging->small.block_bytes;
+    if (pool == &staging->small)
+        return WTEX_MAX(less(staging->cap, staging->large.bytes), kept);
+    // One block of scratch is left for the planner, which cannot wait.
+    return staging->cap - (pool == &staging->large ? kept : pool->block_bytes);
+}
+
+void wtex_staging_shrink(wtex_staging *staging) {
+    uint64_t now = staging->lifetimes->timeline->submitted;
+    if (now <= WTEX_KEEP_TICKETS)
+        return;
+    shrink_to(staging, &staging->large, staging->cap, now - WTEX_KEEP_TICKETS);
+    shrink_to(staging, &staging->small, share_of(staging, &staging->small),
+              now - WTEX_KEEP_TICKETS);
+    shrink_to(staging, &staging->scratch, staging->cap, now - WTEX_KEEP_TICKETS);
+}
+
+void wtex_staging_trim(wtex_staging *staging) {
+    wtex_pool *pools[] = {&staging->small, &staging->large, &staging->scratch};
+    for (size_t i = 0; i < WTEX_LENGTH(pools); i++) {
+        shrink_to(staging, pools[i], 0, UINT64_MAX);
+        while (staging->closed && pools[i]->blocks)
+            discard(staging, pools[i], &pools[i]->blocks);
+    }
+}
+
+void wtex_staging_close(wtex_staging *staging) {
+    staging->closed = true;
+    wtex_staging_trim(staging);
+}
+
+// ---- When there is no room
+
+// Large sizes are rounded up a little, so that a block serves again for a slightly larger one.
+static uint64_t block_bytes_for(const wtex_pool *pool, uint64_t size) {
+    return size <= pool->block_bytes ? pool->block_bytes : wtex_align(size, 256 * WTEX_KIB);
+}
+
+bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size) {
+    wtex_pool *pool = pool_of(staging, role), *small = &staging->small, *large = &staging->large;
+    uint64_t more = pool->ordered_bytes + block_bytes_for(pool, size);
+    if (pool == small)
+        shrink_to(staging, large, less(staging->cap, small->bytes + more), UINT64_MAX);
+    shrink_to(staging, pool, less(share_of(staging, pool), more), UINT64_MAX);
+    if (pool == large)
+        shrink_to(staging, small,
+                  WTEX_MAX(less(staging->cap, large->bytes + more),
+                           SMALL_BLOCKS * staging->small.block_bytes),
+                  UINT64_MAX);
+    return pool->bytes + more <= share_of(staging, pool);
+}
+
+const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,
+                                                 uint64_t last_batch) {
+    const wtex_staging_block *next = NULL;
+    for (const wtex_staging_block *block = pool_of(staging, role)->blocks; block;
+         block = block->next) {
+        uint64_t batch = block->buffer.resource.batch;
+        if (!block->holds && !is_free(block) && batch <= last_batch &&
+            (!next || batch < next->buffer.resource.batch))
+            next = block;
+    }
+    return next;
+}
+
+// Threads share each block, but a thread begins new ones in proportion to the bytes that it writes.
+// So this tells who fills the pool, at no cost to each write.
+uint64_t wtex_staging_own_backlog(const wtex_staging *staging) {
+    uint64_t me = wtex_thread_number(), bytes = 0;
+    for (const wtex_staging_block *block = staging->small.blocks; block; block = block->next)
+        if (block->thread == me && !is_free(block))
+            bytes += block->buffer.size;
+    return bytes;
+}
+
+wtex_staging_block_order wtex_staging_order(wtex_staging *staging, wtex_role role, uint64_t size) {
+    wtex_pool *pool = pool_of(staging, role);
+    uint64_t bytes = block_bytes_for(pool, size);
+    pool->ordered_bytes += bytes;
+    bool has_gaps = pool == &staging->large && bytes == pool->block_bytes;
+    return (wtex_staging_block_order){role, bytes, has_gaps};
+}
+
+static void free_block(wtex_context *context, wtex_resource *resource) {
+    VmaVirtualBlock gaps = ((wtex_staging_block *)resource)->gaps;
+    if (gaps) {
+        vmaClearVirtualBlock(gaps); // a destroyed device takes its open reads with it
+        vmaDestroyVirtualBlock(gaps);
+    }
+    wtex_vk_buffer_free(context, resource);
+}
+
+VkResult wtex_staging_block_allocate(wtex_context *context, void *order) {
+    wtex_staging_block_order *wanted = order;
+    wtex_staging_block *block = wtex_allocate(&context->allocator, sizeof *block);
+    if (!block)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkResult result = wtex_vk_buffer_allocate_block(context, &block->buffer, wanted->bytes,
+                                                    is_on_host(wanted->role));
+    if (result == VK_SUCCESS && wanted->has_gaps)
+        result = vmaCreateVirtualBlock(&(VmaVirtualBlockCreateInfo){wanted->bytes}, &block->gaps);
+    block->buffer.resource.free = free_block;
+    if (result == VK_SUCCESS)
+        wanted->block = block;
+    else
+        free_block(context, &block->buffer.resource);
+    return result;
+}
+
+void wtex_staging_receive(wtex_staging *staging, const wtex_staging_block_order *order) {
+    wtex_pool *pool = pool_of(staging, order->role);
+    pool->ordered_bytes -= order->bytes;
+    if (!order->block)
+        return;
+    wtex_staging_block **end = &pool->blocks;
+    while (*end)
+        end = &(*end)->next;
+    *end = order->block;
+    // It counts as used just now, so that it is not shrunk away before it has served.
+    wtex_timeline *timeline = staging->lifetimes->timeline;
+    order->block->buffer.resource.last_use = (wtex_ticket){timeline, timeline->completed};
+    pool->bytes += order->bytes;
+    publish_sizes(staging);
+}

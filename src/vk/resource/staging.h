@@ -1,0 +1,115 @@
+// Reused blocks of memory that transfers pass through: staging on the host, scratch on the device.
+// A transfer cuts a slice from a block, and holds it while the CPU uses it. The block is free again
+// once nothing holds it and the queue is done with it. This file only keeps the books: where it has
+// no block to cut from, src/vk/queue decides whether to wait for one or to allocate one.
+#ifndef WTEX_VK_RESOURCE_STAGING_H
+#define WTEX_VK_RESOURCE_STAGING_H
+
+#include "vk/resource/buffer.h"
+
+// Memory that is only kept for reuse is freed once it has gone unused for this many tickets.
+#define WTEX_KEEP_TICKETS 256U
+
+// What a slice is for. A block serves one role at a time, so that the device never reads and
+// writes one block without a barrier between.
+typedef enum wtex_role {
+    WTEX_ROLE_SMALL_WRITE, // from a pool of its own, which large transfers cannot use up
+    WTEX_ROLE_UPLOAD,
+    WTEX_ROLE_READ,      // given back before its call returns
+    WTEX_ROLE_OPEN_READ, // held for as long as the application likes
+    WTEX_ROLE_LANDING,   // on the device: where the bands of an upload gather
+    WTEX_ROLE_DETOUR,    // on the device: between two commands of one operation
+    WTEX_ROLE_COUNT
+} wtex_role;
+
+typedef struct wtex_staging_block {
+    wtex_vk_buffer buffer;
+    struct wtex_staging_block *next;
+    wtex_role role;
+    uint32_t holds;
+    uint64_t used;   // slices are cut one after another, up to here
+    uint64_t thread; // the number of the one that cut the first of them
+    // Open reads are cut from these instead. Each is given back alone, so one that stays open
+    // does not keep the rest of its block from being used.
+    VmaVirtualBlock gaps;
+} wtex_staging_block;
+
+typedef struct wtex_slice {
+    wtex_staging_block *block;
+    uint64_t offset;
+    VmaVirtualAllocation gap; // if it came from `gaps`
+} wtex_slice;
+
+typedef struct wtex_pool {
+    wtex_staging_block *blocks; // oldest first
+    uint64_t block_bytes;       // a larger slice gets a block of its own
+    uint64_t bytes;
+    uint64_t ordered_bytes; // of blocks that calls are allocating now
+} wtex_pool;
+
+typedef struct wtex_staging {
+    wtex_context *context;
+    wtex_lifetimes *lifetimes;
+    wtex_pool small, large, scratch;
+    wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
+    uint64_t cap;         // for the two pools of staging together, and again for scratch
+    uint64_t small_bytes; // the largest write that counts as small
+    bool closed;
+} wtex_staging;
+
+void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_t cap);
+
+// Cuts a slice from the blocks that there are, and holds it. False if none has room.
+bool wtex_staging_cut(wtex_staging *staging, wtex_role role, uint64_t size, wtex_slice *slice);
+
+// Ends the hold. The block stays busy for as long as batched or submitted work uses it.
+static inline void wtex_slice_give_back(wtex_slice slice) {
+    if (slice.gap)
+        vmaVirtualFree(slice.block->gaps, slice.gap);
+    slice.block->holds--;
+}
+
+static inline uint8_t *wtex_slice_bytes(wtex_slice slice) {
+    return slice.block->buffer.mapped + slice.offset;
+}
+
+static inline wtex_status wtex_slice_flush(wtex_context *context, wtex_slice slice, uint64_t size) {
+    return wtex_vk_buffer_flush(context, &slice.block->buffer, slice.offset, size);
+}
+
+// ---- When there is no room
+
+// Discards free blocks until one for a slice of `size` would fit under the cap. False if it still
+// would not.
+bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size);
+
+// The role's busy block that will come free first, of those that no batch after `last_batch` uses.
+// NULL if there is none. A block that is held never counts, since its holder may be the caller.
+const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,
+                                                 uint64_t last_batch);
+
+// The bytes of small writes' blocks that the calling thread began and that are still busy.
+uint64_t wtex_staging_own_backlog(const wtex_staging *staging);
+
+// A new block on its way. It is ordered and received with the lock, and allocated without.
+typedef struct wtex_staging_block_order {
+    wtex_role role;
+    uint64_t bytes;
+    bool has_gaps;             // it could come to serve open reads
+    wtex_staging_block *block; // NULL until it is allocated
+} wtex_staging_block_order;
+
+wtex_staging_block_order wtex_staging_order(wtex_staging *staging, wtex_role role, uint64_t size);
+VkResult wtex_staging_block_allocate(wtex_context *context, void *order);
+void wtex_staging_receive(wtex_staging *staging, const wtex_staging_block_order *order);
+
+// ---- Giving memory back
+
+// Discards the free blocks that are above the cap and were not used lately.
+void wtex_staging_shrink(wtex_staging *staging);
+
+// Discards every free block, and every block.
+void wtex_staging_trim(wtex_staging *staging);
+void wtex_staging_close(wtex_staging *staging);
+
+#endif

@@ -1,0 +1,207 @@
+// Reads into the caller's memory.
+#include "vk/transfer/host_copy.h"
+#include "vk/transfer/upload.h"
+
+#include <string.h>
+
+// Each band is a command buffer, so a huge read has larger ones.
+#define MOST_BANDS 64U
+
+typedef enum manner {
+    BLOCKING,
+    POLLED,
+    IN_FRAME
+} manner;
+
+static wtex_delivery delivery_of(const wtex_read *read) {
+    const wtex_vk_image *image = read->from.image;
+    uint32_t channels = read->from.planes == WTEX_PLANE_COLOR ? image->format_info->channels : 1;
+    return (wtex_delivery){.floats = read->as == WTEX_READ_FLOATS ? image->desc.format
+                                                                  : WTEX_FORMAT_UNDEFINED,
+                           .texel_bytes = wtex_plane_bytes(image->format_info, read->from.planes),
+                           .out_bytes = channels * (uint32_t)sizeof(float)};
+}
+
+static const wtex_download_part *part_at(const wtex_download *download, uint32_t index) {
+    return index ? &download->others[index - 1] : &download->first;
+}
+
+static uint64_t part_bytes(const wtex_download *download, uint32_t index) {
+    return wtex_shape_bytes(wtex_split_part(&download->split, index).shape);
+}
+
+static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *read, manner how,
+                                         wtex_download *download) {
+    wtex_shape shape = wtex_shape_of(&read->from, read->size);
+    uint64_t bytes = wtex_shape_bytes(shape);
+    uint64_t band_bytes = how == IN_FRAME ? 0 : wtex_band_bytes(queue, bytes);
+    band_bytes = band_bytes ? WTEX_MAX(band_bytes, bytes / MOST_BANDS) : WTEX_PIECE_BYTES;
+    *download = (wtex_download){delivery_of(read),
+                                wtex_split_by(shape, WTEX_MIN(band_bytes, WTEX_PIECE_BYTES))};
+    uint32_t count = download->split.count;
+    if (count > 1) {
+        download->others =
+            wtex_allocate(&queue->context->allocator, (count - 1) * sizeof(wtex_download_part));
+        if (!download->others)
+            return wtex_no_memory();
+    }
+    // A read that does not block must not wait for staging either.
+    uint64_t last_batch = how == BLOCKING ? wtex_queue_last_batch(queue) : 0;
+    wtex_role role = how == BLOCKING ? WTEX_ROLE_READ : WTEX_ROLE_OPEN_READ;
+    for (uint32_t i = 0; i < count; i++) {
+        wtex_download_part *part = i ? &download->others[i - 1] : &download->first;
+        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, part_bytes(download, i), last_batch,
+                                            &part->slice));
+        download->held++;
+        if (how == BLOCKING)
+            continue;
+        part->lease = wtex_lease_new(&queue->resources->staging, part->slice);
+        if (!part->lease)
+            return wtex_no_memory();
+    }
+    return WTEX_OK;
+}
+
+// With `cuts`, each part gets a ticket of its own.
+static wtex_status add_ops(const wtex_allocator *allocator, const wtex_read *read,
+                           const wtex_download *download, bool cuts, wtex_ops *ops) {
+    if (!wtex_ops_reserve(allocator, ops, (size_t)download->held * 2, 0))
+        return wtex_no_memory();
+    for (uint32_t i = 0; i < download->held; i++) {
+        if (i && cuts)
+            wtex_ops_add(ops, &(wtex_op){.kind = WTEX_OP_CUT}, NULL);
+        wtex_part part = wtex_split_part(&download->split, i);
+        wtex_slice slice = part_at(download, i)->slice;
+        wtex_op op = {
+            .kind = WTEX_OP_IMAGE_TO_BUFFER,
+            .size = wtex_part_size(&part, &read->from, read->size.width),
+            .from.place = wtex_part_place(&part, read->from),
+            .to.span = {&slice.block->buffer, slice.offset, part.shape.row_bytes, part.shape.rows}};
+        wtex_ops_add(ops, &op, NULL);
+    }
+    return WTEX_OK;
+}
+
+static wtex_status submit_unlocking(wtex_transfers *transfers, const wtex_read *read, manner how,
+                                    wtex_download *download) {
+    wtex_queue *queue = transfers->queue;
+    WTEX_TRY(wtex_queue_poll(queue));
+    WTEX_TRY(take_slices_unlocking(queue, read, how, download));
+    wtex_status status;
+    do { // other reads use the same list whenever the lock is let go
+        transfers->reads.list.count = 0;
+        WTEX_TRY(add_ops(&queue->context->allocator, read, download, true, &transfers->reads));
+        status = wtex_queue_try_submit_unlocking(queue, &transfers->reads, NULL);
+    } while (status == WTEX_AGAIN);
+    WTEX_TRY(status);
+    download->ticket = wtex_timeline_latest(queue->timeline);
+    for (uint32_t i = 0; how == POLLED && i < download->held; i++)
+        wtex_lease_until_submitted_work(part_at(download, i)->lease);
+    if (download->held > 1 && wtex_band_bytes(queue, wtex_shape_bytes(download->split.shape)))
+        wtex_counter_add(&queue->context->counters.bands, download->held);
+    return WTEX_OK;
+}
+
+wtex_status wtex_download_start_unlocking(wtex_transfers *transfers, const wtex_read *read,
+                                          wtex_download *download) {
+    wtex_resource *source = &read->from.image->resource;
+    wtex_resource_pin(source);
+    wtex_status status = submit_unlocking(transfers, read, POLLED, download);
+    wtex_resource_unpin(&transfers->queue->resources->lifetimes, source);
+    return status;
+}
+
+static wtex_status zero_slice_unlocking(const wtex_queue *queue, wtex_slice slice, uint64_t bytes) {
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_unlock(queue->lock);
+    memset(wtex_slice_bytes(slice), 0, bytes);
+    wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_relock(queue->lock);
+    return status;
+}
+
+static wtex_status record_unlocking(wtex_queue *queue, const wtex_read *read, wtex_ops *ops,
+                                    wtex_download *download) {
+    WTEX_TRY(take_slices_unlocking(queue, read, IN_FRAME, download));
+    for (uint32_t i = 0; i < download->held; i++)
+        WTEX_TRY(zero_slice_unlocking(queue, part_at(download, i)->slice, part_bytes(download, i)));
+    WTEX_TRY(add_ops(&queue->context->allocator, read, download, false, ops));
+    for (uint32_t i = 0; i < download->held; i++)
+        wtex_lease_until_frames(part_at(download, i)->lease);
+    return WTEX_OK;
+}
+
+wtex_status wtex_download_record_unlocking(wtex_transfers *transfers, const wtex_read *read,
+                                           wtex_ops *ops, wtex_download *download) {
+    wtex_resource *source = &read->from.image->resource;
+    wtex_resource_pin(source);
+    wtex_status status = record_unlocking(transfers->queue, read, ops, download);
+    wtex_resource_unpin(&transfers->queue->resources->lifetimes, source);
+    return status;
+}
+
+static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_delivery *delivery,
+                                     wtex_slice slice, wtex_part part) {
+    const wtex_queue *queue = transfers->queue;
+    uint64_t bytes = wtex_shape_bytes(part.shape);
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_unlock(queue->lock);
+    wtex_status status =
+        wtex_vk_buffer_invalidate(queue->context, &slice.block->buffer, slice.offset, bytes);
+    if (status == WTEX_OK)
+        wtex_deliver_together(&transfers->workers, delivery, wtex_slice_bytes(slice),
+                              part.first * part.shape.row_bytes, bytes);
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_relock(queue->lock);
+    return status;
+}
+
+wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
+                                            const wtex_download *download,
+                                            const wtex_ticket *frame_ticket, bool wait, void *out) {
+    wtex_delivery delivery = download->delivery;
+    delivery.out = out;
+    const wtex_ticket last = frame_ticket ? *frame_ticket : download->ticket;
+    if (!wait)
+        WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, last, 0));
+    for (uint32_t i = 0; i < download->held; i++) {
+        // A band is delivered as soon as it has come, while the device moves the next.
+        wtex_ticket ticket = last;
+        ticket.value -= frame_ticket ? 0 : download->held - 1 - i;
+        WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, ticket, WTEX_FOREVER));
+        WTEX_TRY(deliver_unlocking(transfers, &delivery, part_at(download, i)->slice,
+                                   wtex_split_part(&download->split, i)));
+    }
+    return WTEX_OK;
+}
+
+void wtex_download_end(const wtex_allocator *allocator, wtex_download *download) {
+    for (uint32_t i = 0; i < download->held; i++) {
+        const wtex_download_part *part = part_at(download, i);
+        if (part->lease)
+            wtex_lease_release(part->lease);
+        else
+            wtex_slice_give_back(part->slice);
+    }
+    wtex_free(allocator, download->others);
+}
+
+wtex_status wtex_read_now_unlocking(wtex_transfers *transfers, const wtex_read *read, void *out) {
+    const wtex_queue *queue = transfers->queue;
+    wtex_vk_image *image = read->from.image;
+    wtex_delivery delivery = delivery_of(read);
+    delivery.out = out;
+    wtex_resource_pin(&image->resource);
+    wtex_status status = WTEX_OK;
+    if (!wtex_may_host_copy(image) ||
+        !wtex_host_read_unlocking(transfers, &read->from, read->size, &delivery)) {
+        wtex_download download = {0};
+        status = submit_unlocking(transfers, read, BLOCKING, &download);
+        if (status == WTEX_OK)
+            status = wtex_download_collect_unlocking(transfers, &download, NULL, true, out);
+        wtex_download_end(&queue->context->allocator, &download);
+    }
+    wtex_resource_unpin(&queue->resources->lifetimes, &image->resource);
+    return status;
+}

@@ -1,0 +1,78 @@
+#include "vk/transfer/rows.h"
+
+#include <string.h>
+
+static void gather_plain(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
+    size_t row_bytes = rows->shape.row_bytes;
+    uint64_t layer = first ? first / rows->shape.rows : 0;
+    for (uint64_t row = first - layer * rows->shape.rows; count; layer++, row = 0) {
+        uint64_t run = WTEX_MIN(count, rows->shape.rows - row);
+        const uint8_t *from = rows->data + layer * rows->layer_step;
+        if (rows->row_step == (ptrdiff_t)row_bytes) {
+            memcpy(out, from + row * row_bytes, run * row_bytes);
+        } else {
+            for (uint64_t i = 0; i < run; i++)
+                memcpy(out + i * row_bytes, from + (ptrdiff_t)(row + i) * rows->row_step,
+                       row_bytes);
+        }
+        out += run * row_bytes;
+        count -= run;
+    }
+}
+
+void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
+    if (rows->data)
+        gather_plain(rows, first, count, out);
+    else
+        rows->produce(rows->conversion, (uint32_t)first, (uint32_t)count, out);
+}
+
+typedef struct gathering {
+    const wtex_rows *rows;
+    uint64_t first, count, per_part;
+    uint8_t *out;
+} gathering;
+
+static void gather_part(void *argument, uint32_t part, uint32_t thread) {
+    (void)thread;
+    const gathering *job = argument;
+    uint64_t done = part * job->per_part;
+    wtex_rows_gather(job->rows, job->first + done, WTEX_MIN(job->per_part, job->count - done),
+                     job->out + done * job->rows->shape.row_bytes);
+}
+
+void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
+                               uint64_t count, uint8_t *out) {
+    gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1), out};
+    wtex_workers_run(workers, gather_part, &job,
+                     (uint32_t)((count + job.per_part - 1) / job.per_part));
+}
+
+void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
+                  uint64_t size) {
+    if (delivery->floats)
+        wtex_decode_floats(delivery->floats, texels, size / delivery->texel_bytes,
+                           delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
+    else
+        memcpy(delivery->out + offset, texels, size);
+}
+
+typedef struct delivering {
+    const wtex_delivery *delivery;
+    const uint8_t *texels;
+    uint64_t offset, size;
+} delivering;
+
+static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
+    (void)thread;
+    const delivering *job = argument;
+    uint64_t done = part * WTEX_CHUNK;
+    wtex_deliver(job->delivery, job->texels + done, job->offset + done,
+                 WTEX_MIN(WTEX_CHUNK, job->size - done));
+}
+
+void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,
+                           const uint8_t *texels, uint64_t offset, uint64_t size) {
+    wtex_workers_run(workers, deliver_part, &(delivering){delivery, texels, offset, size},
+                     (uint32_t)((size + WTEX_CHUNK - 1) / WTEX_CHUNK));
+}

@@ -1,0 +1,47 @@
+// The CPU's side of a transfer: gathering the caller's rows, and delivering texels to the caller.
+// Nothing here needs the lock.
+#ifndef WTEX_VK_TRANSFER_ROWS_H
+#define WTEX_VK_TRANSFER_ROWS_H
+
+#include "base/workers.h"
+#include "vk/plan/split.h"
+
+// Fewer bytes than this take a few microseconds, so they are moved without letting go of the lock.
+#define WTEX_BRIEF_BYTES (64 * WTEX_KIB)
+// What one thread takes at a time. It stays in the core's own cache.
+#define WTEX_CHUNK (128 * WTEX_KIB)
+
+// Where the rows of a write come from: `data`, or else `produce`.
+typedef struct wtex_rows {
+    wtex_shape shape;
+    const uint8_t *data;
+    ptrdiff_t row_step;
+    uint64_t layer_step;
+    void (*produce)(const wtex_conversion *, uint32_t first, uint32_t count, uint8_t *out);
+    const wtex_conversion *conversion;
+} wtex_rows;
+
+// Writes `count` rows from row `first`, counted through all layers, tightly to `out`.
+void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out);
+
+// The same, shared among the workers.
+void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
+                               uint64_t count, uint8_t *out);
+
+// How the texels of a read reach the caller's memory.
+typedef struct wtex_delivery {
+    wtex_format floats; // the format to decode; UNDEFINED to deliver bytes
+    uint32_t texel_bytes;
+    uint32_t out_bytes; // per texel
+    uint8_t *out;
+} wtex_delivery;
+
+// Delivers `size` bytes of texels that start at byte `offset` of the read.
+void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
+                  uint64_t size);
+
+// The same, shared among the workers.
+void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,
+                           const uint8_t *texels, uint64_t offset, uint64_t size);
+
+#endif

@@ -1,0 +1,143 @@
+#include "vk/transfer/upload.h"
+
+// More bands would overlap better, but each costs a submit.
+#define BANDS 6U
+
+uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes) {
+    uint64_t least = queue->context->profile[WTEX_LEAST_BANDED_BYTES];
+    if (bytes < least)
+        return 0;
+    return WTEX_MIN(WTEX_MAX(bytes / BANDS, least / 4),
+                    queue->resources->staging.large.block_bytes);
+}
+
+wtex_status wtex_upload_begin(wtex_upload *upload, wtex_transfers *transfers, wtex_resource *target,
+                              uint64_t bytes, uint32_t count) {
+    const wtex_queue *queue = transfers->queue;
+    upload->transfers = transfers;
+    upload->target = target;
+    upload->role =
+        bytes <= queue->resources->staging.small_bytes ? WTEX_ROLE_SMALL_WRITE : WTEX_ROLE_UPLOAD;
+    upload->last_batch = wtex_queue_last_batch(queue);
+    upload->reserved = 0;
+    upload->pieces = count == 1
+                         ? &upload->only
+                         : wtex_allocate(&queue->context->allocator, count * sizeof(wtex_piece));
+    wtex_resource_pin(target);
+    return upload->pieces ? WTEX_OK : wtex_no_memory();
+}
+
+wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape, bool bands) {
+    wtex_queue *queue = upload->transfers->queue;
+    wtex_piece *piece = wtex_upload_next(upload);
+    uint64_t bytes = piece->op.bytes = wtex_shape_bytes(shape);
+    piece->row_count = wtex_shape_rows(shape);
+    piece->band_bytes = bands ? wtex_band_bytes(queue, bytes) : 0;
+    WTEX_TRY(wtex_queue_stage_unlocking(queue, piece->band_bytes ? WTEX_ROLE_LANDING : upload->role,
+                                        bytes, upload->last_batch, &piece->slice));
+    piece->op.from.span =
+        (wtex_span){&piece->slice.block->buffer, piece->slice.offset, shape.row_bytes, shape.rows};
+    upload->reserved++;
+    return WTEX_OK;
+}
+
+static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
+                                        const wtex_rows *rows, uint64_t first, uint64_t count) {
+    const wtex_queue *queue = transfers->queue;
+    uint64_t bytes = count * rows->shape.row_bytes;
+    if (bytes < WTEX_BRIEF_BYTES) {
+        wtex_rows_gather(rows, first, count, wtex_slice_bytes(slice));
+        return wtex_slice_flush(queue->context, slice, bytes);
+    }
+    wtex_unlock(queue->lock);
+    wtex_rows_gather_together(&transfers->workers, rows, first, count, wtex_slice_bytes(slice));
+    wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
+    wtex_relock(queue->lock);
+    return status;
+}
+
+static wtex_status send_band_unlocking(wtex_upload *upload, const wtex_rows *rows, uint64_t first,
+                                       uint64_t count, wtex_span to) {
+    wtex_queue *queue = upload->transfers->queue;
+    wtex_op op = {
+        .kind = WTEX_OP_BUFFER_TO_BUFFER, .to.span = to, .bytes = count * rows->shape.row_bytes};
+    wtex_slice slice;
+    WTEX_TRY(
+        wtex_queue_stage_unlocking(queue, WTEX_ROLE_UPLOAD, op.bytes, upload->last_batch, &slice));
+    op.from.span = (wtex_span){&slice.block->buffer, slice.offset};
+    wtex_status status = fill_slice_unlocking(upload->transfers, slice, rows, first, count);
+    if (status == WTEX_OK)
+        status = wtex_queue_reserve_writes(queue, 1, 0);
+    if (status == WTEX_OK) {
+        wtex_queue_write(queue, &op, NULL);
+        wtex_counter_add(&queue->context->counters.bands, 1);
+        // It may also wait for its own bands, for as long as no other batch has come between them.
+        upload->last_batch += upload->last_batch + 1 == queue->timeline->open_batch;
+    }
+    wtex_slice_give_back(slice);
+    return status;
+}
+
+// The device moves each band while the CPU fills the next. They gather in scratch memory, where no
+// other work can see half of the write.
+static WTEX_NOINLINE wtex_status send_bands_unlocking(wtex_upload *upload, const wtex_piece *piece,
+                                                      const wtex_rows *rows, uint64_t first,
+                                                      uint64_t count) {
+    uint64_t band_rows = WTEX_MAX(piece->band_bytes / rows->shape.row_bytes, 1);
+    for (uint64_t done = 0; done < count; done += band_rows) {
+        if (done)
+            WTEX_TRY(wtex_queue_flush_unlocking(upload->transfers->queue));
+        wtex_span to = piece->op.from.span;
+        to.offset += done * rows->shape.row_bytes;
+        WTEX_TRY(
+            send_band_unlocking(upload, rows, first + done, WTEX_MIN(band_rows, count - done), to));
+    }
+    return WTEX_OK;
+}
+
+wtex_status wtex_upload_fill_unlocking(wtex_upload *upload, const wtex_piece *piece,
+                                       const wtex_rows *rows, uint64_t first) {
+    return piece->band_bytes ? send_bands_unlocking(upload, piece, rows, first, piece->row_count)
+                             : fill_slice_unlocking(upload->transfers, piece->slice, rows, first,
+                                                    piece->row_count);
+}
+
+wtex_status wtex_upload_commit(wtex_upload *upload) {
+    wtex_queue *queue = upload->transfers->queue;
+    bool details = wtex_op_is(&upload->pieces->op, WTEX_IS_DISPATCH);
+    WTEX_TRY(wtex_alive(queue->context));
+    WTEX_TRY(wtex_queue_reserve_writes(queue, upload->reserved, details ? upload->reserved : 0));
+    for (uint32_t i = 0; i < upload->reserved; i++)
+        wtex_queue_write(queue, &upload->pieces[i].op, details ? &upload->pieces[i].detail : NULL);
+    return WTEX_OK;
+}
+
+wtex_status wtex_upload_end(wtex_upload *upload, wtex_status status) {
+    const wtex_queue *queue = upload->transfers->queue;
+    for (uint32_t i = 0; i < upload->reserved; i++)
+        wtex_slice_give_back(upload->pieces[i].slice);
+    if (upload->pieces != &upload->only)
+        wtex_free(&queue->context->allocator, upload->pieces);
+    wtex_resource_unpin(&queue->resources->lifetimes, upload->target);
+    return status;
+}
+
+wtex_status wtex_upload_reserve_box_unlocking(wtex_upload *upload, wtex_transfers *transfers,
+                                              const wtex_place *to, wtex_size size,
+                                              wtex_shape shape, bool bands) {
+    wtex_split split = wtex_split_by(shape, WTEX_PIECE_BYTES);
+    WTEX_TRY(wtex_upload_begin(upload, transfers, &to->image->resource, wtex_shape_bytes(shape),
+                               split.count));
+    if (split.count == 1) {
+        upload->only.op = (wtex_op){WTEX_OP_BUFFER_TO_IMAGE, size, .to.place = *to};
+        return wtex_upload_reserve_unlocking(upload, shape, bands);
+    }
+    for (uint32_t i = 0; i < split.count; i++) {
+        wtex_part part = wtex_split_part(&split, i);
+        wtex_upload_next(upload)->op = (wtex_op){
+            WTEX_OP_BUFFER_TO_IMAGE, wtex_part_size(&part, to, size.width),
+            .to.place = wtex_part_place(&part, *to), .completes = wtex_place_covered(to, size)};
+        WTEX_TRY(wtex_upload_reserve_unlocking(upload, part.shape, bands));
+    }
+    return WTEX_OK;
+}

@@ -1,0 +1,77 @@
+// writeTexture and writeBuffer.
+#include "vk/transfer/host_copy.h"
+#include "vk/transfer/upload.h"
+
+// A buffer has no rows for the workers to share, so it is given some.
+#define BUFFER_ROW (64 * WTEX_KIB)
+
+// Bands add a copy within the device, which must be much faster than the bus to be worth it.
+static bool lands_fast(const wtex_queue *queue, const wtex_vk_image *image) {
+    return !queue->context->profile[WTEX_SLOW_COPY_COMMANDS] || (image && image->raw);
+}
+
+static wtex_status stage_rows_unlocking(wtex_upload *upload, wtex_transfers *transfers,
+                                        const wtex_place *to, wtex_size size,
+                                        const wtex_rows *rows) {
+    wtex_queue *queue = transfers->queue;
+    wtex_vk_image *image = to->image;
+    WTEX_TRY(wtex_upload_reserve_box_unlocking(upload, transfers, to, size, rows->shape,
+                                               lands_fast(queue, image)));
+    const wtex_op *op = &upload->pieces->op;
+    if (wtex_scatter_is_missing(queue->context, op, wtex_resource_is_batched(&image->resource)))
+        WTEX_TRY(wtex_queue_build_scatter_unlocking(queue, op));
+    uint64_t first = 0;
+    for (uint32_t i = 0; i < upload->reserved; first += upload->pieces[i++].row_count)
+        WTEX_TRY(wtex_upload_fill_unlocking(upload, &upload->pieces[i], rows, first));
+    if (image->host_busy)
+        wtex_queue_await_host_copy_unlocking(queue, image);
+    return wtex_upload_commit(upload);
+}
+
+static wtex_status queue_rows_unlocking(wtex_transfers *transfers, const wtex_place *to,
+                                        wtex_size size, const wtex_rows *rows) {
+    wtex_upload upload;
+    return wtex_upload_end(&upload, stage_rows_unlocking(&upload, transfers, to, size, rows));
+}
+
+wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_place *to,
+                                      wtex_size size, const wtex_rows *rows) {
+    wtex_resource *target = &to->image->resource;
+    wtex_resource_pin(target);
+    wtex_status status = WTEX_OK;
+    if (!wtex_may_host_copy(to->image) ||
+        !wtex_host_write_unlocking(transfers, to, size, rows, &status))
+        status = queue_rows_unlocking(transfers, to, size, rows);
+    wtex_resource_unpin(&transfers->queue->resources->lifetimes, target);
+    return status;
+}
+
+static wtex_status stage_bytes_unlocking(wtex_upload *upload, wtex_transfers *transfers,
+                                         wtex_vk_buffer *buffer, uint64_t offset,
+                                         const uint8_t *data, uint64_t size) {
+    // A large write is whole rows, and then what is left over.
+    bool one_row = size <= 4 * BUFFER_ROW;
+    WTEX_TRY(wtex_upload_begin(upload, transfers, &buffer->resource, size,
+                               one_row ? 1 : (uint32_t)(size / WTEX_PIECE_BYTES) + 2));
+    for (uint64_t done = 0; done < size;) {
+        uint64_t left = WTEX_MIN(size - done, WTEX_PIECE_BYTES);
+        wtex_shape shape = one_row || left < BUFFER_ROW
+                               ? (wtex_shape){(uint32_t)left, 1, 1}
+                               : (wtex_shape){BUFFER_ROW, (uint32_t)(left / BUFFER_ROW), 1};
+        wtex_piece *piece = wtex_upload_next(upload);
+        piece->op = (wtex_op){WTEX_OP_BUFFER_TO_BUFFER, .to.span = {buffer, offset + done},
+                              .completes = size == buffer->size};
+        WTEX_TRY(wtex_upload_reserve_unlocking(upload, shape, lands_fast(transfers->queue, NULL)));
+        wtex_rows rows = {shape, data + done, (ptrdiff_t)shape.row_bytes};
+        WTEX_TRY(wtex_upload_fill_unlocking(upload, piece, &rows, 0));
+        done += piece->op.bytes;
+    }
+    return buffer->host_owned ? WTEX_AGAIN : wtex_upload_commit(upload);
+}
+
+wtex_status wtex_write_bytes_unlocking(wtex_transfers *transfers, wtex_vk_buffer *buffer,
+                                       uint64_t offset, const void *data, uint64_t size) {
+    wtex_upload upload;
+    return wtex_upload_end(&upload,
+                           stage_bytes_unlocking(&upload, transfers, buffer, offset, data, size));
+}
