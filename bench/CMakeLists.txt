@@ -14,7 +14,7 @@ target_link_libraries(bench_vulkan PUBLIC bench_common Vulkan::Vulkan)
 wtex_add_shader(bench_vulkan draw_vertex workloads/draw.vert)
 wtex_add_shader(bench_vulkan draw_fragment workloads/draw.frag)
 
-add_executable(bench_wtex backends/wtex.c)
+add_executable(bench_wtex backends/wtex.c workloads/loader.c)
 add_executable(bench_raw
     backends/raw.c backends/raw_host.c workloads/floor_images.c workloads/floor_transfers.c)
 foreach(name bench_wtex bench_raw)

@@ -13,6 +13,7 @@ static void add_points(const bench_options *options) {
     bench_add_mipmaps();
     bench_add_sweep();
     bench_add_scaling();
+    bench_add_loader();
     if (options->exposed) {
         bench_add_solid_at_once();
         bench_add_rendering();

@@ -26,6 +26,9 @@ TARGETS = {
 }
 SOURCES_GPU_TARGET = 2
 
+# The share of its throughput that a loader should keep beside a frame loop.
+LOADER_TARGET = 0.5
+
 # wtex is slower than a baseline once it takes this many times as long.
 SLOWER = 1.1
 

@@ -29,6 +29,7 @@ SUITES = {
     "sweep": Suite(PEERS, 1, 6, retries=2, overlap=True),
     "scaling": Suite(PEERS, 1, 50, overlap=True),
     "resources": Suite(PEERS, 1, 100),
+    "loader": Suite(OURS, 3, 300),
     "rendering": Suite(("exposed", "raw"), 3, 30),
     "floor": Suite(("raw",), 3, 100),
 }

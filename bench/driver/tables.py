@@ -115,6 +115,23 @@ def scaling(results, points):
     return table
 
 
+def loader(points):
+    backends = columns(points)
+    table = Table("A loader's GB/s, and the share that it keeps beside a frame loop", ["textures"])
+    for name in headings(backends):
+        table.header += [f"{name} alone", "beside", "share"]
+    for shape in dict.fromkeys(point.rsplit("/", 1)[0] for point in points):
+        row = [shape.split("/")[1]]
+        for backend in backends:
+            cells = (points.get(f"{shape}/{how}", {}) for how in ("alone", "beside_frames"))
+            alone, beside = (model.figure(c, backend) for c in cells)
+            share = alone / beside if alone and beside else None
+            row += [number(time and MIB / 1000 / time) for time in (alone, beside)]
+            row.append(times(share) + (" <" if share and share < model.LOADER_TARGET else ""))
+        table.rows.append(row)
+    return table
+
+
 def resources(points):
     backends = columns(points)
     table = Table("Resources", ["measure", *headings(backends)])
@@ -185,6 +202,8 @@ def tables(results, markdown, with_stats):
             yield from sweep(results, points, everything=not markdown)
         elif suite == "scaling":
             yield scaling(results, points)
+        elif suite == "loader":
+            yield loader(points)
         elif suite == "resources":
             yield resources(points)
         else:

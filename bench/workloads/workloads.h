@@ -49,6 +49,9 @@ void bench_add_solid_at_once(void);
 void bench_add_mipmaps(void);
 void bench_add_rendering(void);
 
+// The points for wtex alone: a loader, with and without a frame loop beside it.
+void bench_add_loader(void);
+
 // The points for raw Vulkan alone.
 void bench_add_floor_images(void);
 void bench_add_floor_transfers(void);

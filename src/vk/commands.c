@@ -2,16 +2,6 @@
 // that the thread which submits it never has to compile.
 #include "vk/gpu.h"
 
-wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_ops *ops, const wtex_op *op,
-                                              bool in_frame) {
-    if (!in_frame && wtex_scatter_is_missing(&gpu->context, op, ops->list.count)) {
-        WTEX_TRY(wtex_queue_build_scatter_unlocking(&gpu->queue, op));
-        return WTEX_AGAIN;
-    }
-    wtex_ops_add(ops, op, NULL);
-    return WTEX_OK;
-}
-
 wtex_status wtex_gpu_add_mipmaps_unlocking(wtex_gpu *gpu, wtex_ops *ops, wtex_vk_image *image) {
     wtex_detail detail = {0};
     VkPipeline *pipeline = &detail.dispatch.pipeline;

@@ -37,6 +37,7 @@ static void close_layers_unlocking(wtex_gpu *gpu) {
     await_other_calls_unlocking(&gpu->lock);
     wtex_workers_stop(&gpu->transfers.workers);
     wtex_ops_free(&gpu->context.allocator, &gpu->transfers.reads);
+    wtex_ops_free(&gpu->context.allocator, &gpu->transfers.held_back);
     wtex_queue_close(&gpu->queue);
     gpu->closed = true;
     wtex_resources_close(&gpu->resources);

@@ -108,8 +108,15 @@ void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame);
 // WTEX_AGAIN, and add nothing, if they had to let go of the lock.
 
 // Adds a copy between images, into reserved room. One `in_frame` is never made by a dispatch.
-wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_ops *ops, const wtex_op *op,
-                                              bool in_frame);
+WTEX_INLINE wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_ops *ops,
+                                                          const wtex_op *op, bool in_frame) {
+    if (!in_frame && wtex_scatter_is_missing(&gpu->context, op, ops->list.count)) {
+        WTEX_TRY(wtex_queue_build_scatter_unlocking(&gpu->queue, op));
+        return WTEX_AGAIN;
+    }
+    wtex_ops_add(ops, op, NULL);
+    return WTEX_OK;
+}
 
 // Adds the operations that fill a mip chain. Needs room for one, and a detail, for each mip.
 wtex_status wtex_gpu_add_mipmaps_unlocking(wtex_gpu *gpu, wtex_ops *ops, wtex_vk_image *image);

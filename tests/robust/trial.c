@@ -88,6 +88,7 @@ static bool always_absorbable(point_name name) {
     case POINT_vkSetDebugUtilsObjectNameEXT:              // the object works unnamed
     case POINT_vkGetPhysicalDeviceImageFormatProperties2: // the image does without a fast path
     case POINT_vkGetSemaphoreCounterValue:                // the work counts as unfinished
+    case POINT_vkFlushMappedMemoryRanges:                 // the submit does it again
     case POINT_vkCopyMemoryToImageEXT:                    // the queue does it instead
     case POINT_vkCopyImageToMemoryEXT:
     case POINT_vkTransitionImageLayoutEXT:

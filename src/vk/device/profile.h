@@ -19,7 +19,7 @@ typedef enum wtex_setting {
     // Paths and thresholds. These change speed, and never a result.
     WTEX_LARGEST_HOST_COPY_IMAGE, // in bytes
     WTEX_HOST_COPY_READS,         // as well as writes
-    WTEX_HOST_COPY_FORCED,        // even where that slows the image down, or could block a thread
+    WTEX_HOST_COPY_FORCED,        // even where that slows the image down
     WTEX_COMPUTE_COPY,
     WTEX_LEAST_COMPUTE_COPY_REGIONS, // a group of copies that reaches either is one dispatch
     WTEX_LEAST_COMPUTE_COPY_BYTES,

@@ -44,6 +44,7 @@ typedef struct wtex_span {
 typedef union wtex_side {
     wtex_place place;
     wtex_span span;
+    wtex_resource *resource; // of either, since an image and a buffer both start with theirs
 } wtex_side;
 
 typedef struct wtex_op {
@@ -134,14 +135,6 @@ static inline bool wtex_op_is(const wtex_op *op, uint32_t flags) {
 
 static inline bool wtex_op_copies_to_image(const wtex_op *op) {
     return wtex_op_is(op, WTEX_IS_COPY) && wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE;
-}
-
-// The resource on one side, or NULL.
-static inline wtex_resource *wtex_side_resource(const wtex_side *side, wtex_operand operand) {
-    if (operand == WTEX_OPERAND_NONE)
-        return NULL;
-    return operand == WTEX_OPERAND_IMAGE ? &side->place.image->resource
-                                         : &side->span.buffer->resource;
 }
 
 // Whether an operation reads and writes the same image.

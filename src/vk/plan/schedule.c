@@ -109,7 +109,7 @@ static bool may_join(const wtex_group *group, const wtex_op *op, uint32_t level)
     const wtex_op *head = &group->head;
     wtex_operand from = wtex_op_kinds[op->kind].from;
     if (group->level != level || head->kind != op->kind || !wtex_op_is(op, WTEX_IS_COPY) ||
-        wtex_side_resource(&head->from, from) != wtex_side_resource(&op->from, from))
+        head->from.resource != op->from.resource)
         return false;
     // Within one image, the written subresources change their layout for the whole group.
     if (wtex_op_is_within(op) &&
@@ -196,7 +196,7 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
     uint32_t level = 0;
     WTEX_TRY(find_level(plan, op, &level));
     const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
-    wtex_use *target = &wtex_side_resource(&op->to, kind->to)->use;
+    wtex_use *target = &op->to.resource->use;
     if (target->group == WTEX_END || !may_join(&plan->groups.at[target->group], op, level)) {
         WTEX_TRY(add_group(plan, op, detail, level));
         target->group = (uint32_t)plan->groups.count - 1;

@@ -133,14 +133,17 @@ static inline wtex_status wtex_queue_reserve_writes(wtex_queue *queue, size_t co
                : wtex_no_memory();
 }
 
+// Whether there is room for one more write that has no detail.
+static inline bool wtex_queue_has_room(const wtex_queue *queue) {
+    return queue->writes.list.count + queue->promised_writes < queue->writes.list.capacity;
+}
+
 // Adds a write to the open batch. No host copy may be using its images.
-static inline void wtex_queue_write(wtex_queue *queue, const wtex_op *op,
-                                    const wtex_detail *detail) {
+WTEX_INLINE void wtex_queue_write(wtex_queue *queue, const wtex_op *op, const wtex_detail *detail) {
     WTEX_ASSERT_LOCKED(queue->lock);
-    const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
     wtex_ops_add(&queue->writes, op, detail);
-    wtex_resource_join_batch(wtex_side_resource(&op->from, kind->from), queue->timeline);
-    wtex_resource_join_batch(wtex_side_resource(&op->to, kind->to), queue->timeline);
+    wtex_resource_join_batch(op->from.resource, queue->timeline);
+    wtex_resource_join_batch(op->to.resource, queue->timeline);
     queue->write_bytes += op->bytes;
 }
 

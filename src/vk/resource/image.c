@@ -50,7 +50,6 @@ static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc 
         return NULL;
     context->counters.images++;
     image->resource.free = wtex_vk_image_free;
-    image->creator = wtex_thread_number();
     image->desc = *desc;
     image->format_info = &wtex_formats[desc->format];
     image->vk_format = format;

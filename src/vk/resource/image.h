@@ -46,8 +46,7 @@ typedef struct wtex_vk_image {
     bool host_copyable;
     bool was_attachment;                // in one of wtex's passes, however long ago
     bool host_busy;                     // a host copy is using it without the lock
-    bool contended;                     // a thread has had to wait for such a copy
-    uint64_t creator;                   // the number of the thread that made it
+    atomic_bool contended;              // a thread has had to wait for such a copy
     WTEX_ARRAY(wtex_cached_view) views; // they last as long as the image
     uint32_t layers;                    // 1 for a 3D image, whose mip is one subresource
     // As in WebGPU, a subresource is uninitialized until it is written or zeroed. Each layer has a

@@ -30,10 +30,6 @@ static wtex_pool *pool_of(wtex_staging *staging, wtex_role role) {
     return is_on_host(role) ? &staging->large : &staging->scratch;
 }
 
-static bool is_free(const wtex_staging_block *block) {
-    return !block->holds && wtex_resource_was_idle(&block->buffer.resource);
-}
-
 static void stop_cutting(wtex_staging *staging, const wtex_staging_block *block) {
     if (staging->current[block->role] == block)
         staging->current[block->role] = NULL;
@@ -41,30 +37,9 @@ static void stop_cutting(wtex_staging *staging, const wtex_staging_block *block)
 
 // ---- Cutting slices
 
-static uint64_t alignment_in(const wtex_staging *staging, const wtex_staging_block *block,
-                             uint64_t size) {
-    // 16 suits every texel block. Slices must not share an atom, which is flushed as one.
-    uint64_t alignment = size < 4 * WTEX_KIB ? 16 : 256;
-    return block->buffer.coherent ? alignment
-                                  : WTEX_MAX(alignment, staging->context->adapter.atom_size);
-}
-
-static inline bool cut_next(const wtex_staging *staging, wtex_staging_block *block, uint64_t size,
-                            wtex_slice *slice) {
-    if (is_free(block))
-        block->used = 0; // the start is likelier to be in the cache
-    uint64_t offset = wtex_align(block->used, alignment_in(staging, block, size));
-    if (offset + size > block->buffer.size)
-        return false;
-    block->used = offset + size;
-    block->holds++;
-    *slice = (wtex_slice){block, offset};
-    return true;
-}
-
 static bool cut_gap(const wtex_staging *staging, wtex_staging_block *block, uint64_t size,
                     wtex_slice *slice) {
-    uint64_t alignment = alignment_in(staging, block, size);
+    uint64_t alignment = wtex_slice_alignment(staging, block, size);
     VmaVirtualAllocationCreateInfo wanted = {wtex_align(size, alignment), alignment};
     *slice = (wtex_slice){block};
     if (vmaVirtualAllocate(block->gaps, &wanted, &slice->gap, &slice->offset) != VK_SUCCESS)
@@ -90,14 +65,14 @@ static wtex_staging_block *find_free(const wtex_pool *pool, uint64_t size) {
     for (wtex_staging_block *block = pool->blocks; block; block = block->next) {
         uint64_t bytes = block->buffer.size;
         if (bytes >= size && bytes <= largest && (!best || bytes < best->buffer.size) &&
-            is_free(block))
+            wtex_staging_block_is_free(block))
             best = block;
     }
     return best;
 }
 
-static WTEX_NOINLINE bool cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t size,
-                                        wtex_slice *slice) {
+bool wtex_staging_cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t size,
+                                wtex_slice *slice) {
     if (role == WTEX_ROLE_OPEN_READ && cut_any_gap(staging, size, slice))
         return true;
     const wtex_pool *pool = pool_of(staging, role);
@@ -113,13 +88,7 @@ static WTEX_NOINLINE bool cut_elsewhere(wtex_staging *staging, wtex_role role, u
             return cut_gap(staging, block, size, slice);
         staging->current[role] = block;
     }
-    return cut_next(staging, block, size, slice);
-}
-
-bool wtex_staging_cut(wtex_staging *staging, wtex_role role, uint64_t size, wtex_slice *slice) {
-    wtex_staging_block *block = staging->current[role];
-    return (block && cut_next(staging, block, size, slice)) ||
-           cut_elsewhere(staging, role, size, slice);
+    return wtex_staging_cut_next(staging, block, size, slice);
 }
 
 // ---- Giving memory back
@@ -146,7 +115,7 @@ static void discard(wtex_staging *staging, wtex_pool *pool, wtex_staging_block *
 static void shrink_to(wtex_staging *staging, wtex_pool *pool, uint64_t bytes,
                       uint64_t last_ticket) {
     for (wtex_staging_block **at = &pool->blocks; *at && pool->bytes > bytes;) {
-        if (is_free(*at) && (*at)->buffer.resource.last_use.value <= last_ticket)
+        if (wtex_staging_block_is_free(*at) && (*at)->buffer.resource.last_use.value <= last_ticket)
             discard(staging, pool, at);
         else
             at = &(*at)->next;
@@ -217,7 +186,7 @@ const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_rol
     for (const wtex_staging_block *block = pool_of(staging, role)->blocks; block;
          block = block->next) {
         uint64_t batch = block->buffer.resource.batch;
-        if (!block->holds && !is_free(block) && batch <= last_batch &&
+        if (!block->holds && !wtex_staging_block_is_free(block) && batch <= last_batch &&
             (!next || batch < next->buffer.resource.batch))
             next = block;
     }
@@ -229,7 +198,7 @@ const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_rol
 uint64_t wtex_staging_own_backlog(const wtex_staging *staging) {
     uint64_t me = wtex_thread_number(), bytes = 0;
     for (const wtex_staging_block *block = staging->small.blocks; block; block = block->next)
-        if (block->thread == me && !is_free(block))
+        if (block->thread == me && !wtex_staging_block_is_free(block))
             bytes += block->buffer.size;
     return bytes;
 }

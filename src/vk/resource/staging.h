@@ -59,8 +59,42 @@ typedef struct wtex_staging {
 
 void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_t cap);
 
+static inline bool wtex_staging_block_is_free(const wtex_staging_block *block) {
+    return !block->holds && wtex_resource_was_idle(&block->buffer.resource);
+}
+
+static inline uint64_t wtex_slice_alignment(const wtex_staging *staging,
+                                            const wtex_staging_block *block, uint64_t size) {
+    // 16 suits every texel block. Slices must not share an atom, which is flushed as one.
+    uint64_t alignment = size < 4 * WTEX_KIB ? 16 : 256;
+    return block->buffer.coherent ? alignment
+                                  : WTEX_MAX(alignment, staging->context->adapter.atom_size);
+}
+
+// The two halves of wtex_staging_cut: from where the last slice of a block ended, or from another.
+static inline bool wtex_staging_cut_next(const wtex_staging *staging, wtex_staging_block *block,
+                                         uint64_t size, wtex_slice *slice) {
+    if (wtex_staging_block_is_free(block))
+        block->used = 0; // the start is likelier to be in the cache
+    uint64_t offset = wtex_align(block->used, wtex_slice_alignment(staging, block, size));
+    if (offset + size > block->buffer.size)
+        return false;
+    block->used = offset + size;
+    block->holds++;
+    *slice = (wtex_slice){block, offset};
+    return true;
+}
+
+bool wtex_staging_cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t size,
+                                wtex_slice *slice);
+
 // Cuts a slice from the blocks that there are, and holds it. False if none has room.
-bool wtex_staging_cut(wtex_staging *staging, wtex_role role, uint64_t size, wtex_slice *slice);
+static inline bool wtex_staging_cut(wtex_staging *staging, wtex_role role, uint64_t size,
+                                    wtex_slice *slice) {
+    wtex_staging_block *block = staging->current[role];
+    return (block && wtex_staging_cut_next(staging, block, size, slice)) ||
+           wtex_staging_cut_elsewhere(staging, role, size, slice);
+}
 
 // Ends the hold. The block stays busy for as long as batched or submitted work uses it.
 static inline void wtex_slice_give_back(wtex_slice slice) {

@@ -1,12 +1,17 @@
 #include "vk/transfer/host_copy.h"
 #include "vk/transfer/upload.h"
 
-// One transfer, in parts that the workers share.
-typedef struct transfer {
+// The texels that a transfer reaches.
+typedef struct box {
     wtex_context *context;
-    wtex_transfers *transfers;
     const wtex_place *place;
     wtex_size size;
+} box;
+
+// One transfer, in parts that the workers share.
+typedef struct transfer {
+    box where;
+    wtex_transfers *transfers;
     const wtex_rows *rows;         // of a write
     const wtex_delivery *delivery; // of a read
     wtex_split split;
@@ -18,9 +23,13 @@ typedef struct transfer {
     atomic_bool failed;
 } transfer;
 
-static VkResult write_box(const transfer *job, const wtex_part *part, const wtex_place *place,
-                          wtex_size size, uint8_t *bounce) {
-    const wtex_rows *rows = job->rows;
+static bool is_brief(const transfer *job) {
+    return wtex_shape_bytes(job->split.shape) < WTEX_BRIEF_BYTES;
+}
+
+WTEX_INLINE VkResult write_box(const wtex_context *context, const wtex_rows *rows,
+                               const wtex_part *part, const wtex_place *place, wtex_size size,
+                               uint8_t *bounce) {
     const wtex_format_info *format = place->image->format_info;
     VkMemoryToImageCopyEXT region = {.sType = VK_STRUCTURE_TYPE_MEMORY_TO_IMAGE_COPY_EXT,
                                      .pHostPointer = bounce,
@@ -42,7 +51,7 @@ static VkResult write_box(const transfer *job, const wtex_part *part, const wtex
                                        .dstImageLayout = place->image->desc.resting,
                                        .regionCount = 1,
                                        .pRegions = &region};
-    return job->context->host_copy.write(job->context->device, &info);
+    return context->host_copy.write(context->device, &info);
 }
 
 static VkResult read_box(const transfer *job, const wtex_part *part, const wtex_place *place,
@@ -58,7 +67,7 @@ static VkResult read_box(const transfer *job, const wtex_part *part, const wtex_
                                        .srcImageLayout = place->image->desc.resting,
                                        .regionCount = 1,
                                        .pRegions = &region};
-    VkResult result = job->context->host_copy.read(job->context->device, &info);
+    VkResult result = job->where.context->host_copy.read(job->where.context->device, &info);
     if (bounce && result == VK_SUCCESS)
         wtex_deliver(job->delivery, bounce, offset, wtex_shape_bytes(part->shape));
     return result;
@@ -66,12 +75,21 @@ static VkResult read_box(const transfer *job, const wtex_part *part, const wtex_
 
 static void copy_part(void *argument, uint32_t index, uint32_t thread) {
     transfer *job = argument;
+    // Another thread is waiting for the image. A copy that has spoilt nothing gives way to it, and
+    // starts again through the queue.
+    if (job->where.place->image->contended && !job->fallback && !is_brief(job))
+        job->failed = true;
+    if (job->failed)
+        return;
     wtex_part part = wtex_split_part(&job->split, index);
-    wtex_place place = wtex_part_place(&part, *job->place);
-    wtex_size size = wtex_part_size(&part, &place, job->size.width);
+    wtex_place place = wtex_part_place(&part, *job->where.place);
+    wtex_size size = wtex_part_size(&part, &place, job->where.size.width);
     uint8_t *bounce =
         job->bounce.block ? wtex_slice_bytes(job->bounce) + thread * job->bounce_bytes : NULL;
-    if ((job->rows ? write_box : read_box)(job, &part, &place, size, bounce) != VK_SUCCESS)
+    VkResult result = job->rows
+                          ? write_box(job->where.context, job->rows, &part, &place, size, bounce)
+                          : read_box(job, &part, &place, size, bounce);
+    if (result != VK_SUCCESS)
         atomic_store(&job->failed, true);
 }
 
@@ -81,7 +99,8 @@ static void copy_all(transfer *job) {
     wtex_workers_run(workers, copy_part, job, job->split.count);
     // Left in the CPU's cache, these bytes could later land on what the device writes here.
     if (job->bounce.block)
-        (void)wtex_slice_flush(job->context, job->bounce, job->bounce_bytes * job->bounce_threads);
+        (void)wtex_slice_flush(job->where.context, job->bounce,
+                               job->bounce_bytes * job->bounce_threads);
     if (!job->fallback || !job->failed)
         return;
     const wtex_piece *piece = job->fallback->pieces, *end = piece + job->fallback->reserved;
@@ -90,34 +109,24 @@ static void copy_all(transfer *job) {
                                   wtex_slice_bytes(piece->slice));
 }
 
-static bool is_brief(const transfer *job) {
-    return wtex_shape_bytes(job->split.shape) < WTEX_BRIEF_BYTES;
-}
-
-static bool suits(const transfer *job) {
-    const uint64_t *profile = job->context->profile;
-    const wtex_vk_image *image = job->place->image;
-    if (profile[WTEX_HOST_COPY_OVERRUNS] && !wtex_place_covered(job->place, job->size))
-        return false;
-    // Whatever else wants the image must wait for a copy that runs without the lock. So one is made
-    // only where no other thread is likely to: by the thread that created the image.
-    return is_brief(job) || (!image->contended && (profile[WTEX_HOST_COPY_FORCED] ||
-                                                   image->creator == wtex_thread_number()));
+WTEX_INLINE bool suits(const box *where) {
+    return !where->context->profile[WTEX_HOST_COPY_OVERRUNS] ||
+           wtex_place_covered(where->place, where->size);
 }
 
 // How many of the subresources that the box touches are uninitialized.
-static uint32_t count_uninitialized(const transfer *job) {
-    const wtex_vk_image *image = job->place->image;
-    VkImageSubresourceLayers at = wtex_place_layers(job->place, job->size.depth);
+WTEX_INLINE uint32_t count_uninitialized(const box *where) {
+    const wtex_vk_image *image = where->place->image;
+    VkImageSubresourceLayers at = wtex_place_layers(where->place, where->size.depth);
     uint32_t count = 0;
     for (uint32_t i = 0; image->uninitialized_layers && i < at.layerCount; i++)
         count += image->uninitialized[at.baseArrayLayer + i] >> at.mipLevel & 1;
     return count;
 }
 
-static void mark_initialized(const transfer *job) {
-    wtex_vk_image *image = job->place->image;
-    VkImageSubresourceLayers at = wtex_place_layers(job->place, job->size.depth);
+WTEX_INLINE void mark_initialized(const box *where) {
+    wtex_vk_image *image = where->place->image;
+    VkImageSubresourceLayers at = wtex_place_layers(where->place, where->size.depth);
     for (uint32_t i = 0; image->uninitialized_layers && i < at.layerCount; i++) {
         uint32_t layer = at.baseArrayLayer + i;
         wtex_vk_image_set_uninitialized(image, layer,
@@ -125,18 +134,31 @@ static void mark_initialized(const transfer *job) {
     }
 }
 
-// Whether the copy can start now. Letting go of the lock may change the answer.
-static bool can_start(const transfer *job) {
-    const wtex_vk_image *image = job->place->image;
-    if (image->resource.exposed || image->host_busy || !wtex_resource_is_idle(&image->resource))
-        return false;
-    if (!job->rows)
-        return !count_uninitialized(job);
-    return !(image->was_attachment && job->context->profile[WTEX_HOST_WRITES_RACE]) &&
-           (!count_uninitialized(job) || wtex_place_covered(job->place, job->size));
+// Whether a copy can start now. Letting go of the lock may change the answers.
+WTEX_INLINE bool is_available(const wtex_vk_image *image) {
+    return !image->resource.exposed && !image->host_busy &&
+           (wtex_resource_was_idle(&image->resource) || wtex_resource_is_idle(&image->resource));
+}
+
+WTEX_INLINE bool can_write(const box *where) {
+    const wtex_vk_image *image = where->place->image;
+    return is_available(image) &&
+           !(image->was_attachment && where->context->profile[WTEX_HOST_WRITES_RACE]) &&
+           (!count_uninitialized(where) || wtex_place_covered(where->place, where->size));
+}
+
+static bool can_read(const box *where) {
+    return is_available(where->place->image) && !count_uninitialized(where);
+}
+
+// Once a thread has had to wait for an image, no copy of it lets go of the lock again.
+static bool is_welcome(const transfer *job) {
+    return suits(&job->where) && (is_brief(job) || !job->where.place->image->contended);
 }
 
 static bool lay_out(const wtex_context *context, wtex_vk_image *image) {
+    if (image->layout == image->desc.resting)
+        return true;
     VkHostImageLayoutTransitionInfoEXT info = {
         .sType = VK_STRUCTURE_TYPE_HOST_IMAGE_LAYOUT_TRANSITION_INFO_EXT,
         .image = image->handle,
@@ -158,83 +180,90 @@ static wtex_status take_bounce_unlocking(transfer *job) {
                                       job->bounce_bytes * job->bounce_threads, 0, &job->bounce);
 }
 
-// Says whether every part was copied.
+// The write cannot be taken back, so it is finished by steps that cannot fail. The flush is left to
+// the submit, which can be repeated.
+static void fall_back(const transfer *job) {
+    for (uint32_t i = 0; i < job->fallback->reserved; i++)
+        job->fallback->pieces[i].slice.block->buffer.unflushed = true;
+    (void)wtex_upload_commit(job->fallback); // its room was promised
+}
+
+// Says whether the transfer was made, in one way or the other.
 static bool copy_unlocking(transfer *job) {
-    wtex_lock *lock = job->transfers->queue->lock;
-    wtex_vk_image *image = job->place->image;
+    wtex_queue *queue = job->transfers->queue;
+    wtex_vk_image *image = job->where.place->image;
     if (is_brief(job)) {
         copy_all(job);
     } else {
+        uint32_t pieces = job->fallback ? job->fallback->reserved : 0;
+        queue->promised_writes += pieces;
         image->host_busy = true;
-        wtex_unlock(lock);
+        wtex_unlock(queue->lock);
         copy_all(job);
-        wtex_relock(lock);
+        wtex_relock(queue->lock);
         image->host_busy = false;
-        wtex_lock_announce(lock);
+        queue->promised_writes -= pieces;
+        wtex_lock_announce(queue->lock);
     }
-    if (!job->failed)
-        wtex_counter_add(&job->context->counters.host_copies, 1);
-    return !job->failed;
+    if (!job->failed) {
+        mark_initialized(&job->where);
+        wtex_counter_add(&job->where.context->counters.host_copies, 1);
+    } else if (job->fallback) {
+        fall_back(job);
+    }
+    wtex_uploads_go_on(job->transfers, image);
+    return !job->failed || job->fallback;
 }
 
 // ---- Writes
 
-// Whether Vulkan can step through the caller's rows: forwards, by whole blocks, and within 31 bits.
-static bool steppable(const wtex_rows *rows, const wtex_format_info *format) {
-    const uint64_t longest = (uint64_t)1 << 27;
-    uint64_t step = (uint64_t)rows->row_step;
-    return rows->data && step < longest && rows->layer_step < longest * 8 &&
-           !(step & (format->block_bytes - 1U));
-}
-
 // Whether a write that failed halfway would spoil texels that can be read.
-static bool has_contents(const transfer *job) {
-    return count_uninitialized(job) < wtex_place_layers(job->place, job->size.depth).layerCount;
+WTEX_INLINE bool has_contents(const box *where) {
+    return count_uninitialized(where) <
+           wtex_place_layers(where->place, where->size.depth).layerCount;
 }
 
-static bool write_unlocking(transfer *job, wtex_status *status) {
-    wtex_queue *queue = job->transfers->queue;
-    wtex_vk_image *image = job->place->image;
-    uint32_t pieces = job->fallback ? job->fallback->reserved : 0;
-    if (!can_start(job) || (!pieces && has_contents(job)) ||
-        (pieces && wtex_queue_reserve_writes(queue, pieces, 0) != WTEX_OK) ||
-        (image->layout != image->desc.resting && !lay_out(job->context, image)))
+bool wtex_host_write_briefly(wtex_context *context, const wtex_place *to, wtex_size size,
+                             const wtex_rows *rows, bool sure_to_redo) {
+    const box where = {context, to, size};
+    if (!suits(&where) || !can_write(&where) || (!sure_to_redo && has_contents(&where)) ||
+        !lay_out(context, to->image) ||
+        write_box(context, rows, &(wtex_part){rows->shape}, to, size, NULL) != VK_SUCCESS)
         return false;
-    queue->promised_writes += pieces;
-    bool copied = copy_unlocking(job);
-    queue->promised_writes -= pieces;
-    if (copied)
-        mark_initialized(job);
-    if (copied || !pieces)
-        return copied;
-    // The write cannot be taken back now, so it is finished by steps that cannot fail. The flush
-    // is left to the submit, which can be repeated.
-    for (uint32_t i = 0; i < pieces; i++)
-        job->fallback->pieces[i].slice.block->buffer.unflushed = true;
-    *status = wtex_upload_commit(job->fallback);
+    mark_initialized(&where);
+    wtex_counter_add(&context->counters.host_copies, 1);
     return true;
+}
+
+static bool write_unlocking(transfer *job) {
+    wtex_queue *queue = job->transfers->queue;
+    wtex_vk_image *image = job->where.place->image;
+    uint32_t pieces = job->fallback ? job->fallback->reserved : 0;
+    if (!can_write(&job->where) || (!pieces && has_contents(&job->where)) ||
+        (pieces && wtex_queue_reserve_writes(queue, pieces, 0) != WTEX_OK) ||
+        !lay_out(job->where.context, image))
+        return false;
+    return copy_unlocking(job);
 }
 
 bool wtex_host_write_unlocking(wtex_transfers *transfers, const wtex_place *to, wtex_size size,
                                const wtex_rows *rows, wtex_status *status) {
-    transfer job = {transfers->queue->context,
+    transfer job = {{transfers->queue->context, to, size},
                     transfers,
-                    to,
-                    size,
                     rows,
                     .split = wtex_split_by(rows->shape, WTEX_CHUNK)};
-    if (!suits(&job) || !can_start(&job))
+    if (!is_welcome(&job) || !can_write(&job.where))
         return false;
     wtex_upload fallback;
     *status = WTEX_OK;
-    if (has_contents(&job)) {
+    if (has_contents(&job.where)) {
         job.fallback = &fallback;
         *status =
             wtex_upload_reserve_box_unlocking(&fallback, transfers, to, size, rows->shape, false);
     }
-    if (*status == WTEX_OK && !steppable(rows, to->image->format_info))
+    if (*status == WTEX_OK && !wtex_host_can_step(rows, to->image))
         *status = take_bounce_unlocking(&job);
-    bool done = *status != WTEX_OK || write_unlocking(&job, status);
+    bool done = *status != WTEX_OK || write_unlocking(&job);
     if (job.bounce.block)
         wtex_slice_give_back(job.bounce);
     if (job.fallback)
@@ -247,13 +276,11 @@ bool wtex_host_write_unlocking(wtex_transfers *transfers, const wtex_place *to, 
 bool wtex_host_read_unlocking(wtex_transfers *transfers, const wtex_place *from, wtex_size size,
                               const wtex_delivery *delivery) {
     wtex_queue *queue = transfers->queue;
-    transfer job = {queue->context,
+    transfer job = {{queue->context, from, size},
                     transfers,
-                    from,
-                    size,
                     .delivery = delivery,
                     .split = wtex_split_by(wtex_shape_of(from, size), WTEX_CHUNK)};
-    if (!queue->context->profile[WTEX_HOST_COPY_READS] || !suits(&job))
+    if (!queue->context->profile[WTEX_HOST_COPY_READS] || !is_welcome(&job))
         return false;
     // Any read submits the batched writes. It must wait for the image's work anyway, and is then
     // one pass over the bytes instead of two.
@@ -261,7 +288,7 @@ bool wtex_host_read_unlocking(wtex_transfers *transfers, const wtex_place *from,
         wtex_queue_wait_unlocking(queue, from->image->resource.last_use, WTEX_FOREVER) ||
         (delivery->floats && take_bounce_unlocking(&job)))
         return false;
-    bool copied = can_start(&job) && copy_unlocking(&job);
+    bool copied = can_read(&job.where) && copy_unlocking(&job);
     if (job.bounce.block)
         wtex_slice_give_back(job.bounce);
     return copied;

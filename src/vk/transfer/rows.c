@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static void gather_plain(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
+static WTEX_NOINLINE void gather_plain(const wtex_rows *rows, uint64_t first, uint64_t count,
+                                       uint8_t *out) {
     size_t row_bytes = rows->shape.row_bytes;
     uint64_t layer = first ? first / rows->shape.rows : 0;
     for (uint64_t row = first - layer * rows->shape.rows; count; layer++, row = 0) {
@@ -21,7 +22,10 @@ static void gather_plain(const wtex_rows *rows, uint64_t first, uint64_t count, 
 }
 
 void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
-    if (rows->data)
+    const size_t row_bytes = rows->shape.row_bytes;
+    if (rows->data && rows->shape.layers == 1 && rows->row_step == (ptrdiff_t)row_bytes)
+        memcpy(out, rows->data + first * row_bytes, count * row_bytes);
+    else if (rows->data)
         gather_plain(rows, first, count, out);
     else
         rows->produce(rows->conversion, (uint32_t)first, (uint32_t)count, out);

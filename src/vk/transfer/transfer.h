@@ -12,7 +12,8 @@
 
 typedef struct wtex_transfers {
     wtex_queue *queue;
-    wtex_ops reads; // room for the operations of one read
+    wtex_ops reads;     // room for the operations of one read
+    wtex_ops held_back; // writes that must follow a host copy which is still running
     wtex_workers workers;
 } wtex_transfers;
 

@@ -112,6 +112,35 @@ wtex_status wtex_upload_commit(wtex_upload *upload) {
     return WTEX_OK;
 }
 
+wtex_status wtex_upload_hold_back(wtex_upload *upload) {
+    wtex_queue *queue = upload->transfers->queue;
+    wtex_ops *held_back = &upload->transfers->held_back;
+    WTEX_TRY(wtex_queue_reserve_writes(queue, upload->reserved, 0));
+    if (!wtex_ops_reserve(&queue->context->allocator, held_back, upload->reserved, 0))
+        return wtex_no_memory();
+    for (uint32_t i = 0; i < upload->reserved; i++)
+        wtex_ops_add(held_back, &upload->pieces[i].op, NULL);
+    queue->promised_writes += upload->reserved;
+    upload->reserved = 0; // their slices stay held
+    return WTEX_OK;
+}
+
+void wtex_uploads_go_on(wtex_transfers *transfers, const wtex_vk_image *image) {
+    wtex_ops *held_back = &transfers->held_back;
+    size_t count = held_back->list.count;
+    held_back->list.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        wtex_op op = held_back->list.at[i];
+        if (op.to.place.image != image) {
+            wtex_ops_add(held_back, &op, NULL);
+            continue;
+        }
+        transfers->queue->promised_writes--;
+        wtex_queue_write(transfers->queue, &op, NULL);
+        wtex_slice_give_back((wtex_slice){(wtex_staging_block *)op.from.span.buffer});
+    }
+}
+
 wtex_status wtex_upload_end(wtex_upload *upload, wtex_status status) {
     const wtex_queue *queue = upload->transfers->queue;
     for (uint32_t i = 0; i < upload->reserved; i++)

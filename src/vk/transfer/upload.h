@@ -51,6 +51,12 @@ wtex_status wtex_upload_fill_unlocking(wtex_upload *upload, const wtex_piece *pi
 // Adds the pieces to the open batch. No host copy may be using the target.
 wtex_status wtex_upload_commit(wtex_upload *upload);
 
+// In place of that, while a host copy is using the target of a box: keeps the pieces until that
+// copy ends and lets them go on. Only wtex can see such an image, so nothing can tell that they are
+// late.
+wtex_status wtex_upload_hold_back(wtex_upload *upload);
+void wtex_uploads_go_on(wtex_transfers *transfers, const wtex_vk_image *image);
+
 // Gives back what the write holds, committed or not, and returns `status`.
 wtex_status wtex_upload_end(wtex_upload *upload, wtex_status status);
 

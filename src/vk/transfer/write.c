@@ -5,6 +5,29 @@
 // A buffer has no rows for the workers to share, so it is given some.
 #define BUFFER_ROW (64 * WTEX_KIB)
 
+// Most writes are brief and find all that they need at hand, and a program may make thousands in a
+// frame. They keep the lock throughout, so they can do without the bookkeeping of a wtex_upload.
+WTEX_INLINE bool reserve_briefly(wtex_queue *queue, uint64_t bytes, wtex_slice *slice) {
+    wtex_staging *staging = &queue->resources->staging;
+    wtex_staging_block *block = staging->current[WTEX_ROLE_SMALL_WRITE];
+    return bytes < WTEX_BRIEF_BYTES && bytes <= staging->small_bytes && block &&
+           wtex_queue_has_room(queue) && wtex_staging_cut_next(staging, block, bytes, slice);
+}
+
+// Fills and commits such a write, which cannot fail.
+WTEX_INLINE wtex_status write_briefly(wtex_queue *queue, wtex_op op, wtex_slice slice,
+                                      const wtex_rows *rows) {
+    wtex_rows_gather(rows, 0, wtex_shape_rows(rows->shape), wtex_slice_bytes(slice));
+    // If the flush fails, it is left to the submit, which can be repeated.
+    if (wtex_slice_flush(queue->context, slice, op.bytes) != WTEX_OK)
+        slice.block->buffer.unflushed = true;
+    op.from.span =
+        (wtex_span){&slice.block->buffer, slice.offset, rows->shape.row_bytes, rows->shape.rows};
+    wtex_queue_write(queue, &op, NULL);
+    wtex_slice_give_back(slice);
+    return WTEX_OK;
+}
+
 // Bands add a copy within the device, which must be much faster than the bus to be worth it.
 static bool lands_fast(const wtex_queue *queue, const wtex_vk_image *image) {
     return !queue->context->profile[WTEX_SLOW_COPY_COMMANDS] || (image && image->raw);
@@ -23,27 +46,44 @@ static wtex_status stage_rows_unlocking(wtex_upload *upload, wtex_transfers *tra
     uint64_t first = 0;
     for (uint32_t i = 0; i < upload->reserved; first += upload->pieces[i++].row_count)
         WTEX_TRY(wtex_upload_fill_unlocking(upload, &upload->pieces[i], rows, first));
-    if (image->host_busy)
-        wtex_queue_await_host_copy_unlocking(queue, image);
-    return wtex_upload_commit(upload);
+    return image->host_busy ? wtex_upload_hold_back(upload) : wtex_upload_commit(upload);
 }
 
-static wtex_status queue_rows_unlocking(wtex_transfers *transfers, const wtex_place *to,
-                                        wtex_size size, const wtex_rows *rows) {
-    wtex_upload upload;
-    return wtex_upload_end(&upload, stage_rows_unlocking(&upload, transfers, to, size, rows));
-}
-
-wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_place *to,
-                                      wtex_size size, const wtex_rows *rows) {
+static WTEX_NOINLINE wtex_status write_rows_unlocking(wtex_transfers *transfers,
+                                                      const wtex_place *to, wtex_size size,
+                                                      const wtex_rows *rows) {
     wtex_resource *target = &to->image->resource;
     wtex_resource_pin(target);
     wtex_status status = WTEX_OK;
     if (!wtex_may_host_copy(to->image) ||
-        !wtex_host_write_unlocking(transfers, to, size, rows, &status))
-        status = queue_rows_unlocking(transfers, to, size, rows);
+        !wtex_host_write_unlocking(transfers, to, size, rows, &status)) {
+        wtex_upload upload;
+        status = wtex_upload_end(&upload, stage_rows_unlocking(&upload, transfers, to, size, rows));
+    }
     wtex_resource_unpin(&transfers->queue->resources->lifetimes, target);
     return status;
+}
+
+wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_place *to,
+                                      wtex_size size, const wtex_rows *rows) {
+    wtex_queue *queue = transfers->queue;
+    const wtex_vk_image *image = to->image;
+    wtex_op op = {WTEX_OP_BUFFER_TO_IMAGE, size, .to.place = *to,
+                  .bytes = wtex_shape_bytes(rows->shape)};
+    bool batched = wtex_resource_is_batched(&image->resource);
+    bool on_host = !batched && wtex_may_host_copy(image);
+    if (op.bytes >= WTEX_BRIEF_BYTES || (on_host && !wtex_host_can_step(rows, image)) ||
+        wtex_scatter_is_missing(queue->context, &op, batched) || image->host_busy)
+        return write_rows_unlocking(transfers, to, size, rows);
+    wtex_slice slice;
+    bool reserved = reserve_briefly(queue, op.bytes, &slice);
+    if (on_host && wtex_host_write_briefly(queue->context, to, size, rows, reserved)) {
+        if (reserved)
+            wtex_slice_give_back(slice);
+        return WTEX_OK;
+    }
+    return reserved ? write_briefly(queue, op, slice, rows)
+                    : write_rows_unlocking(transfers, to, size, rows);
 }
 
 static wtex_status stage_bytes_unlocking(wtex_upload *upload, wtex_transfers *transfers,
@@ -69,9 +109,20 @@ static wtex_status stage_bytes_unlocking(wtex_upload *upload, wtex_transfers *tr
     return buffer->host_owned ? WTEX_AGAIN : wtex_upload_commit(upload);
 }
 
-wtex_status wtex_write_bytes_unlocking(wtex_transfers *transfers, wtex_vk_buffer *buffer,
-                                       uint64_t offset, const void *data, uint64_t size) {
+static WTEX_NOINLINE wtex_status write_bytes_unlocking(wtex_transfers *transfers,
+                                                       wtex_vk_buffer *buffer, uint64_t offset,
+                                                       const void *data, uint64_t size) {
     wtex_upload upload;
     return wtex_upload_end(&upload,
                            stage_bytes_unlocking(&upload, transfers, buffer, offset, data, size));
+}
+
+wtex_status wtex_write_bytes_unlocking(wtex_transfers *transfers, wtex_vk_buffer *buffer,
+                                       uint64_t offset, const void *data, uint64_t size) {
+    wtex_op op = {WTEX_OP_BUFFER_TO_BUFFER, .to.span = {buffer, offset}, .bytes = size};
+    wtex_slice slice;
+    if (!reserve_briefly(transfers->queue, op.bytes, &slice))
+        return write_bytes_unlocking(transfers, buffer, offset, data, size);
+    return write_briefly(transfers->queue, op, slice,
+                         &(wtex_rows){{(uint32_t)size, 1, 1}, data, (ptrdiff_t)size});
 }
