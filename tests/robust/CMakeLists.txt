@@ -2,7 +2,7 @@
 wtex_add_tests(robust SOURCES ../interop/app.c LIBRARIES wtex::wtex)
 set_tests_properties(robust PROPERTIES LABELS robust)
 
-foreach(suite threads stalls)
+foreach(suite threads stalls parked)
     add_test(NAME robust_${suite} COMMAND test_robust)
     set_tests_properties(robust_${suite} PROPERTIES LABELS threads ENVIRONMENT CK_RUN_SUITE=${suite})
 endforeach()

@@ -53,3 +53,84 @@ TEST(a_buffer_that_is_destroyed_while_mapped_for_writing_is_flushed) {
     wtex_buffer_destroy(buffer);
     CHECK_EQ(flushes, 1);
 }
+
+// lavapipe's host write flushes its queue from the wrong thread if the image has been an attachment.
+TEST(on_lavapipe_a_former_attachment_is_written_through_the_queue) {
+    wtex_device *device = non_coherent_device();
+    wtex_texture *never_drawn = host_written(device), *drawn = host_written(device);
+    if (wtex_device_adapter(device).vendor_id != VK_VENDOR_ID_MESA)
+        test_skip("the driver is not lavapipe");
+    wtex_encoder *encoder = test_encoder(device);
+    EXPECT_OK(wtex_clear_attachment(encoder, &(wtex_attachment){drawn}, NULL));
+    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    EXPECT_OK(wtex_wait_idle(device));
+    const uint64_t before = wtex_device_stats(device).host_copies;
+    const uint8_t *texel = test_random_bytes(4);
+    EXPECT_OK(write_box(device, AT(drawn), (wtex_extent){1, 1}, texel));
+    CHECK_EQ(wtex_device_stats(device).host_copies, before);
+    EXPECT_OK(write_box(device, AT(never_drawn), (wtex_extent){1, 1}, texel));
+    CHECK_EQ(wtex_device_stats(device).host_copies, before + 1);
+}
+
+// From the `failing_copy`th host copy on, which has written its texels, every step fails.
+static int copies, failing_copy;
+
+static bool is_failing(void) {
+    return failing_copy && copies >= failing_copy;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL fail_copy(VkDevice device,
+                                                const VkCopyMemoryToImageInfoEXT *info) {
+    VkResult result = TEST_NEXT(vkCopyMemoryToImageEXT)(device, info);
+    copies++;
+    return is_failing() ? VK_ERROR_OUT_OF_HOST_MEMORY : result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL fail_memory(VkDevice device, const VkMemoryAllocateInfo *info,
+                                                  const VkAllocationCallbacks *callbacks,
+                                                  VkDeviceMemory *memory) {
+    return is_failing() ? VK_ERROR_OUT_OF_HOST_MEMORY
+                        : TEST_NEXT(vkAllocateMemory)(device, info, callbacks, memory);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL fail_flush(VkDevice device, uint32_t count,
+                                                 const VkMappedMemoryRange *ranges) {
+    return is_failing() ? VK_ERROR_OUT_OF_HOST_MEMORY
+                        : TEST_NEXT(vkFlushMappedMemoryRanges)(device, count, ranges);
+}
+
+TEST_LOOP(a_host_write_that_fails_halfway_is_whole_or_undone, 4) {
+    const bool large = _i % 2, has_contents = _i / 2;
+    TEST_INTERCEPT(vkCopyMemoryToImageEXT, fail_copy);
+    TEST_INTERCEPT(vkAllocateMemory, fail_memory);
+    TEST_INTERCEPT(vkFlushMappedMemoryRanges, fail_flush);
+    failing_copy = 0;
+    counted_heap *heap = test_alloc(sizeof *heap);
+    heap->refuses = is_failing;
+    test_setup setup = setup_for(HOST_COPY);
+    setup.hardware |= TEST_NON_COHERENT;
+    setup.desc.allocator = allocator_of(heap);
+    setup.desc.tuning.worker_threads = WTEX_ZERO;
+    wtex_device *device = test_private_device(&setup);
+    host_written(device);
+    const wtex_extent size = {large ? 512 : 8, large ? 512 : 8};
+    const size_t bytes = (size_t)size.width * size.height * 4;
+    wtex_texture *texture = test_texture(device, RGBA8(size));
+    uint8_t *old = has_contents ? test_random_bytes(bytes) : test_alloc(bytes);
+    if (has_contents)
+        EXPECT_OK(write_box(device, AT(texture), size, old));
+    wtex_device_trim(device);
+
+    const uint8_t *fresh = test_random_bytes(bytes);
+    failing_copy = copies + (large ? 3 : 1);
+    wtex_status status = write_box(device, AT(texture), size, fresh);
+    CHECK(is_failing());
+    failing_copy = 0;
+    if (has_contents)
+        EXPECT_OK(status);
+    else
+        EXPECT_ERROR(status, WTEX_OUT_OF_MEMORY);
+    uint8_t *got = test_alloc(bytes);
+    EXPECT_OK(wtex_texture_read(texture, got, bytes));
+    CHECK_BYTES(got, has_contents ? fresh : old, bytes);
+}

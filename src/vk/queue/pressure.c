@@ -22,6 +22,10 @@ static const wtex_staging_block *block_to_wait_for(wtex_queue *queue, wtex_role 
         (queue->stalled_at == queue->timeline->completed &&
          staged_bytes(staging) < queue->stalled_bytes))
         return NULL;
+    if (queue->frame_value > queue->timeline->completed &&
+        queue->frame_thread != wtex_thread_number() &&
+        wtex_staging_can_stretch(staging, role, size))
+        return NULL;
     // A thread that floods the queue with small writes is a loader too. Any other passes the cap.
     if (role == WTEX_ROLE_SMALL_WRITE && wtex_staging_own_backlog(staging) < staging->cap / 2)
         return NULL;

@@ -44,6 +44,8 @@ typedef struct wtex_queue {
     uint32_t sharing_calls;  // that are allocating from VMA's shared blocks
     uint32_t sweeping_calls; // that are freeing garbage
 
+    // The last submit that had more than writes, such as a frame, and the thread that made it.
+    uint64_t frame_value, frame_thread;
     // While the timeline stays at `stalled_at`, staging may grow to `stalled_bytes` with no wait.
     uint64_t stalled_at, stalled_bytes;
 } wtex_queue;

@@ -123,13 +123,18 @@ static wtex_status try_submit_unlocking(wtex_queue *queue, const wtex_ops *ops,
     wtex_timeline *timeline = queue->timeline;
     wtex_resources *resources = queue->resources;
     queue->writes.next = ops;
+    bool owed = queue->owed_batch > timeline->submitted_batch;
     if (has_work(&queue->writes))
         WTEX_TRY(submit_work_unlocking(queue, raw));
-    else if (raw || queue->owed_batch > timeline->submitted_batch ||
+    else if (raw || owed ||
              resources->lifetimes.unsubmitted.first)
         WTEX_TRY(hand_over_unlocking(queue, NULL, raw));
     else // an empty batch needs no submit
         timeline->submitted_batch = timeline->open_batch++;
+    if (ops || raw || owed) {
+        queue->frame_value = timeline->submitted;
+        queue->frame_thread = wtex_thread_number();
+    }
     wtex_lifetimes_advance(&resources->lifetimes);
     wtex_staging_shrink(&resources->staging);
     wtex_spares_shrink(&resources->spares, WTEX_KEEP_TICKETS);

@@ -1,6 +1,9 @@
 #include "vk/resource/staging.h"
 
 #define DEFAULT_CAP (64 * WTEX_MIB)
+// A write behind a frame takes as long as that frame, so a loader needs more in flight to keep its
+// pace. The default cap stretches to this. One that the application chose does not.
+#define STRETCHED_CAP (256 * WTEX_MIB)
 #define LEAST_CAP (256 * WTEX_KIB)
 #define LARGEST_BLOCK (4 * WTEX_MIB)
 #define LARGEST_SMALL_WRITE (256 * WTEX_KIB)
@@ -8,6 +11,7 @@
 #define SMALL_BLOCKS 2U
 
 void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_t cap) {
+    uint64_t stretched_cap = cap ? 0 : STRETCHED_CAP;
     cap = cap ? WTEX_MAX(cap, LEAST_CAP) : DEFAULT_CAP;
     uint64_t small_block = WTEX_MIN(cap / 8 & ~(4 * WTEX_KIB - 1), LARGEST_BLOCK);
     uint64_t large_block = WTEX_MIN(SMALL_BLOCKS * small_block, LARGEST_BLOCK);
@@ -17,6 +21,7 @@ void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_
                               .large.block_bytes = large_block,
                               .scratch.block_bytes = large_block,
                               .cap = cap,
+ .stretched_cap = stretched_cap,
                               .small_bytes = WTEX_MIN(small_block / 4, LARGEST_SMALL_WRITE)};
 }
 
@@ -178,6 +183,12 @@ bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size
                            SMALL_BLOCKS * staging->small.block_bytes),
                   UINT64_MAX);
     return pool->bytes + more <= share_of(staging, pool);
+}
+
+bool wtex_staging_can_stretch(wtex_staging *staging, wtex_role role, uint64_t size) {
+    const wtex_pool *pool = pool_of(staging, role);
+    return pool->bytes + pool->ordered_bytes + block_bytes_for(pool, size) <=
+           staging->stretched_cap;
 }
 
 const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,

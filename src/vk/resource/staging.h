@@ -53,6 +53,7 @@ typedef struct wtex_staging {
     wtex_pool small, large, scratch;
     wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
     uint64_t cap;         // for the two pools of staging together, and again for scratch
+    uint64_t stretched_cap; // for each pool, beside another thread's frames; or 0
     uint64_t small_bytes; // the largest write that counts as small
     bool closed;
 } wtex_staging;
@@ -116,6 +117,9 @@ static inline wtex_status wtex_slice_flush(wtex_context *context, wtex_slice sli
 // Discards free blocks until one for a slice of `size` would fit under the cap. False if it still
 // would not.
 bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size);
+
+// Whether that block would fit under the stretched cap.
+bool wtex_staging_can_stretch(wtex_staging *staging, wtex_role role, uint64_t size);
 
 // The role's busy block that will come free first, of those that no batch after `last_batch` uses.
 // NULL if there is none. A block that is held never counts, since its holder may be the caller.
