@@ -8,7 +8,8 @@ static void ignore_error(void *user, const wtex_error *error) {
 static wtex_buffer *mapped_buffer(uint64_t size) {
     test_setup setup = test_default_setup();
     setup.desc.on_error = ignore_error;
-    wtex_buffer *buffer = test_buffer(test_private_device(&setup), size, WTEX_BUFFER_USAGE_MAP_READ);
+    wtex_buffer *buffer =
+        test_buffer(test_private_device(&setup), size, WTEX_BUFFER_USAGE_MAP_READ);
     EXPECT_OK(wtex_buffer_map(buffer, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE));
     return buffer;
 }

@@ -54,7 +54,8 @@ TEST(a_buffer_that_is_destroyed_while_mapped_for_writing_is_flushed) {
     CHECK_EQ(flushes, 1);
 }
 
-// lavapipe's host write flushes its queue from the wrong thread if the image has been an attachment.
+// lavapipe's host write flushes its queue from the wrong thread if the image has been an
+// attachment.
 TEST(on_lavapipe_a_former_attachment_is_written_through_the_queue) {
     wtex_device *device = non_coherent_device();
     wtex_texture *never_drawn = host_written(device), *drawn = host_written(device);

@@ -1,4 +1,5 @@
-// Parks one thread inside its slow steps, so that a case can see what other threads can do meanwhile.
+// Parks one thread inside its slow steps, so that a case can see what other threads can do
+// meanwhile.
 #ifndef WTEX_TESTS_ROBUST_PARK_H
 #define WTEX_TESTS_ROBUST_PARK_H
 

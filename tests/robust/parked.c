@@ -164,8 +164,8 @@ TEST(a_small_write_does_not_wait_for_a_host_copy_of_its_texture) {
     if (!parked_next())
         test_skip("the driver has no host image copy");
     const uint32_t last = 0x12345678;
-    EXPECT_OK(write_box(device, AT(work->texture, 0, {SIDE - 1, SIDE - 1}), (wtex_extent){1, 1},
-                        &last));
+    EXPECT_OK(
+        write_box(device, AT(work->texture, 0, {SIDE - 1, SIDE - 1}), (wtex_extent){1, 1}, &last));
     EXPECT_OK(wtex_wait_idle(device));
     parked_finish(loader);
     EXPECT_OK(wtex_texture_read(work->texture, work->out, BYTES));

@@ -58,8 +58,8 @@ void render_getters(renderer *r) {
 }
 
 static wtex_view *layer_view(wtex_texture *texture, uint32_t layer) {
-    return test_view(texture, &(wtex_view_desc){.dimension = WTEX_VIEW_DIMENSION_2D,
-                                                .base_array_layer = layer});
+    return test_view(
+        texture, &(wtex_view_desc){.dimension = WTEX_VIEW_DIMENSION_2D, .base_array_layer = layer});
 }
 
 static void encode(renderer *r, wtex_encoder *encoder) {
@@ -80,9 +80,9 @@ void render_without_submits(renderer *r) {
     EXPECT_OK(write_box(r->device, AT(r->atlas), (wtex_extent){1, 1}, &r->number));
     EXPECT_OK(wtex_write_buffer(r->device, r->uniforms, 0, texels, 64));
     const wtex_pixels pixels = {texels, sizeof texels, 2, 2, .channels = WTEX_CHANNELS_BGRA};
-    EXPECT_OK(wtex_copy_external_image_to_texture(
-        r->device, &(wtex_external_source){&pixels},
-        &(wtex_external_dest){r->atlas, .origin = {4, 4}}, (wtex_extent){2, 2}));
+    EXPECT_OK(wtex_copy_external_image_to_texture(r->device, &(wtex_external_source){&pixels},
+                                                  &(wtex_external_dest){r->atlas, .origin = {4, 4}},
+                                                  (wtex_extent){2, 2}));
 
     VkImageView view;
     EXPECT_OK(wtex_view_vk_view(layer_view(r->target, 1), &view));

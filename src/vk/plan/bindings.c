@@ -27,10 +27,12 @@ wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_bindi
         key.range = wtex_place_range(place, 1);
     bindings->images[binding].imageLayout =
         wtex_op_layout(op, sink ? &op->to : &op->from, raw || wtex_dispatch_stores(op));
-    return wtex_vk_image_view(plan->context, image, &key, &bindings->images[binding].imageView);
+    return wtex_plan_view(plan, image, &key, &bindings->images[binding].imageView);
 }
 
 wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings) {
+    if (plan->missing_views.count)
+        return WTEX_OK;
     WTEX_TRY(wtex_command_pool_next_set(plan->context, plan->pool,
                                         plan->resources->pipelines.set_layout, &group->set));
     VkWriteDescriptorSet writes[WTEX_BINDING_COUNT];

@@ -15,8 +15,6 @@ static void free_pass(wtex_context *context, wtex_resource *resource) {
     wtex_pass *pass = (wtex_pass *)resource;
     context->vk.vkDestroyFramebuffer(context->device, pass->framebuffer, NULL);
     context->vk.vkDestroyRenderPass(context->device, pass->render_pass, NULL);
-    for (size_t i = 0; i < WTEX_LENGTH(pass->views); i++)
-        context->vk.vkDestroyImageView(context->device, pass->views[i], NULL);
     wtex_free(&context->allocator, pass);
 }
 
@@ -25,12 +23,12 @@ static VkAttachmentLoadOp load_op(const wtex_op *op, const wtex_place *place, ui
                                                                  : VK_ATTACHMENT_LOAD_OP_LOAD;
 }
 
-static wtex_status attach(wtex_context *context, const wtex_group *group, const wtex_place *place,
+static wtex_status attach(wtex_plan *plan, const wtex_group *group, const wtex_place *place,
                           VkAttachmentDescription *attachment, VkImageView *view) {
     const wtex_op *op = &group->head;
     wtex_vk_image *image = place->image;
     image->was_attachment = true;
-    VkFormat format = wtex_vk_image_view_format(context, image, group->detail->pass.format);
+    VkFormat format = wtex_vk_image_view_format(plan->context, image, group->detail->pass.format);
     VkImageLayout layout =
         wtex_op_layout(op, op->kind == WTEX_OP_CLEAR ? &op->to : &op->from, false);
     *attachment =
@@ -46,7 +44,7 @@ static wtex_status attach(wtex_context *context, const wtex_group *group, const 
                          .format = format,
                          .usage = wtex_vk_usage(WTEX_USAGE_RENDER_ATTACHMENT, image->format_info),
                          .range = {image->aspects, place->mip, 1, place->z, 1}};
-    return wtex_create_view(context, image->handle, &key, view);
+    return wtex_plan_view(plan, image, &key, view);
 }
 
 // A spare image as the pass's last attachment, which it leaves in layout `after`.
@@ -118,13 +116,15 @@ wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group) {
     group->alone |= context->profile[WTEX_PASSES_APART] != 0;
     bool resolves = op->kind != WTEX_OP_CLEAR;
     VkAttachmentDescription attachments[2];
-    WTEX_TRY(attach(context, group, resolves ? &op->from.place : &op->to.place, &attachments[0],
+    WTEX_TRY(attach(plan, group, resolves ? &op->from.place : &op->to.place, &attachments[0],
                     &pass->views[0]));
     if (op->kind == WTEX_OP_RESOLVE)
-        WTEX_TRY(attach(context, group, &op->to.place, &attachments[1], &pass->views[1]));
+        WTEX_TRY(attach(plan, group, &op->to.place, &attachments[1], &pass->views[1]));
     else if (resolves)
         WTEX_TRY(attach_spare(plan, pass, attachments[0].format,
                               VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, &attachments[1]));
+    if (plan->missing_views.count)
+        return WTEX_OK;
     return build(context, pass, attachments, resolves ? 2 : 1, attachments[0].initialLayout,
                  op->to.place.image->aspects == WTEX_PLANE_COLOR);
 }

@@ -4,9 +4,10 @@
 //             hazard within them, and within a level into groups that are one command each
 //   prepare   picks each group's path (path_*.c) and gathers all that it needs
 //   record    writes one barrier, and then the groups' commands, for each level
-// Planning runs with the device's lock, so it never compiles, allocates device memory or waits. If
-// it lacks something, it names that need and returns WTEX_AGAIN, and its caller plans again after
-// supplying it. A plan changes what is known of resources only if it is committed.
+// Planning runs with the device's lock, so it never compiles, allocates device memory, creates a
+// view or waits. If it lacks something, it names that need and returns WTEX_AGAIN, and its caller
+// plans again after supplying it. A plan changes what is known of resources only if it is
+// committed.
 #ifndef WTEX_VK_PLAN_PLAN_H
 #define WTEX_VK_PLAN_PLAN_H
 
@@ -19,16 +20,25 @@ wtex_plan *wtex_plan_create(wtex_resources *resources);
 void wtex_plan_trim(wtex_plan *plan);
 void wtex_plan_free(wtex_plan *plan);
 
+// A view that has yet to be created.
+typedef struct wtex_missing_view {
+    wtex_vk_image *image;
+    wtex_cached_view *view;
+} wtex_missing_view;
+typedef WTEX_ARRAY(wtex_missing_view) wtex_missing_views;
+
 // What a plan lacked.
 typedef struct wtex_need {
     enum {
         WTEX_NEED_BLOCK,     // for a slice of this `role` and `size`
         WTEX_NEED_SPARE,     // as `spare` says
+        WTEX_NEED_VIEWS,     // all of `views`, whose memory is then the caller's to free
         WTEX_NEED_HOST_COPY, // of `image`, on another thread, to end
     } kind;
     wtex_role role;
     uint64_t size;
     wtex_spare_order spare;
+    wtex_missing_views views;
     wtex_vk_image *image;
 } wtex_need;
 

@@ -36,6 +36,11 @@ wtex_status wtex_prepare(wtex_plan *plan) {
     for (size_t i = 0; i < plan->groups.count; i++)
         if (wtex_op_is(&plan->groups.at[i].head, WTEX_IS_DISPATCH))
             WTEX_TRY(wtex_prepare_dispatch(plan, &plan->groups.at[i]));
+    if (plan->missing_views.count) {
+        plan->need = (wtex_need){WTEX_NEED_VIEWS, .views = plan->missing_views};
+        plan->missing_views = (wtex_missing_views){0};
+        return WTEX_AGAIN;
+    }
     if (!WTEX_RESERVE(plan->allocator, plan->regions, regions) ||
         !WTEX_RESERVE(plan->allocator, plan->transitions, plan->images.count))
         return wtex_no_memory();

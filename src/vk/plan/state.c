@@ -43,3 +43,18 @@ wtex_status wtex_plan_slice(wtex_plan *plan, wtex_role role, uint64_t size, wtex
     plan->slices.at[plan->slices.count++] = *slice;
     return wtex_plan_meet_buffer(plan, &slice->block->buffer);
 }
+
+wtex_status wtex_plan_view(wtex_plan *plan, wtex_vk_image *image, const wtex_view_key *key,
+                           VkImageView *view) {
+    wtex_cached_view *cached = wtex_vk_image_view(plan->context, image, key);
+    if (!cached)
+        return wtex_no_memory();
+    *view = cached->handle;
+    if (cached->handle || cached->wanted_by == plan->number)
+        return WTEX_OK;
+    if (!WTEX_RESERVE(plan->allocator, plan->missing_views, 1))
+        return wtex_no_memory();
+    cached->wanted_by = plan->number;
+    plan->missing_views.at[plan->missing_views.count++] = (wtex_missing_view){image, cached};
+    return WTEX_OK;
+}

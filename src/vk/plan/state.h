@@ -70,6 +70,7 @@ struct wtex_plan {
     WTEX_ARRAY(wtex_member) members;
     WTEX_ARRAY(wtex_undo) undo;
     WTEX_ARRAY(wtex_slice) slices;
+    wtex_missing_views missing_views;
     wtex_overlap overlap;
     // A detour is scratch memory between two commands of one operation. One serves them all.
     uint64_t detour_bytes;
@@ -103,6 +104,11 @@ wtex_status wtex_plan_meet_buffer(wtex_plan *plan, wtex_vk_buffer *buffer);
 
 // Takes a slice that lasts as long as the plan's work.
 wtex_status wtex_plan_slice(wtex_plan *plan, wtex_role role, uint64_t size, wtex_slice *slice);
+
+// Gives a view of an image. If that has yet to be created it is null, and joins `missing_views`.
+// Preparing goes on, so that one more plan is enough however many there are.
+wtex_status wtex_plan_view(wtex_plan *plan, wtex_vk_image *image, const wtex_view_key *key,
+                           VkImageView *view);
 
 // ---- schedule.c
 

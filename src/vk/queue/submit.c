@@ -126,8 +126,7 @@ static wtex_status try_submit_unlocking(wtex_queue *queue, const wtex_ops *ops,
     bool owed = queue->owed_batch > timeline->submitted_batch;
     if (has_work(&queue->writes))
         WTEX_TRY(submit_work_unlocking(queue, raw));
-    else if (raw || owed ||
-             resources->lifetimes.unsubmitted.first)
+    else if (raw || owed || resources->lifetimes.unsubmitted.first)
         WTEX_TRY(hand_over_unlocking(queue, NULL, raw));
     else // an empty batch needs no submit
         timeline->submitted_batch = timeline->open_batch++;

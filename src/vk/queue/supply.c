@@ -1,5 +1,5 @@
-// The slow steps that make things: allocating device memory, and compiling. The thread that needs a
-// thing makes it, without the lock.
+// The slow steps that make things: allocating device memory, creating views, and compiling. The
+// thread that needs a thing makes it, without the lock.
 #include "vk/queue/queue.h"
 
 static VkResult allocate_once_unlocking(wtex_queue *queue, const wtex_allocation *allocation,
@@ -44,6 +44,37 @@ wtex_status wtex_queue_add_block_unlocking(wtex_queue *queue, wtex_role role, ui
     return status;
 }
 
+// Most drivers create a view at once, but lavapipe first waits for the submit that it is running.
+static wtex_status create_view_unlocking(wtex_queue *queue, wtex_missing_view missing) {
+    wtex_context *context = queue->context;
+    VkImageView made;
+    wtex_unlock(queue->lock);
+    wtex_status status =
+        wtex_create_view(context, missing.image->handle, &missing.view->key, &made);
+    wtex_relock(queue->lock);
+    if (!missing.view->handle) {
+        missing.view->handle = made;
+    } else { // another thread was quicker
+        wtex_unlock(queue->lock);
+        context->vk.vkDestroyImageView(context->device, made, NULL);
+        wtex_relock(queue->lock);
+    }
+    return status;
+}
+
+static wtex_status create_views_unlocking(wtex_queue *queue, wtex_missing_views missing) {
+    for (size_t i = 0; i < missing.count; i++)
+        wtex_resource_pin(&missing.at[i].image->resource);
+    wtex_status status = WTEX_OK;
+    for (size_t i = 0; i < missing.count; i++) {
+        if (status == WTEX_OK && !missing.at[i].view->handle)
+            status = create_view_unlocking(queue, missing.at[i]);
+        wtex_resource_unpin(&queue->resources->lifetimes, &missing.at[i].image->resource);
+    }
+    wtex_free(&queue->context->allocator, missing.at);
+    return status;
+}
+
 wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
     if (need.kind == WTEX_NEED_BLOCK) {
         VkResult result;
@@ -52,6 +83,8 @@ wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
         wtex_allocation allocation = {"creating a spare image", wtex_spare_allocate, &need.spare};
         WTEX_TRY(wtex_queue_allocate_unlocking(queue, &allocation));
         wtex_spares_receive(&queue->resources->spares, need.spare.spare);
+    } else if (need.kind == WTEX_NEED_VIEWS) {
+        WTEX_TRY(create_views_unlocking(queue, need.views));
     } else {
         wtex_resource_pin(&need.image->resource);
         wtex_queue_await_host_copy_unlocking(queue, need.image);

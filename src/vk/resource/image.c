@@ -32,12 +32,18 @@ VkImageLayout wtex_default_layout(wtex_usage usage, const wtex_format_info *form
 
 void wtex_vk_image_free(wtex_context *context, wtex_resource *resource) {
     wtex_vk_image *image = (wtex_vk_image *)resource;
-    for (size_t i = 0; i < image->views.count; i++)
-        context->vk.vkDestroyImageView(context->device, image->views.at[i].handle, NULL);
+    for (uint32_t z = 0; image->views && z < image->desc.size.depth; z++) {
+        while (image->views[z]) {
+            wtex_cached_view *view = image->views[z];
+            image->views[z] = view->next;
+            context->vk.vkDestroyImageView(context->device, view->handle, NULL);
+            wtex_free(&context->allocator, view);
+        }
+    }
     if (image->memory)
         vmaDestroyImage(context->vma, image->handle, image->memory);
     context->counters.images--;
-    wtex_free(&context->allocator, image->views.at);
+    wtex_free(&context->allocator, image->views);
     wtex_free(&context->allocator, image);
 }
 

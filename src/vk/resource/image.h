@@ -25,9 +25,12 @@ typedef struct wtex_view_key {
     VkImageSubresourceRange range;
 } wtex_view_key;
 
+// A view for wtex's own commands, which lasts as long as its image.
 typedef struct wtex_cached_view {
+    struct wtex_cached_view *next;
     wtex_view_key key;
-    VkImageView handle;
+    VkImageView handle; // null until it has been created
+    uint64_t wanted_by; // the number of the last plan that found it so
 } wtex_cached_view;
 
 // The VkImage behind a texture, with what wtex tracks of it.
@@ -44,11 +47,11 @@ typedef struct wtex_vk_image {
     bool raw;               // shaders may move its bits through an integer view
     uint8_t scatters_built; // the ways of copying into it by dispatch that have their pipelines
     bool host_copyable;
-    bool was_attachment;                // in one of wtex's passes, however long ago
-    bool host_busy;                     // a host copy is using it without the lock
-    atomic_bool contended;              // a thread has had to wait for such a copy
-    WTEX_ARRAY(wtex_cached_view) views; // they last as long as the image
-    uint32_t layers;                    // 1 for a 3D image, whose mip is one subresource
+    bool was_attachment;      // in one of wtex's passes, however long ago
+    bool host_busy;           // a host copy is using it without the lock
+    atomic_bool contended;    // a thread has had to wait for such a copy
+    wtex_cached_view **views; // NULL, or a list for each layer or slice that a view starts at
+    uint32_t layers;          // 1 for a 3D image, whose mip is one subresource
     // As in WebGPU, a subresource is uninitialized until it is written or zeroed. Each layer has a
     // bit for each such mip, and from bit 16 the same for stencil.
     uint32_t uninitialized_layers; // how many have a bit set
@@ -104,9 +107,9 @@ VkFormat wtex_vk_image_view_format(const wtex_context *context, const wtex_vk_im
 wtex_status wtex_create_view(wtex_context *context, VkImage image, const wtex_view_key *key,
                              VkImageView *view);
 
-// A view for wtex's own shaders, made on first use and freed with the image.
-wtex_status wtex_vk_image_view(wtex_context *context, wtex_vk_image *image,
-                               const wtex_view_key *key, VkImageView *view);
+// The image's entry for a view, which is added if there is none. NULL if memory ran out.
+wtex_cached_view *wtex_vk_image_view(const wtex_context *context, wtex_vk_image *image,
+                                     const wtex_view_key *key);
 
 // A view with a lifetime of its own, which the application holds. It is retired apart from its
 // image, and must be retired no later.

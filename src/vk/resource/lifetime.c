@@ -52,8 +52,8 @@ void wtex_resource_discard(wtex_lifetimes *lifetimes, wtex_resource *resource) {
 }
 
 void wtex_resource_retire(wtex_lifetimes *lifetimes, wtex_resource *resource) {
-    resource->retired = true;
-    if (resource->pins)
+    resource->retiring = resource->pins;
+    if (resource->retiring)
         return;
     take_from(&lifetimes->live, resource);
     if (resource->exposed && lifetimes->frames) {
@@ -100,8 +100,14 @@ void wtex_lifetimes_advance(wtex_lifetimes *lifetimes) {
         lifetimes->unsubmitted_bytes -= weight(unsubmitted->first);
         wtex_resource_track_in_flight(lifetimes, take_from(unsubmitted, unsubmitted->first));
     }
-    while (first_is_due(unfinished, lifetimes->timeline->completed))
-        wtex_resource_discard(lifetimes, take_from(unfinished, unfinished->first));
+    while (first_is_due(unfinished, lifetimes->timeline->completed)) {
+        wtex_resource *resource = take_from(unfinished, unfinished->first);
+        resource->retiring = resource->pins;
+        if (resource->retiring)
+            wtex_resource_track(lifetimes, resource);
+        else
+            wtex_resource_discard(lifetimes, resource);
+    }
 }
 
 wtex_resource *wtex_lifetimes_take_garbage(wtex_lifetimes *lifetimes) {

@@ -41,8 +41,8 @@ struct wtex_resource {
     uint64_t due;         // once retired: the frame, batch or ticket that its list waits for
     uint32_t pins;        // calls that will use it after letting go of the lock
     bool exposed;         // the application's own commands may use it
-    bool retired;
-    bool needs_lock; // `free` is quick, and edits what the lock guards
+    bool retiring;        // it was retired, and waits among the live ones for its pins to go
+    bool needs_lock;      // `free` is quick, and edits what the lock guards
     wtex_use use;
 };
 
@@ -105,13 +105,13 @@ void wtex_resource_track_in_flight(wtex_lifetimes *lifetimes, wtex_resource *res
 // Makes garbage of an untracked resource that nothing uses.
 void wtex_resource_discard(wtex_lifetimes *lifetimes, wtex_resource *resource);
 
-// A pin keeps a resource while its call has let go of the lock, even if it is retired meanwhile.
+// A pin keeps a resource while its call has let go of the lock, even if it is or gets retired.
 static inline void wtex_resource_pin(wtex_resource *resource) {
     resource->pins++;
 }
 
 static inline void wtex_resource_unpin(wtex_lifetimes *lifetimes, wtex_resource *resource) {
-    if (!--resource->pins && resource->retired)
+    if (!--resource->pins && resource->retiring)
         wtex_resource_retire(lifetimes, resource);
 }
 

@@ -21,7 +21,7 @@ void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_
                               .large.block_bytes = large_block,
                               .scratch.block_bytes = large_block,
                               .cap = cap,
- .stretched_cap = stretched_cap,
+                              .stretched_cap = stretched_cap,
                               .small_bytes = WTEX_MIN(small_block / 4, LARGEST_SMALL_WRITE)};
 }
 

@@ -52,9 +52,9 @@ typedef struct wtex_staging {
     wtex_lifetimes *lifetimes;
     wtex_pool small, large, scratch;
     wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
-    uint64_t cap;         // for the two pools of staging together, and again for scratch
+    uint64_t cap;           // for the two pools of staging together, and again for scratch
     uint64_t stretched_cap; // for each pool, beside another thread's frames; or 0
-    uint64_t small_bytes; // the largest write that counts as small
+    uint64_t small_bytes;   // the largest write that counts as small
     bool closed;
 } wtex_staging;
 

@@ -23,19 +23,21 @@ wtex_status wtex_create_view(wtex_context *context, VkImage image, const wtex_vi
     return WTEX_CREATE(context, vkCreateImageView, &info, view);
 }
 
-wtex_status wtex_vk_image_view(wtex_context *context, wtex_vk_image *image,
-                               const wtex_view_key *key, VkImageView *view) {
-    for (size_t i = 0; i < image->views.count; i++) {
-        if (!memcmp(&image->views.at[i].key, key, sizeof *key)) {
-            *view = image->views.at[i].handle;
-            return WTEX_OK;
-        }
+wtex_cached_view *wtex_vk_image_view(const wtex_context *context, wtex_vk_image *image,
+                                     const wtex_view_key *key) {
+    if (!image->views)
+        image->views = wtex_allocate(&context->allocator, image->desc.size.depth * sizeof(void *));
+    if (!image->views)
+        return NULL;
+    wtex_cached_view **at = &image->views[key->range.baseArrayLayer];
+    while (*at && memcmp(&(*at)->key, key, sizeof *key) != 0)
+        at = &(*at)->next;
+    if (!*at) {
+        *at = wtex_allocate(&context->allocator, sizeof **at);
+        if (*at)
+            (*at)->key = *key;
     }
-    if (!WTEX_RESERVE(&context->allocator, image->views, 1))
-        return wtex_no_memory();
-    WTEX_TRY(wtex_create_view(context, image->handle, key, view));
-    image->views.at[image->views.count++] = (wtex_cached_view){*key, *view};
-    return WTEX_OK;
+    return *at;
 }
 
 static void free_lent_view(wtex_context *context, wtex_resource *resource) {
