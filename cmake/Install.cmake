@@ -30,9 +30,9 @@ if(TARGET wtex_image)
     install(TARGETS wtex_image EXPORT wtex-image-targets)
     install(EXPORT wtex-image-targets NAMESPACE wtex:: DESTINATION ${package_dir})
     install(FILES include/wtex/image.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wtex)
-    get_target_property(image_modules wtex_image WTEX_PKG_CONFIG_MODULES)
+    install(FILES cmake/wtex-codecs.cmake DESTINATION ${package_dir})
     wtex_install_pc(wtex-image wtex_image "PNG, JPEG and WebP decoding for wtex"
-        LIBS ${math_flag} REQUIRES wtex-validation ${image_modules})
+        LIBS ${math_flag} REQUIRES wtex-validation ${WTEX_CODEC_MODULES})
 endif()
 
 configure_file(cmake/wtex-config.cmake.in wtex-config.cmake @ONLY)

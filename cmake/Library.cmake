@@ -17,6 +17,14 @@ function(wtex_set_library_options name)
     target_compile_options(${name} PRIVATE
         -ffunction-sections -fdata-sections -fno-lto $<$<CONFIG:Release>:-O2>)
 
+    if(WTEX_PLAIN_C)
+        set(plain -pedantic-errors -Werror=gnu -Wno-format-nonliteral -fgnuc-version=0 -U__clang__
+            "SHELL:-include \"${PROJECT_SOURCE_DIR}/cmake/plain_c.h\"")
+        target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${plain}>")
+        set(posix_users base/os_posix.c base/file.c image/png.c image/png_color.c) # zlib.h is one
+        list(TRANSFORM posix_users PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE files)
+        set_source_files_properties(${files} PROPERTIES COMPILE_DEFINITIONS WTEX_CALLS_POSIX)
+    endif()
     if(NOT WIN32)
         target_compile_options(${name} PRIVATE
             "$<$<COMPILE_LANGUAGE:C>:SHELL:-include \"${PROJECT_SOURCE_DIR}/src/base/exports.h\">")

@@ -28,6 +28,8 @@ usage() {
 
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
+# shellcheck source=scripts/platforms.sh
+source "$root/scripts/platforms.sh"
 
 # configure <preset> [cmake option]...
 # Configures build/<preset>. Like `build`, it keeps standard output free for the caller's result.

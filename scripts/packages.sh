@@ -25,7 +25,6 @@ libpng         | has_library libpng zlib        | libpng-dev                    
 libjpeg        | has_library libjpeg            | libjpeg-dev                    | tools libjpeg-turbo
 libwebp        | has_library libwebpdemux       | libwebp-dev                    | tools libwebp-base
 lcms2          | has_library lcms2              | liblcms2-dev                   | tools lcms2
-libexif        | has_library libexif            | libexif-dev                    | tools libexif
 check          | has_library check              | check                          | tools check
 jansson        | has_library jansson            | libjansson-dev                 | tools jansson
 glfw           | has_library glfw3              | libglfw3-dev                   | tools glfw
@@ -35,6 +34,15 @@ python         | has_program python3            | python3                       
 xvfb           | has_program xvfb-run xauth     | xvfb xauth                     |
 node           | has_program node npm           | nodejs npm                     | tools nodejs
 clang          | has_clang                      | clang libclang-rt-dev          |
+llvm           | has_program lld llvm-ar        | lld llvm                       |
+mold           | has_program mold               | mold                           |
+clang-cl       | has_clang_cl                   | clang libc++-dev               |
+mingw          | has_cross x86_64-w64-mingw32   | g++-mingw-w64-x86-64-win32     |
+wine           | has_wine                       | wine wine64 libwine-dev xvfb xauth |
+gcc-aarch64    | has_cross aarch64-linux-gnu    | g++-aarch64-linux-gnu          |
+gcc-i386       | has_cross i686-linux-gnu       | g++-i686-linux-gnu             |
+qemu           | has_program qemu-aarch64       | qemu-user                      |
+zig            | has_zig                        |                                | zig zig=0.15.2
 clang-format   | has_program clang-format       | clang-format                   |
 clang-tidy     | has_program clang-tidy         | clang-tidy                     |
 shellcheck     | has_program shellcheck         | shellcheck                     | tools shellcheck
@@ -44,7 +52,7 @@ gcovr          | has_program gcovr              | gcovr                         
 # Names for sets of the above.
 declare -A package_groups=(
     [library]='cc c++ binutils cmake ninja pkg-config glslang volk vulkan-headers vma'
-    [image]='libpng libjpeg libwebp lcms2 libexif'
+    [image]='libpng libjpeg libwebp lcms2'
     [demo]='library image vulkan-loader vulkan-driver'
     [test]='library image vulkan-loader vulkan-layer check jansson glfw xvfb git'
     [bench]='library vulkan-loader libyuv'
@@ -69,6 +77,22 @@ has_glslang() {
 has_clang() {
     has_program clang clang++ &&
         compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" >/dev/null
+}
+
+has_clang_cl() {
+    has_program clang && [[ -e /usr/include/c++/v1/atomic ]]
+}
+
+has_cross() {
+    has_program "$1-gcc" "$1-g++"
+}
+
+has_wine() {
+    has_program wine xvfb-run xauth && [[ -e /usr/include/wine/wine/windows/windows.h ]]
+}
+
+has_zig() {
+    [[ -x $deps/zig/bin/zig ]]
 }
 
 has_library() {
@@ -124,6 +148,10 @@ has_system_layer() {
 
 has_conda_layer() {
     [[ -e $deps/mesa/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]]
+}
+
+conda_client() {
+    { type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" || true; } | grep -m1 .
 }
 
 has_wgpu_native() {
@@ -209,8 +237,7 @@ install_from_apt() {
 install_from_conda() {
     local conda name folder specs verb
     local -A by_folder=()
-    conda=$(type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | sed -n 1p) || true
-    [[ -n $conda ]] || return 0
+    conda=$(conda_client) || return 0
     for name; do
         read -r folder specs <<<"$(package_field "$name" 4)"
         [[ -z $folder ]] || by_folder[$folder]+=" $specs"

@@ -9,7 +9,8 @@ function(wtex_add_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *.c)
     add_executable(test_${name} ${sources} ${arg_SOURCES})
     target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_link_libraries(test_${name} PRIVATE
+    # On Windows, Check has a clock_gettime that does nothing, so the real one must come first.
+    target_link_libraries(test_${name} PRIVATE ${WTEX_PTHREADS}
         wtex_test_support ${arg_LIBRARIES} ${arg_UNPARSED_ARGUMENTS} wtex_internal PkgConfig::Check m)
     add_test(NAME ${name} COMMAND test_${name})
     if(NOT arg_NO_DEVICE)
@@ -27,7 +28,8 @@ if(WTEX_BUILD_DEMO AND TARGET wtex_image)
     add_subdirectory(demo)
 endif()
 
-# An instrumented archive needs its runtime, so it is not what users would link.
-if(WTEX_INSTALL AND NOT (WTEX_SANITIZE OR WTEX_COVERAGE OR WTEX_FUZZ))
+# An instrumented archive needs its runtime, so it is not what users would link. The cases
+# use the tools of Linux on what they build, and run it.
+if(WTEX_INSTALL AND LINUX AND NOT (CMAKE_CROSSCOMPILING OR WTEX_SANITIZE OR WTEX_COVERAGE OR WTEX_FUZZ))
     add_subdirectory(package)
 endif()

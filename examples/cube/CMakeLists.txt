@@ -4,15 +4,14 @@ if(NOT TARGET wtex::image)
 endif()
 
 pkg_check_modules(Glfw REQUIRED IMPORTED_TARGET glfw3)
-pkg_check_modules(CubePng REQUIRED IMPORTED_TARGET libpng)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(cube ${sources})
+add_executable(cube ${sources} ${utf8_arguments})
 wtex_add_shader(cube object_vert shaders/object.vert)
 wtex_add_shader(cube shade_frag shaders/shade.frag)
 wtex_add_shader(cube pick_frag shaders/pick.frag)
 target_link_libraries(cube PRIVATE
-    wtex::wtex wtex::image Vulkan::Vulkan PkgConfig::Glfw PkgConfig::CubePng Threads::Threads m)
+    wtex::wtex wtex::image Vulkan::Vulkan PkgConfig::Glfw wtex::codecs ${WTEX_PTHREADS} m)
 
 if(WTEX_BUILD_TESTS)
     add_subdirectory(test)

@@ -55,6 +55,7 @@ wtex_status wtex_image_decode(const void *data, size_t size, const wtex_image_op
                               wtex_pixels *pixels, wtex_error *error);
 
 // As wtex_image_decode, from a file or a pipe. A path that cannot be read is WTEX_OPERATION_ERROR.
+// On Windows the path is UTF-8.
 wtex_status wtex_image_load(const char *path, const wtex_image_options *options,
                             wtex_pixels *pixels, wtex_error *error);
 

@@ -144,7 +144,7 @@ wtex_status wtex_encoder_read(wtex_encoder *encoder, const wtex_texture_copy *so
 }
 
 size_t wtex_readback_size(const wtex_readback *readback) {
-    return readback ? readback->info.bytes : 0;
+    return readback ? (size_t)readback->info.bytes : 0;
 }
 
 wtex_extent wtex_readback_extent(const wtex_readback *readback) {
@@ -178,7 +178,7 @@ static wtex_status collect_unlocking(wtex_call *call, wtex_readback *readback, v
     // A frame's read of a destroyed texture has no parts, and never ran.
     if (!readback->download.held && readback->info.bytes) {
         wtex_unlock(&gpu->lock);
-        memset(data, 0, readback->info.bytes);
+        memset(data, 0, (size_t)readback->info.bytes);
         wtex_relock(&gpu->lock);
     }
     return WTEX_OK;

@@ -2,9 +2,9 @@
 // that a port to another system changes this folder alone. It knows nothing of textures or Vulkan.
 // This header has the small helpers that every folder uses. Beside it, allocator.h has host memory
 // and growing arrays, os.h has threads, locks and the clock, float_mode.h keeps arithmetic
-// independent of the caller's settings, and workers.h shares a job among threads. compiler.h holds
-// what compilers spell differently, lanes.h has vectors of numbers, and cpu.h says how wide those
-// may be on this CPU.
+// independent of the caller's settings, and workers.h shares a job among threads. file.h reads
+// files. compiler.h holds what compilers spell differently, lanes.h has vectors of numbers, and
+// cpu.h says how wide those may be on this CPU.
 #ifndef WTEX_BASE_BASE_H
 #define WTEX_BASE_BASE_H
 

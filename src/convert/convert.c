@@ -180,7 +180,7 @@ void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uin
     for (uint32_t unit = first; unit - first < count; unit++, out += conversion->unit_bytes) {
         size_t used;
         if (unit >= conversion->chroma_height) {
-            ptrdiff_t row = unit - conversion->chroma_height;
+            ptrdiff_t row = (ptrdiff_t)(unit - conversion->chroma_height);
             used = conversion->width * sample;
             memcpy(out, conversion->rows + row * conversion->row_step, used);
         } else {

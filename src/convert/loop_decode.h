@@ -16,7 +16,9 @@ LANE_FN lane_u load_halves(const uint8_t *from) {
 #if LANE_CONVERSIONS
     return load_native_halves(from);
 #else
-    return from_half(load_shorts(from));
+    // The instruction makes a signalling NaN a quiet one, so this must too.
+    lane_u value = from_half(load_shorts(from));
+    return pick(is_less(splat(FLOAT_INFINITY), value & FLOAT_MAGNITUDE), value | 0x400000U, value);
 #endif
 }
 

@@ -1,9 +1,9 @@
 // The entry points.
+#include "base/file.h"
 #include "base/float_mode.h"
 #include "image/job.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -58,9 +58,7 @@ wtex_status wtex_image_load(const char *path, const wtex_image_options *options,
     const char *wrong = prepare(&job, options, pixels);
     if (wrong || !path)
         return refuse(__func__, wrong ? wrong : "path is NULL", error);
-    do // opening a FIFO waits for its writer, so a signal can interrupt it
-        job.input.fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    while (job.input.fd < 0 && errno == EINTR);
+    job.input.fd = wtex_file_open(path);
     if (job.input.fd < 0)
         job.input.error = errno;
     return run(&job, pixels, error);

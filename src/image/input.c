@@ -1,9 +1,9 @@
 #include "image/input.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     FIRST_CAPACITY = 64 << 10
@@ -30,12 +30,13 @@ bool wtex_input_fill(wtex_input *input, size_t count) {
     while (input->left < count && !input->error) {
         if (input->left == input->capacity && !grow(input))
             break;
-        ssize_t got = read(input->fd, input->buffer + input->left, input->capacity - input->left);
+        ptrdiff_t got =
+            wtex_file_read(input->fd, input->buffer + input->left, input->capacity - input->left);
         if (got == 0)
             break;
         if (got > 0)
             input->left += (size_t)got;
-        else if (errno != EINTR)
+        else
             input->error = errno;
     }
     return input->left >= count;
@@ -57,6 +58,6 @@ bool wtex_input_read(wtex_input *input, uint8_t *out, size_t count) {
 
 void wtex_input_close(wtex_input *input) {
     if (input->fd >= 0)
-        close(input->fd);
+        wtex_file_close(input->fd);
     free(input->buffer);
 }

@@ -57,9 +57,11 @@ static void copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptr
 void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32_t count) {
     unsigned move = moves(job);
     size_t bytes = wtex_layout_bytes(job->color.to);
-    ptrdiff_t pixel = (ptrdiff_t)bytes, width = job->width, stored_row = width * pixel;
-    ptrdiff_t out_width = move & TRANSPOSE ? job->height : width;
-    ptrdiff_t out_height = move & TRANSPOSE ? width : job->height;
+    ptrdiff_t width = (ptrdiff_t)job->width, height = (ptrdiff_t)job->height;
+    ptrdiff_t top = (ptrdiff_t)y, row_count = (ptrdiff_t)count;
+    ptrdiff_t pixel = (ptrdiff_t)bytes, stored_row = width * pixel;
+    ptrdiff_t out_width = move & TRANSPOSE ? height : width;
+    ptrdiff_t out_height = move & TRANSPOSE ? width : height;
 
     uint8_t *corner = job->result;
     ptrdiff_t across = pixel, down = out_width * pixel;
@@ -75,10 +77,10 @@ void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32
     // Either way, each run lies along one row of the result.
     if (move & TRANSPOSE)
         for (ptrdiff_t x = 0; x < width; x++)
-            copy_pixels(corner + x * down + y * across, across, rows + x * pixel, stored_row, count,
-                        bytes);
+            copy_pixels(corner + x * down + top * across, across, rows + x * pixel, stored_row,
+                        row_count, bytes);
     else
-        for (ptrdiff_t i = 0; i < count; i++)
-            copy_pixels(corner + (y + i) * down, across, rows + i * stored_row, pixel, width,
+        for (ptrdiff_t i = 0; i < row_count; i++)
+            copy_pixels(corner + (top + i) * down, across, rows + i * stored_row, pixel, width,
                         bytes);
 }

@@ -22,9 +22,10 @@ static bool inflate_profile(wtex_png_color *chunks, const uint8_t *data, size_t 
     size_t start = name_end ? (size_t)(name_end - data) + 2 : size;
     if (start >= size)
         return true;
+    uLong packed = (uLong)(size - start); // a chunk is shorter than 2^31 bytes
     uint8_t header[4] = {0};
     uLongf length = sizeof header;
-    if (uncompress(header, &length, data + start, size - start) == Z_MEM_ERROR)
+    if (uncompress(header, &length, data + start, packed) == Z_MEM_ERROR)
         return false;
     length = png_get_uint_32(header);
     if (length == 0 || length > WTEX_MAX_PROFILE_BYTES ||
@@ -35,7 +36,7 @@ static bool inflate_profile(wtex_png_color *chunks, const uint8_t *data, size_t 
     if (!chunks->profile)
         return false;
     // Z_BUF_ERROR means that padding follows the profile.
-    int result = uncompress(chunks->profile, &length, data + start, size - start);
+    int result = uncompress(chunks->profile, &length, data + start, packed);
     if (result == Z_OK || result == Z_BUF_ERROR)
         chunks->profile_size = length;
     return result != Z_MEM_ERROR;

@@ -2,7 +2,6 @@
 #include "image/job.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAGIC_BYTES = 12, // enough for every signature
@@ -60,6 +59,14 @@ static bool agrees(const wtex_input *input, const signature *s) {
     return true;
 }
 
+// Whether `text` starts with `start`, which is in lower case, in either case.
+static bool starts_with(const char *text, const char *start) {
+    for (; *start; text++, start++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *start)
+            return false;
+    return true;
+}
+
 static const char *markup_name(wtex_input *input) {
     wtex_input_fill(input, TEXT_BYTES);
     char text[TEXT_BYTES + 1] = {0};
@@ -68,9 +75,9 @@ static const char *markup_name(wtex_input *input) {
     if (*tag != '<')
         return NULL;
     for (; tag; tag = strchr(tag + 1, '<')) {
-        if (!strncasecmp(tag, "<svg", 4))
+        if (starts_with(tag, "<svg"))
             return "an SVG image";
-        if (!strncasecmp(tag, "<html", 5) || !strncasecmp(tag, "<!doctype html", 14))
+        if (starts_with(tag, "<html") || starts_with(tag, "<!doctype html"))
             return "an HTML page";
     }
     return "XML or HTML text";

@@ -47,7 +47,8 @@ static uint8_t *random_texels(const stored_format *format, size_t count, ideal *
 // Drivers may compile the shader anew for each format, so the two paths share the formats.
 TEST_LOOP(every_plain_format_is_converted, SHADER_PATHS) {
     wtex_device *device = path_device((path)_i);
-    for (int i = _i; i < STORED_FORMATS; i += SHADER_PATHS) {
+    int formats = (int)test_repeats(STORED_FORMATS / SHADER_PATHS + 1) * SHADER_PATHS;
+    for (int i = _i; i < STORED_FORMATS && i < formats; i += SHADER_PATHS) {
         wtex_format name = stored_format_at(i);
         if (!can_make(device, name, CANVAS_USAGE))
             continue;
@@ -56,7 +57,7 @@ TEST_LOOP(every_plain_format_is_converted, SHADER_PATHS) {
         ideal *colors = test_alloc(sizeof(ideal) * 37 * 11);
         wtex_canvas canvas =
             make_canvas(device, name, size, random_texels(&format, (size_t)37 * 11, colors));
-        for (uint32_t meaning = 0; meaning < MEANINGS; meaning++) {
+        for (uint32_t meaning = MEANINGS - test_repeats(MEANINGS); meaning < MEANINGS; meaning++) {
             copy job = {{.canvas = &canvas, .origin = {below(5), below(4)}, .flip_y = below(2)},
                         .format = destinations[below(DESTINATIONS)],
                         .canvas_colors = colors,
@@ -82,7 +83,7 @@ TEST_LOOP(bytes_in_a_canvas_equal_bytes_in_memory, SHADER_PATHS) {
         wtex_canvas canvas = make_canvas(device, destinations[i], (wtex_extent){16, 16}, bytes);
         wtex_pixels pixels = {bytes, 1024, 16,
                               16,    0,    i < 4 ? WTEX_CHANNELS_RGBA : WTEX_CHANNELS_BGRA};
-        for (uint32_t meaning = 0; meaning < MEANINGS; meaning++) {
+        for (uint32_t meaning = MEANINGS - test_repeats(MEANINGS); meaning < MEANINGS; meaning++) {
             test_context("%s, meaning %u", wtex_format_name(destinations[i]), meaning);
             copy job = whole_copy(&pixels, WTEX_FORMAT_RGBA32_FLOAT);
             set_meaning(&job, meaning, &pixels.alpha, &pixels.color_space);

@@ -38,7 +38,7 @@ TEST_LOOP(large_copies_give_the_same_bytes, PATHS) {
                  {2, 0, WTEX_FORMAT_RG8_UNORM},
                  {19, 11, WTEX_FORMAT_RGBA32_FLOAT},
                  {21, 0, WTEX_FORMAT_RGBA8_UNORM}};
-    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+    for (uint32_t i = 0; i < test_repeats(COUNT_OF(cases)); i++) {
         size_t mark = test_mark();
         copy job =
             random_copy(cases[i].layout, cases[i].meaning, cases[i].format, 1101, 953, ANY_BITS);

@@ -18,7 +18,8 @@ uint8_t *convert_on_cpu(const copy *job) {
     uint8_t *first = test_alloc(size);
     wtex_convert_rows(&conversion, 0, job->height, first);
     for (uint32_t y = 0; conversion.verbatim && y < job->height; y++)
-        CHECK_BYTES(conversion.verbatim + y * conversion.verbatim_step, first + y * row, row);
+        CHECK_BYTES(conversion.verbatim + (ptrdiff_t)y * conversion.verbatim_step, first + y * row,
+                    row);
 
     // The lower rows go first, so that writing past the end of the upper ones would show.
     uint8_t *other = (uint8_t *)test_alloc(size + 1) + 1;

@@ -116,7 +116,7 @@ uint8_t *stored_random(const stored_format *format, size_t count) {
         for (;;) {
             double color[4];
             stored_color(format, texel, color);
-            if (isfinite(color[0] + color[1] + color[2] + color[3]))
+            if (fabs(color[0] + color[1] + color[2] + color[3]) < HUGE_VAL)
                 break;
             test_rng_fill(test_random(), texel, format->bytes);
         }

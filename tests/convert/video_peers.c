@@ -2,15 +2,13 @@
 // and WTEX_CHROMIUM. Differences are in 255ths, and the largest of each kind is printed.
 #include "paths.h"
 #include "sources.h"
+#include "support/system.h"
 
 #include <jansson.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // A frame whose planes are tight and end to end, so that other programs can read it.
 typedef struct clip {
@@ -56,33 +54,23 @@ static const char *program(const char *variable) {
     return name;
 }
 
-static void remove_file(void *name) {
-    remove(name);
-}
-
 // The name of a new file with these contents, removed when the case ends.
 static char *temporary(const void *bytes, size_t size) {
-    const char *folder = getenv("TMPDIR");
-    char *name = test_alloc(4096);
-    snprintf(name, 4096, "%s/wtex-video-XXXXXX", folder ? folder : "/tmp");
-    int file = mkstemp(name);
-    CHECK_MSG(file >= 0, "cannot make %s", name);
-    test_defer(remove_file, name);
-    bool written = write(file, bytes, size) == (ssize_t)size;
-    close(file);
+    char *name = test_temporary_path("video");
+    FILE *file = test_open_file(name, "wb");
+    CHECK_MSG(file, "cannot make %s", name);
+    bool written = !size || fwrite(bytes, 1, size, file) == size;
+    fclose(file);
     CHECK(written);
     return name;
 }
 
 // Runs a program, and returns the `size` bytes that it leaves in `output`.
 static const float *run(const char *const *arguments, const char *output, size_t size) {
-    pid_t child;
-    int status;
-    CHECK_MSG(!posix_spawnp(&child, arguments[0], NULL, NULL, (char *const *)arguments, environ),
-              "cannot run %s", arguments[0]);
-    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    test_outcome outcome = test_run_program(arguments);
+    CHECK_MSG(outcome.exit_code == 0, "%s failed: %s", arguments[0], outcome.output);
     float *result = test_alloc(size + 1);
-    FILE *file = fopen(output, "rb");
+    FILE *file = test_open_file(output, "rb");
     CHECK(file);
     size_t got = fread(result, 1, size + 1, file);
     fclose(file);
@@ -198,8 +186,10 @@ static double differ_from_chromium(const clip *clips, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const float *ours = convert(&clips[i]);
         wtex_rect visible = clips[i].frame.visible_rect;
-        for (size_t j = 0; j < (size_t)4 * visible.width * visible.height; j++)
-            largest = fmax(largest, fabsf(*theirs++ - ours[j]));
+        for (size_t j = 0; j < (size_t)4 * visible.width * visible.height; j++) {
+            double gap = fabsf(*theirs++ - ours[j]);
+            largest = gap > largest ? gap : largest; // gcc 12 for Arm crashes on fmax here
+        }
     }
     return largest;
 }

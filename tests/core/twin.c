@@ -41,14 +41,14 @@ wtex_data_layout twin_layout(place at, wtex_extent extent, uint32_t row_alignmen
 }
 
 static size_t row_offset(wtex_data_layout layout, size_t row, size_t layer) {
-    return layout.offset +
+    return (size_t)layout.offset +
            (layer * count_or_1(layout.rows_per_image) + row) * count_or_1(layout.bytes_per_row);
 }
 
 size_t twin_data_size(place at, wtex_extent extent, wtex_data_layout layout) {
     span box = span_of(at, extent);
     if (box.layers == 0)
-        return layout.offset;
+        return (size_t)layout.offset;
     if (box.rows == 0)
         return row_offset(layout, 0, box.layers - 1);
     return row_offset(layout, box.rows - 1, box.layers - 1) + box.row_bytes;

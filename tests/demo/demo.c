@@ -1,21 +1,12 @@
 // Runs the demo as a user would, in the working directory, and checks what it writes and prints.
-#include "support/harness.h"
+#include "support/system.h"
 
-#include <fcntl.h>
 #include <png.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define OUTPUT "demo-out.png"
-#define LOG "demo.log"
-
-typedef struct outcome {
-    int exit_code;
-    char text[2048]; // standard output and standard error
-} outcome;
 
 typedef struct picture {
     uint32_t width, height;
@@ -23,26 +14,10 @@ typedef struct picture {
 } picture;
 
 // `image` is NULL for no argument.
-static outcome run_demo(const char *image) {
-    unlink(OUTPUT);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 1, LOG, O_WRONLY | O_CREAT | O_TRUNC, 0644);
-    posix_spawn_file_actions_adddup2(&actions, 1, 2);
-    char *arguments[] = {(char *)DEMO_PATH, (char *)image, NULL};
-    pid_t child = 0;
-    int error = posix_spawn(&child, DEMO_PATH, &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    CHECK_EQ(error, 0);
-
-    int status = 0;
-    CHECK_EQ(waitpid(child, &status, 0), child);
-    outcome result = {WIFEXITED(status) ? WEXITSTATUS(status) : -1};
-    FILE *log = fopen(LOG, "r");
-    CHECK(log);
-    size_t length = fread(result.text, 1, sizeof result.text - 1, log);
-    fclose(log);
-    test_context("the demo printed \"%.*s\"", (int)length, result.text);
+static test_outcome run_demo(const char *image) {
+    remove(OUTPUT);
+    test_outcome result = test_run_program((const char *[]){DEMO_PATH, image, NULL});
+    test_context("the demo printed \"%s\"", result.output);
     return result;
 }
 
@@ -74,15 +49,28 @@ TEST(a_file_comes_back_with_its_reflection) {
     const uint8_t *rgba = test_random_bytes(size);
     CHECK(png_image_write_to_file(&png, "input.png", 0, rgba, 0, NULL));
 
-    outcome result = run_demo("input.png");
+    test_outcome result = run_demo("input.png");
     CHECK_EQ(result.exit_code, 0);
-    CHECK(strstr(result.text, "wtex_write_texture: \"sheet\""));
+    CHECK(strstr(result.output, "wtex_write_texture: \"sheet\""));
 
     picture sheet = read_output();
     CHECK_EQ(sheet.width, 37);
     CHECK_EQ(sheet.height, 22);
     CHECK_BYTES(sheet.rgba, rgba, size);
     check_reflection(sheet);
+}
+
+TEST(a_name_may_be_in_any_script) {
+    const char *name = test_temporary_path("\xE5\x86\x99\xE7\x9C\x9F caf\xC3\xA9.png");
+    png_image png = {
+        .version = PNG_IMAGE_VERSION, .width = 3, .height = 2, .format = PNG_FORMAT_GRAY};
+    uint8_t encoded[256];
+    png_alloc_size_t size = sizeof encoded;
+    CHECK(png_image_write_to_memory(&png, encoded, &size, 0, test_random_bytes(6), 0, NULL));
+    FILE *file = test_open_file(name, "wb");
+    CHECK(file && fwrite(encoded, 1, size, file) == size && fclose(file) == 0);
+    CHECK_EQ(run_demo(name).exit_code, 0);
+    CHECK_EQ(read_output().width, 3);
 }
 
 TEST(with_no_argument_it_makes_a_picture) {
@@ -94,8 +82,8 @@ TEST(with_no_argument_it_makes_a_picture) {
 }
 
 TEST(a_missing_file_is_named) {
-    outcome result = run_demo("absent.png");
+    test_outcome result = run_demo("absent.png");
     CHECK_EQ(result.exit_code, 1);
-    CHECK(strstr(result.text, "absent.png"));
+    CHECK(strstr(result.output, "absent.png"));
     CHECK(access(OUTPUT, F_OK) != 0);
 }

@@ -1,7 +1,6 @@
 // Runs the porting guide's own code.
 #include "support/harness.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,12 +64,7 @@ TEST(pixels_and_files) {
 
     wtex_error error;
     CHECK(!from_file(device, "no such file", &error));
-    char path[4096];
-    snprintf(path, sizeof path, "%s", program_invocation_name);
-    char *slash = strrchr(path, '/');
-    CHECK(slash);
-    snprintf(slash, sizeof path - (size_t)(slash - path), "/cube.png");
-    texture = kept(from_file(device, path, &error));
+    texture = kept(from_file(device, test_beside_program("cube.png"), &error));
     CHECK_EQ(wtex_texture_width(texture), 960);
 }
 

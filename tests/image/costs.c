@@ -15,9 +15,9 @@ static blob zeros(size_t count) {
 }
 
 static blob deflated(blob raw) {
-    uLongf size = compressBound(raw.size);
+    uLongf size = compressBound((uLong)raw.size);
     uint8_t *packed = test_alloc(size);
-    CHECK_EQ(compress(packed, &size, raw.data, raw.size), Z_OK);
+    CHECK_EQ(compress(packed, &size, raw.data, (uLong)raw.size), Z_OK);
     return (blob){packed, size};
 }
 
@@ -26,7 +26,7 @@ static blob with_surplus(blob file, size_t surplus, size_t chunk_bytes) {
     size_t start = blob_find(file, TEXT("IDAT")) + 4;
     uLongf size = 1 << 16;
     uint8_t *rows = test_alloc(size);
-    CHECK_EQ(uncompress(rows, &size, file.data + start, file.size - start), Z_OK);
+    CHECK_EQ(uncompress(rows, &size, file.data + start, (uLong)(file.size - start)), Z_OK);
     blob data = deflated(blob_join((blob){rows, size}, zeros(surplus)));
     file.size = start - 8;
     for (size_t at = 0; at < data.size; at += chunk_bytes) {

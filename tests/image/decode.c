@@ -1,15 +1,15 @@
 #include "image/decode.h"
+#include "support/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 const wtex_image_options unconverted = {.color_space_conversion = WTEX_IMAGE_CONVERSION_NONE};
 
 static void write_file(const char *path, blob file) {
-    FILE *stream = fopen(path, "wb");
+    FILE *stream = test_open_file(path, "wb");
     CHECK_MSG(stream, "cannot write %s", path);
     size_t written = file.size ? fwrite(file.data, 1, file.size, stream) : 0;
     CHECK(fclose(stream) == 0 && written == file.size);
@@ -41,19 +41,27 @@ static void check_outcome(const outcome *result) {
     }
 }
 
+static wtex_status enter(const char *path, blob file, const wtex_image_options *options,
+                         outcome *result) {
+    return path ? wtex_image_load(path, options, &result->pixels, &result->error)
+                : wtex_image_decode(file.data, file.size, options, &result->pixels, &result->error);
+}
+
 static const outcome *call(const char *path, blob file, const wtex_image_options *options) {
     outcome *result = test_alloc(sizeof *result);
     memset(result, 0xAA, sizeof *result);
     char *printed = NULL;
     size_t printed_size = 0;
+#ifdef _WIN32 // there each library may have a stderr of its own, so what it prints cannot be caught
+    result->status = enter(path, file, options, result);
+#else
     // The codecs print through the stream. Sanitizers use the descriptor, so they are still heard.
     FILE *real_stderr = stderr;
     stderr = open_memstream(&printed, &printed_size);
-    result->status =
-        path ? wtex_image_load(path, options, &result->pixels, &result->error)
-             : wtex_image_decode(file.data, file.size, options, &result->pixels, &result->error);
+    result->status = enter(path, file, options, result);
     fclose(stderr);
     stderr = real_stderr;
+#endif
     test_defer(free_pixels, &result->pixels);
     test_defer(free, printed);
     CHECK_MSG(!printed_size, "a codec printed: %s", printed);
@@ -132,24 +140,8 @@ wtex_pixels copy_and_read(const wtex_pixels *image, wtex_format format, wtex_col
     return (wtex_pixels){.data = data, .type = bytes ? WTEX_CHANNEL_UNORM8 : WTEX_CHANNEL_FLOAT32};
 }
 
-static void remove_path(void *path) {
-    remove(path);
-}
-
-const char *temporary_path(const char *name) {
-    const size_t size = 4096;
-    const char *base = getenv("TMPDIR");
-    char *folder = test_alloc(size), *path = test_alloc(2 * size);
-    snprintf(folder, size, "%s/wtex-image-XXXXXX", base ? base : P_tmpdir);
-    CHECK(mkdtemp(folder));
-    test_defer(remove_path, folder);
-    snprintf(path, 2 * size, "%s/%s", folder, name);
-    test_defer(remove_path, path);
-    return path;
-}
-
 const char *save_as(const char *name, blob file) {
-    const char *path = temporary_path(name);
+    const char *path = test_temporary_path(name);
     write_file(path, file);
     return path;
 }

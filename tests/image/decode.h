@@ -41,9 +41,6 @@ void expect_same(const wtex_pixels *got, const wtex_pixels *want);
 // Copies the image to a texture of rgba8unorm, rgba16float or rgba32float, and reads that back.
 wtex_pixels copy_and_read(const wtex_pixels *image, wtex_format format, wtex_color_space space);
 
-// A path with this name in a fresh folder. Both are removed when the case ends.
-const char *temporary_path(const char *name);
-
 // Writes a file there.
 const char *save_as(const char *name, blob file);
 

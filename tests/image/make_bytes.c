@@ -32,9 +32,10 @@ blob blob_repeat(blob part, size_t count) {
 }
 
 size_t blob_find(blob whole, blob part) {
-    const uint8_t *found = memmem(whole.data, whole.size, part.data, part.size);
-    CHECK(found);
-    return (size_t)(found - whole.data);
+    for (size_t at = 0; at + part.size <= whole.size; at++)
+        if (memcmp(whole.data + at, part.data, part.size) == 0)
+            return at;
+    FAIL("the part is not in the whole");
 }
 
 size_t blob_find_last(blob whole, blob part) {

@@ -35,13 +35,16 @@ blob make_jpeg(jpeg_spec spec) {
     struct jpeg_error_mgr errors;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
     jpeg_create_compress(&jpeg);
-    unsigned char *bytes = NULL;
-    unsigned long size = 0;
-    jpeg_mem_dest(&jpeg, &bytes, &size);
     jpeg.image_width = spec.width ? spec.width : TEST_WIDTH;
     jpeg.image_height = spec.height ? spec.height : TEST_HEIGHT;
     jpeg.input_components = spec.channels ? (int)spec.channels : 3;
     configure(&jpeg, &spec);
+
+    // Room for any file, because on Windows memory that libjpeg allocated could not be freed here.
+    size_t padded = (size_t)(jpeg.image_width + 16) * (jpeg.image_height + 16);
+    unsigned long size = (unsigned long)(padded * 16 + 2 * spec.profile.size + (1 << 17));
+    unsigned char *room = malloc(size), *bytes = room;
+    jpeg_mem_dest(&jpeg, &bytes, &size);
 
     jpeg_start_compress(&jpeg, TRUE);
     if (spec.exif.size) {
@@ -59,7 +62,7 @@ blob make_jpeg(jpeg_spec spec) {
     jpeg_destroy_compress(&jpeg);
 
     blob file = blob_of(bytes, size);
-    free(bytes);
+    free(room);
     return file;
 }
 
@@ -67,7 +70,7 @@ uint8_t *reference_jpeg(blob file) {
     struct jpeg_error_mgr errors;
     struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors)};
     jpeg_create_decompress(&jpeg);
-    jpeg_mem_src(&jpeg, file.data, file.size);
+    jpeg_mem_src(&jpeg, file.data, (unsigned long)file.size);
     jpeg_read_header(&jpeg, TRUE);
     jpeg_start_decompress(&jpeg);
     size_t row_bytes = (size_t)jpeg.output_width * (size_t)jpeg.output_components;

@@ -7,6 +7,18 @@
 #include <string.h>
 #include <zlib.h>
 
+static void append(png_structp png, png_bytep data, size_t size) {
+    blob *written = png_get_io_ptr(png);
+    uint8_t *longer = realloc(written->data, written->size + size + 1);
+    CHECK(longer);
+    memcpy(longer + written->size, data, size);
+    *written = (blob){longer, written->size + size};
+}
+
+static void flush(png_structp png) {
+    (void)png;
+}
+
 blob make_png(png_spec spec) {
     uint32_t width = spec.width ? spec.width : TEST_WIDTH;
     uint32_t height = spec.height ? spec.height : TEST_HEIGHT;
@@ -17,12 +29,10 @@ blob make_png(png_spec spec) {
     static const int kinds[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                 PNG_COLOR_TYPE_RGB_ALPHA};
 
-    char *bytes;
-    size_t size;
-    FILE *stream = open_memstream(&bytes, &size);
+    blob written = {0};
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
-    png_init_io(png, stream);
+    png_set_write_fn(png, &written, append, flush);
     png_set_IHDR(png, info, width, height, depth,
                  spec.palette.size ? PNG_COLOR_TYPE_PALETTE : kinds[channels - 1], spec.interlaced,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
@@ -40,10 +50,9 @@ blob make_png(png_spec spec) {
             png_write_row(png, pixels + y * row_bytes);
     png_write_end(png, NULL);
     png_destroy_write_struct(&png, &info);
-    fclose(stream);
 
-    blob file = blob_of(bytes, size);
-    free(bytes);
+    blob file = blob_of(written.data, written.size);
+    free(written.data);
     const size_t header_end = 33;
     return blob_insert(file, header_end, spec.chunks);
 }
@@ -57,9 +66,9 @@ blob make_chunk(const char *type, blob body) {
 }
 
 blob make_iccp(blob profile) {
-    uLongf size = compressBound(profile.size);
+    uLongf size = compressBound((uLong)profile.size);
     uint8_t *packed = test_alloc(size);
-    CHECK_EQ(compress(packed, &size, profile.data, profile.size), Z_OK);
+    CHECK_EQ(compress(packed, &size, profile.data, (uLong)profile.size), Z_OK);
     return make_chunk("iCCP", blob_join(TEXT("profile\0\0"), (blob){packed, size}));
 }
 

@@ -1,6 +1,9 @@
 #include "image/meter.h"
 
-static _Thread_local cost spent;
+#include <stdatomic.h>
+
+// Not thread-local, because MinGW makes such a variable with malloc.
+static _Atomic uint64_t allocated, inflated;
 
 // The linker's --wrap sends the program's own calls here, but not those of shared libraries.
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker gives the names
@@ -12,17 +15,17 @@ void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_realloc(void *memory, size_t size);
 
 void *__wrap_malloc(size_t size) {
-    spent.allocated += size;
+    allocated += size;
     return __real_malloc(size);
 }
 
 void *__wrap_calloc(size_t count, size_t size) {
-    spent.allocated += (uint64_t)count * size;
+    allocated += (uint64_t)count * size;
     return __real_calloc(count, size);
 }
 
 void *__wrap_realloc(void *memory, size_t size) {
-    spent.allocated += size;
+    allocated += size;
     return __real_realloc(memory, size);
 }
 // NOLINTEND(bugprone-reserved-identifier)
@@ -41,7 +44,7 @@ int inflate(z_streamp strm, int flush) {
     }
     uInt room = strm->avail_out;
     int result = real(strm, flush);
-    spent.inflated += room - strm->avail_out;
+    inflated += room - strm->avail_out;
     return result;
 }
 
@@ -54,8 +57,8 @@ void need_inflate_count(void) {
 
 cost measure(blob file) {
     wtex_pixels pixels;
-    spent = (cost){0};
-    spent.status = wtex_image_decode(file.data, file.size, NULL, &pixels, NULL);
+    allocated = inflated = 0;
+    wtex_status status = wtex_image_decode(file.data, file.size, NULL, &pixels, NULL);
     wtex_image_free(&pixels);
-    return spent;
+    return (cost){status, allocated, inflated};
 }

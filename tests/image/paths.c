@@ -1,5 +1,6 @@
 // wtex_image_load: names, pipes, and files that outgrow the read buffer.
 #include "image/decode.h"
+#include "support/system.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -10,21 +11,33 @@
 
 TEST_LOOP(the_name_does_not_matter, SAMPLE_COUNT) {
     const char *names[] = {"is-not.gif", "no extension", "caf\xC3\xA9 \xE5\x86\x99\xE7\x9C\x9F.png",
-                           "latin-\xE9.jpg", "%s%n.webp"};
+                           "\xF0\x9F\x96\xBC.png", "%s%n.webp"};
     blob file = make_sample(_i);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         expect_same(load(save_as(names[i], file)), decode(file));
 }
 
+TEST(a_name_that_is_not_utf8_is_the_systems_to_judge) {
+#if defined(_WIN32) || defined(__APPLE__)
+    expect_failure(try_load(test_temporary_path("latin-\xE9.jpg")), WTEX_OPERATION_ERROR,
+                   "cannot be read");
+#else
+    blob file = make_sample(0);
+    expect_same(load(save_as("latin-\xE9.jpg", file)), decode(file));
+#endif
+}
+
 TEST(a_path_that_cannot_be_read_is_named) {
-    expect_failure(try_load(temporary_path("%s.png")), WTEX_OPERATION_ERROR,
+    expect_failure(try_load(test_temporary_path("%s.png")), WTEX_OPERATION_ERROR,
                    "/%s.png\" cannot be read: No such file or directory");
     expect_failure(try_load(""), WTEX_OPERATION_ERROR, "No such file");
-    const char *folder = temporary_path("folder.png");
-    CHECK_EQ(mkdir(folder, 0700), 0);
+    const char *folder = test_temporary_path("folder.png");
+    CHECK(test_make_folder(folder));
     expect_failure(try_load(folder), WTEX_OPERATION_ERROR, "Is a directory");
     expect_failure(try_load(save_as("a.png", (blob){0})), WTEX_OPERATION_ERROR, "a.png\" is empty");
+#ifndef _WIN32
     expect_failure(try_load("/dev/zero"), WTEX_OPERATION_ERROR, "unknown format");
+#endif
 }
 
 TEST(a_long_path_leaves_room_for_the_cause) {
@@ -53,6 +66,11 @@ TEST_LOOP(a_large_file_equals_its_bytes, 4) {
                        "cut\" is a truncated");
 }
 
+#ifdef _WIN32
+TEST(a_pipe_is_read_only_as_far_as_its_image) {
+    test_skip("Windows has no FIFOs");
+}
+#else
 typedef struct feed {
     const char *path;
     blob file;
@@ -86,7 +104,7 @@ static void join(void *thread) {
 
 TEST_LOOP(a_pipe_is_read_only_as_far_as_its_image, 8) {
     feed *f = test_alloc(sizeof *f);
-    *f = (feed){temporary_path("pipe"), make_large(_i % 4), _i >= 4};
+    *f = (feed){test_temporary_path("pipe"), make_large(_i % 4), _i >= 4};
     CHECK_EQ(mkfifo(f->path, 0600), 0);
     pthread_t *writer = test_alloc(sizeof *writer);
     CHECK_EQ(pthread_create(writer, NULL, write_pipe, f), 0);
@@ -94,3 +112,4 @@ TEST_LOOP(a_pipe_is_read_only_as_far_as_its_image, 8) {
     const wtex_pixels *got = load(f->path);
     expect_same(got, decode(f->file));
 }
+#endif

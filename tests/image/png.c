@@ -123,7 +123,7 @@ TEST(an_animation_gives_its_first_frame) {
 static blob with_rows(blob rows) {
     uint8_t packed[128];
     uLongf size = sizeof packed;
-    CHECK_EQ(compress(packed, &size, rows.data, rows.size), Z_OK);
+    CHECK_EQ(compress(packed, &size, rows.data, (uLong)rows.size), Z_OK);
     blob file = make_png((png_spec){2, 2, 1});
     file.size = blob_find(file, TEXT("IDAT")) - 4;
     return blob_join(blob_join(file, make_chunk("IDAT", (blob){packed, size})),

@@ -95,8 +95,11 @@ TEST_LOOP(a_claim_past_the_limit_is_refused, CLAIMS) {
 }
 
 TEST(extreme_sides_are_refused) {
-    expect_failure(try_decode(claiming(0, INT32_MAX, INT32_MAX), NULL), WTEX_RANGE_ERROR,
-                   "2147483647x2147483647 PNG");
+    // On a 32-bit machine libpng calls a file corrupt if its rows could not be addressed.
+    bool wide = SIZE_MAX > UINT32_MAX;
+    expect_failure(try_decode(claiming(0, wide ? INT32_MAX : 500000000, INT32_MAX), NULL),
+                   WTEX_RANGE_ERROR,
+                   wide ? "2147483647x2147483647 PNG" : "500000000x2147483647 PNG");
     expect_failure(try_decode(claiming(0, 1000001, 1), NULL), WTEX_RANGE_ERROR, "pixels a side");
     expect_failure(try_decode(claiming(2, 65535, 1), NULL), WTEX_RANGE_ERROR, "65500");
     blob file = make_webp((webp_spec){4, 4, .margin = 2});

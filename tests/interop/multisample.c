@@ -73,7 +73,7 @@ static double steps_from_mean(texels resolved, uint32_t seed, uint32_t channels,
             for (uint32_t sample = 0; sample < 4; sample++)
                 want += paint_code(seed, i % WIDTH, i / WIDTH, sample, c) / 255.0 / 4;
             double found = resolved.values[(size_t)i * 4 + c];
-            CHECK(!isnan(found));
+            CHECK(!isnan((float)found));
             double error =
                 srgb && c < 3 ? linear_to_srgb(found) - linear_to_srgb(want) : found - want;
             worst = fmax(worst, fabs(error) * 255);

@@ -8,8 +8,8 @@ set(settings
     CMAKE_GENERATOR=${CMAKE_GENERATOR} CONFIG=$<CONFIG>)
 
 foreach(case install symbols headers plain_cc size unused_code shared_object shared_exports
-        both_archives pkg_config find_package add_subdirectory fetch_content cpack host_libvulkan
-        host_volk host_vma)
+        both_archives pkg_config find_package cmake_packages add_subdirectory fetch_content cpack
+        host_libvulkan host_volk host_vma)
     add_test(NAME package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${case})
     set_tests_properties(package.${case} PROPERTIES
         LABELS package ENVIRONMENT "${settings}" SKIP_RETURN_CODE 77)

@@ -72,7 +72,8 @@ build_consumer() {
 }
 
 build_installed_consumer() {
-    build_consumer find_package "$1" -DCOMPONENTS="validation$( ((HAS_IMAGE)) && echo ';image')"
+    build_consumer find_package "$1" -DCOMPONENTS="validation$( ((HAS_IMAGE)) && echo ';image')" \
+        "${@:2}"
 }
 
 # link_host <compiler> <host source> [library]...
@@ -149,7 +150,10 @@ case_size() {
 }
 
 case_unused_code() {
-    only_for wtex_generate_mipmaps '^wtex_generate_mipmaps$'
+    local external=wtex_copy_external_image_to_texture floats=wtex_texture_read_floats
+    only_for wtex_generate_mipmaps '^wtex_spv_mipmap' $external $floats
+    only_for $external '^wtex_spv_convert' wtex_generate_mipmaps $floats
+    only_for $external '^wtex_convert_baseline$' wtex_generate_mipmaps $floats
     only_for wtex_vmaBeginDefragmentation 'VmaDefragmentationContext'
     run_c_program ./without
     strip without
@@ -203,7 +207,7 @@ case_pkg_config() {
 }
 
 case_find_package() {
-    build_installed_consumer "$prefix"
+    build_installed_consumer "$prefix" -DWITH_CXX=ON
     awk 'tolower($0) ~ /^[^\/#=]*(glslang|volk|vma|vulkan)/' build/CMakeCache.txt |
         expect_none "The consumer looked for"
 }
@@ -211,7 +215,7 @@ case_find_package() {
 # With link-time optimisation in the parent, which must not reach wtex's archive.
 case_add_subdirectory() {
     build_consumer add_subdirectory "$SOURCE" "${dependencies[@]}" \
-        -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+        -DWITH_CXX=ON -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
     check_exports build/wtex/libwtex.a
 }
 
@@ -223,6 +227,38 @@ case_fetch_content() {
     git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
         commit --quiet --message=Sources
     build_consumer fetch_content "file://$PWD/repository" "${dependencies[@]}"
+}
+
+# write_package <name> headers|libraries <target>=<include folder or library>...
+write_package() {
+    local pair property=INTERFACE_INCLUDE_DIRECTORIES
+    [[ $2 == headers ]] || property=INTERFACE_LINK_LIBRARIES
+    mkdir -p "packages/share/$1"
+    for pair in "${@:3}"; do
+        echo "add_library(${pair%%=*} INTERFACE IMPORTED)"
+        echo "set_property(TARGET ${pair%%=*} PROPERTY $property \"${pair#*=}\")"
+    done >"packages/share/$1/$1Config.cmake"
+}
+
+# As under vcpkg or Conan: only CMake packages say where the dependencies are, and there is no
+# pkg-config. Conan's folders depend on the build type.
+case_cmake_packages() {
+    mkdir hidden
+    ln -s "$VULKAN_INCLUDE" hidden/a
+    ln -s "$VMA_DIR" hidden/b
+    mkdir hidden/c
+    ln -s "$VOLK_DIR"/volk.[ch] hidden/c
+    write_package VulkanHeaders headers "Vulkan::Headers=$PWD/hidden/a"
+    write_package VulkanMemoryAllocator headers "GPUOpen::VulkanMemoryAllocator=$PWD/hidden/b"
+    write_package volk headers "volk::volk_headers=\$<\$<CONFIG:Release>:$PWD/hidden/c>"
+    write_package WebP libraries WebP::webp=webp WebP::webpdemux=webpdemux
+    write_package lcms2 libraries lcms2::lcms2=lcms2
+    local options=(-DCMAKE_PREFIX_PATH="$PWD/packages" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON)
+    "$CMAKE" -S "$SOURCE" -B wtex "${options[@]}" -DWTEX_FETCH_HEADERS=OFF -DWTEX_GLSLANG="$GLSLANG" \
+        -DWTEX_BUILD_{TESTS,EXAMPLES}=OFF -DWTEX_BUILD_IMAGE="$HAS_IMAGE"
+    [[ $(grep -c "^WTEX_.*=$PWD/hidden/[abc]$" wtex/CMakeCache.txt) == 3 ]] ||
+        fail "$(grep '^WTEX_.*_DIR:' wtex/CMakeCache.txt)"
+    build_installed_consumer "$prefix" "${options[@]}"
 }
 
 case_cpack() {

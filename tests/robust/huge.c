@@ -1,9 +1,9 @@
 // Transfers whose sizes and offsets do not fit in 32 bits. Each case first runs at a small size,
 // which any machine can do and which checks the case itself.
 #include "common.h"
+#include "support/system.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define GIB ((uint64_t)1 << 30)
 
@@ -17,7 +17,7 @@ static uint8_t byte_at(uint64_t index) {
 }
 
 static uint64_t *patterned(uint64_t bytes) {
-    uint64_t *words = test_alloc(bytes);
+    uint64_t *words = test_alloc((size_t)bytes);
     for (uint64_t i = 0; i < bytes / 8; i++)
         words[i] = word_at(i);
     return words;
@@ -30,7 +30,7 @@ static void check_pattern(const uint64_t *words, uint64_t bytes) {
 
 // `gib` is the most of the machine's memory that the case may use; 0 for its small size.
 static wtex_device *device_for(uint64_t gib) {
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t memory = test_machine_memory();
     if (gib * GIB > SIZE_MAX || memory < gib * GIB)
         test_skip("the machine has too little memory");
     test_setup setup = test_default_setup();
@@ -65,8 +65,8 @@ TEST_LOOP(a_huge_texture_is_written_and_read_whole, 3) {
     wtex_texture *texture = texture_or_skip(device, RGBA8(size));
     uint64_t *words = patterned(bytes);
     EXPECT_OK(write_box(device, AT(texture), size, words));
-    memset(words, 0, bytes);
-    EXPECT_OK(wtex_read_texture(device, AT(texture), size, WTEX_READ_BYTES, words, bytes));
+    memset(words, 0, (size_t)bytes);
+    EXPECT_OK(wtex_read_texture(device, AT(texture), size, WTEX_READ_BYTES, words, (size_t)bytes));
     check_pattern(words, bytes);
 }
 
@@ -78,11 +78,11 @@ TEST_LOOP(a_read_delivers_over_4_gib_of_floats, 2) {
     wtex_texture *texture =
         texture_or_skip(device, &(wtex_texture_desc){NULL, size, WTEX_FORMAT_R8_UNORM, COPY_BOTH});
     const uint8_t *codes = (const uint8_t *)patterned(count);
-    EXPECT_OK(wtex_write_texture(device, AT(texture), codes, count,
+    EXPECT_OK(wtex_write_texture(device, AT(texture), codes, (size_t)count,
                                  &(wtex_data_layout){0, side, side}, size));
-    float *floats = test_alloc(count * sizeof(float));
+    float *floats = test_alloc((size_t)count * sizeof(float));
     EXPECT_OK(wtex_read_texture(device, AT(texture), size, WTEX_READ_FLOATS, floats,
-                                count * sizeof(float)));
+                                (size_t)count * sizeof(float)));
     for (uint64_t i = 0; i < count; i++)
         CHECK_MSG(floats[i] == (float)codes[i] / 255, "float %llu is wrong", 1ULL * i);
 }
@@ -96,13 +96,13 @@ TEST_LOOP(a_write_takes_rows_from_over_4_gib, 2) {
     wtex_texture *texture = texture_or_skip(device, RGBA8(size));
     uint64_t *words = patterned(bytes);
     const uint64_t span = (rows - 1) * step + row_bytes;
-    uint8_t *source = test_alloc(span);
+    uint8_t *source = test_alloc((size_t)span);
     for (uint64_t row = 0; row < rows; row++)
         memcpy(source + row * step, words + row * row_bytes / 8, row_bytes);
-    EXPECT_OK(wtex_write_texture(device, AT(texture), source, span,
+    EXPECT_OK(wtex_write_texture(device, AT(texture), source, (size_t)span,
                                  &(wtex_data_layout){0, step, size.height}, size));
-    memset(words, 0, bytes);
-    EXPECT_OK(wtex_read_texture(device, AT(texture), size, WTEX_READ_BYTES, words, bytes));
+    memset(words, 0, (size_t)bytes);
+    EXPECT_OK(wtex_read_texture(device, AT(texture), size, WTEX_READ_BYTES, words, (size_t)bytes));
     check_pattern(words, bytes);
 }
 
@@ -114,16 +114,16 @@ TEST_LOOP(a_float_image_of_over_4_gib_is_converted, 2) {
     if (wtex_device_limits(device).max_texture_dimension_2d < side)
         test_skip("the adapter's textures are too small");
     wtex_texture *texture = texture_or_skip(device, RGBA8({side, side}));
-    float *floats = test_alloc(count * sizeof(float));
+    float *floats = test_alloc((size_t)count * sizeof(float));
     for (uint64_t i = 0; i < count; i++)
         floats[i] = (float)byte_at(i) / 255;
-    const wtex_pixels pixels = {floats, count * sizeof(float), side + 1, side,
+    const wtex_pixels pixels = {floats, (size_t)count * sizeof(float), side + 1, side,
                                 .type = WTEX_CHANNEL_FLOAT32};
     EXPECT_OK(wtex_copy_external_image_to_texture(
         device, &(wtex_external_source){&pixels, .flip_y = true}, &(wtex_external_dest){texture},
         (wtex_extent){side, side}));
-    uint8_t *got = test_alloc(bytes);
-    EXPECT_OK(wtex_texture_read(texture, got, bytes));
+    uint8_t *got = test_alloc((size_t)bytes);
+    EXPECT_OK(wtex_texture_read(texture, got, (size_t)bytes));
     for (uint64_t y = 0; y < side; y++)
         for (uint64_t x = 0; x < 4ULL * side; x++)
             CHECK_MSG(*got++ == byte_at((side - 1 - y) * row + x), "row %llu is wrong", 1ULL * y);
@@ -135,7 +135,7 @@ TEST_LOOP(the_largest_buffer_is_written_copied_and_mapped_whole, 2) {
         _i ? wtex_device_limits(device).max_buffer_size & ~7ULL : GIB / 16 + 4104;
     wtex_buffer *source = test_buffer(device, bytes, BUFFER_COPY_BOTH);
     wtex_buffer *mappable = test_buffer(device, bytes, BUFFER_READ_BACK);
-    EXPECT_OK(wtex_write_buffer(device, source, 0, patterned(bytes), bytes));
+    EXPECT_OK(wtex_write_buffer(device, source, 0, patterned(bytes), (size_t)bytes));
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, source, 0, mappable, 0, WTEX_WHOLE_SIZE));
     EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));

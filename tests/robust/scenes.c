@@ -40,7 +40,7 @@
         void *mapped;                                                                              \
         STEP(wtex_buffer_map(buffer, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE));                          \
         STEP(wtex_buffer_mapped_range(buffer, 0, WTEX_WHOLE_SIZE, &mapped));                       \
-        observe(mapped, wtex_buffer_describe(buffer).size);                                        \
+        observe(mapped, (size_t)wtex_buffer_describe(buffer).size);                                \
         STEP(wtex_buffer_unmap(buffer));                                                           \
     } while (0)
 

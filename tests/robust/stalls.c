@@ -1,13 +1,12 @@
 // A large transfer is stopped halfway, by a page of its memory that it may not touch, while another
 // thread carries on. If the transfer held the device's lock, the other thread could not.
 #include "crew.h"
+#include "support/guard.h"
 
+#include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
 #define SIDE 1024U
 #define BYTES ((size_t)SIDE * SIDE * 4)
@@ -23,11 +22,9 @@ typedef enum transfer {
 } transfer;
 
 static struct {
-    uint8_t *memory, *page;
-    size_t page_size;
+    uint8_t *memory;
     sem_t stopped, go_on;
     atomic_bool gave_up;
-    struct sigaction before;
 } stall;
 
 typedef struct loader {
@@ -44,23 +41,13 @@ static bool await(sem_t *signal) {
     return sem_timedwait(signal, &deadline) == 0;
 }
 
-// NOLINTBEGIN(bugprone-signal-handler, cert-sig30-c): it interrupts nothing but a copy of bytes
-static void on_fault(int number, siginfo_t *info, void *context) {
-    (void)context;
-    if ((uintptr_t)info->si_addr - (uintptr_t)stall.page >= stall.page_size) {
-        sigaction(number, &stall.before, NULL); // a real crash, which now comes again
-        return;
-    }
+static void stop_here(void) {
     sem_post(&stall.stopped);
     stall.gave_up = !await(&stall.go_on);
-    mprotect(stall.page, stall.page_size, PROT_READ | PROT_WRITE);
 }
-// NOLINTEND(bugprone-signal-handler, cert-sig30-c)
 
 static void remove_stall(void *unused) {
     (void)unused;
-    sigaction(SIGSEGV, &stall.before, NULL);
-    munmap(stall.memory, BYTES);
     sem_destroy(&stall.stopped);
     sem_destroy(&stall.go_on);
 }
@@ -95,21 +82,16 @@ static crew *stop_halfway(mode paths, transfer kind, const uint8_t *texels) {
     *job = (loader){kind, test_texture(device, RGBA8({SIDE, SIDE})),
                     test_buffer(device, BYTES, BUFFER_READ_BACK)};
 
-    stall.page_size = (size_t)sysconf(_SC_PAGESIZE);
-    stall.memory = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    CHECK(stall.memory != MAP_FAILED);
-    stall.page = stall.memory + BYTES / 2;
+    stall.memory = test_map_pages(BYTES);
     stall.gave_up = false;
     sem_init(&stall.stopped, 0, 0);
     sem_init(&stall.go_on, 0, 0);
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO},
-              &stall.before);
     test_defer(remove_stall, NULL);
     if (kind == READ)
         EXPECT_OK(write_box(device, AT(job->texture), (wtex_extent){SIDE, SIDE}, texels));
     else
         memcpy(stall.memory, texels, BYTES);
-    CHECK_EQ(mprotect(stall.page, stall.page_size, PROT_NONE), 0);
+    test_guard_page(stall.memory + BYTES / 2, stop_here);
 
     crew *all = crew_of(device, job);
     test_defer(let_go, NULL);

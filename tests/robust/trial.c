@@ -57,7 +57,7 @@ static uint64_t digest_buffer(uint64_t sum, wtex_buffer *buffer) {
     EXPECT_OK(wtex_buffer_map(copy, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE));
     void *data;
     EXPECT_OK(wtex_buffer_mapped_range(copy, 0, WTEX_WHOLE_SIZE, &data));
-    return digest(sum, data, desc.size);
+    return digest(sum, data, (size_t)desc.size);
 }
 
 // Of the RGBA8 textures, and of the buffers that can be copied from.

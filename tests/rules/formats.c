@@ -80,8 +80,12 @@ static bool read_line(FILE *file, line *out) {
     if (!fgets(out->text, sizeof out->text, file))
         return false;
     char *rest = out->text;
-    for (size_t i = 0; i < COUNT_OF(out->cells); i++)
-        out->cells[i] = strsep(&rest, "\t\n");
+    for (size_t i = 0; i < COUNT_OF(out->cells); i++) {
+        out->cells[i] = rest;
+        rest = rest ? strpbrk(rest, "\t\n") : NULL;
+        if (rest)
+            *rest++ = '\0';
+    }
     return true;
 }
 

@@ -116,7 +116,11 @@ static uint64_t any_magnitude(test_rng *rng, uint32_t bits) {
 
 // The specification's sum, in 128 bits.
 TEST(needed_bytes_agree_with_wide_arithmetic) {
+#ifdef __SIZEOF_INT128__
     __extension__ typedef unsigned __int128 wide;
+#else
+    typedef double wide; // exact far beyond the SIZE_MAX of such a machine
+#endif
     test_rng *rng = test_random();
     wtex_texture_info *texture = RGBA;
     texture->size = (wtex_size){UINT32_MAX, UINT32_MAX, UINT32_MAX};
@@ -126,15 +130,16 @@ TEST(needed_bytes_agree_with_wide_arithmetic) {
         uint32_t row = width * 4 + (uint32_t)any_magnitude(rng, 31);
         uint32_t image = rows + (uint32_t)any_magnitude(rng, 31);
         uint64_t offset = any_magnitude(rng, 64);
-        wide needed = offset;
+        wide needed = (wide)offset;
         if (depth)
             needed += (wide)row * image * (depth - 1);
         if (depth && rows)
             needed += (wide)row * (rows - 1) + (wide)width * 4;
         wtex_data_layout layout = LAYOUT(offset, wtex_count(row), wtex_count(image));
         wtex_extent extent = SIZE(width, rows, depth);
-        size_t size = needed < SIZE_MAX ? (size_t)needed : SIZE_MAX;
-        if (needed < SIZE_MAX)
+        bool fits = needed <= SIZE_MAX && needed < (wide)UINT64_MAX;
+        size_t size = fits ? (size_t)needed : SIZE_MAX;
+        if (fits)
             INSIDE(write_data(texture, CORNER, size--, layout, extent));
         if (needed > 0)
             BREAKS(DATA_SIZE, write_data(texture, CORNER, size, layout, extent), "needs");

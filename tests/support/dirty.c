@@ -68,7 +68,7 @@ void harness_dirty(VkDevice device, uint32_t spare_family, VkDeviceMemory memory
     void *data = NULL;
     if ((flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) &&
         vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &data) == VK_SUCCESS) {
-        memset(data, DIRT, info->allocationSize);
+        memset(data, DIRT, (size_t)info->allocationSize);
         vkUnmapMemory(device, memory);
     } else if (spare_family != VK_QUEUE_FAMILY_IGNORED && !info->pNext) {
         dirty_on_queue(device, spare_family, memory, info);

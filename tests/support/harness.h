@@ -7,11 +7,13 @@
 #ifndef WTEX_TESTS_HARNESS_H
 #define WTEX_TESTS_HARNESS_H
 
+#include "base/compiler.h"
+
 #include <check.h>
 #include <wtex/vulkan.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define TEST_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define TEST_PRINTF(index) WTEX_PRINTF(index)
 
 // ---- Cases
 
@@ -35,6 +37,9 @@ void test_context(const char *format, ...) TEST_PRINTF(1);
 
 // Calls `cleanup(object)` when the case ends, however it ends, last first.
 void test_defer(void (*cleanup)(void *object), void *object);
+
+// The path of a file in the folder of the test program, so that a build can be moved.
+char *test_beside_program(const char *name);
 
 // For loops: test_unwind runs now the cleanups that were deferred since test_mark.
 size_t test_mark(void);
@@ -101,6 +106,9 @@ uint8_t *test_random_bytes(size_t size);
 
 // `count` times WTEX_TEST_SCALE, and at least 1: the rounds of a randomised case.
 uint32_t test_scaled(uint32_t count);
+
+// `count`, or WTEX_TEST_REPEATS if that is less: for a loop that is too long under an emulator.
+uint32_t test_repeats(uint32_t count);
 
 // ---- Devices. Their memory is dirtied when it is allocated.
 
@@ -182,6 +190,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL test_get_instance_proc_addr(VkInstance 
 
 // Whether the validation layer is on. It is, unless WTEX_TEST_VALIDATION=off.
 bool test_validation_enabled(void);
+
+// Whether it is on without being asked for, or even listed: WTEX_TEST_VALIDATION=imposed.
+bool test_validation_is_imposed(void);
 
 // Puts `replacement` in front of a Vulkan command, for the private devices that the case makes from
 // now on. It carries on with `TEST_NEXT(vkName)(...)`.

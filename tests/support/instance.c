@@ -1,5 +1,6 @@
 // Vulkan instances with the validation layer on.
 #include "internal.h"
+#include "system.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -55,16 +56,15 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
 // The layer renamed its settings in 1.3.272, and later versions warn about the old names.
 static void configure_layer(uint32_t version) {
     if (version < VK_MAKE_API_VERSION(0, 1, 3, 272)) {
-        setenv("VK_LAYER_ENABLES",
-               "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-               "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT",
-               1);
+        test_set_variable("VK_LAYER_ENABLES",
+                          "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                          "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
         return;
     }
-    setenv("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true", 1);
-    setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SUBMIT_TIME_VALIDATION", "true", 1);
-    setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true", 1);
-    setenv("VK_KHRONOS_VALIDATION_ENABLE_MESSAGE_LIMIT", "false", 1);
+    test_set_variable("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true");
+    test_set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SUBMIT_TIME_VALIDATION", "true");
+    test_set_variable("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true");
+    test_set_variable("VK_KHRONOS_VALIDATION_ENABLE_MESSAGE_LIMIT", "false");
 }
 
 static void find_layer(void) {
@@ -111,7 +111,7 @@ VKAPI_ATTR VkResult VKAPI_CALL harness_create_instance(const VkInstanceCreateInf
     checked.enabledExtensionCount =
         with_name(extensions, info->ppEnabledExtensionNames, info->enabledExtensionCount,
                   VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-    if (test_validation_enabled()) {
+    if (test_validation_enabled() && !test_validation_is_imposed()) {
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         pthread_once(&once, find_layer);
         if (!has_layer) {

@@ -1,9 +1,6 @@
 // Keeps the sanitizers' reports to the faults of wtex and its tests.
 #include "internal.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 // The layer and lavapipe's compiler leak records of their own. A Vulkan object that wtex leaks is
 // reported by the layer. With clang their stacks end in libstdc++, which wtex does not link.
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses the name
@@ -25,6 +22,10 @@ const char *__tsan_default_suppressions(void) {
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
+#ifdef __linux__
+#include <dlfcn.h>
+#include <link.h>
+
 typedef struct library_list {
     const char *names[256];
     size_t count;
@@ -45,3 +46,6 @@ void harness_keep_libraries(void) {
     for (size_t i = 0; i < list.count; i++)
         dlopen(list.names[i], RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
+#else
+void harness_keep_libraries(void) {} // LeakSanitizer is used on Linux alone
+#endif

@@ -1,5 +1,6 @@
 // How a device behaves when it presents other hardware: its memory types, heaps and mappings.
 #include "internal.h"
+#include "system.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -202,7 +203,7 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory me
                                               const VkAllocationCallbacks *allocator) {
     allocation *entry = find_allocation(device, memory, true);
     if (entry)
-        free(entry->cache);
+        test_aligned_free(entry->cache);
     free(entry);
     vkFreeMemory(device, memory, allocator);
 }
@@ -224,10 +225,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL map_memory(VkDevice device, VkDeviceMemory
         return result;
     entry->real = real;
     if (!entry->cache) {
-        void *cache = NULL;
-        if (posix_memalign(&cache, HARNESS_ATOM, entry->size) != 0)
+        void *cache = test_aligned_allocate(HARNESS_ATOM, (size_t)entry->size);
+        if (!cache)
             abort();
-        entry->cache = memset(cache, 0xB7, entry->size);
+        entry->cache = memset(cache, 0xB7, (size_t)entry->size);
     }
     *data = entry->cache + offset;
     return VK_SUCCESS;
@@ -246,9 +247,9 @@ static void move_ranges(VkDevice device, uint32_t count, const VkMappedMemoryRan
                            " bytes of memory",
                            start, end, entry->size);
         else if (flush)
-            memcpy(entry->real + start, entry->cache + start, end - start);
+            memcpy(entry->real + start, entry->cache + start, (size_t)(end - start));
         else
-            memcpy(entry->cache + start, entry->real + start, end - start);
+            memcpy(entry->cache + start, entry->real + start, (size_t)(end - start));
     }
 }
 

@@ -31,6 +31,7 @@ typedef struct tally {
 } tally;
 
 static test_case *cases;
+static const char *program;
 static void (*finish_run)(void);
 
 static struct {
@@ -94,6 +95,7 @@ void test_fail(const char *file, int line, const char *format, ...) {
     va_end(args);
     _ck_assert_failed(file, line, "Failed", "%s%s%s", running.context, *running.context ? ": " : "",
                       message);
+    abort(); // not reached, but Check says so only where it can fork
 }
 
 void test_check_equal(const char *file, int line, const char *text, uint64_t got, uint64_t want) {
@@ -188,6 +190,14 @@ static bool passes_under_check(const test_case *test, int iteration) {
     return passed;
 }
 
+static void count_skip(tally *counts, const char *reason) {
+    size_t length = strlen(counts->reasons);
+    if (!strstr(counts->reasons, reason))
+        snprintf(counts->reasons + length, sizeof counts->reasons - length, "  skipped: %s\n",
+                 reason);
+    counts->skipped++;
+}
+
 static void run_once(const test_case *test, int iteration, tally *counts) {
     running.test = test;
     running.failed = false;
@@ -200,11 +210,7 @@ static void run_once(const test_case *test, int iteration, tally *counts) {
                test->name, iteration, harness_seed(), running.context);
         counts->failed++;
     } else if (*running.skip_reason) {
-        size_t length = strlen(counts->reasons);
-        if (!strstr(counts->reasons, running.skip_reason))
-            snprintf(counts->reasons + length, sizeof counts->reasons - length, "  skipped: %s\n",
-                     running.skip_reason);
-        counts->skipped++;
+        count_skip(counts, running.skip_reason);
     } else {
         counts->passed++;
     }
@@ -216,7 +222,7 @@ static bool is_selected(const char *variable, const char *name) {
 
 static double seconds_now(void) {
     struct timespec now;
-    timespec_get(&now, TIME_UTC);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
@@ -224,8 +230,18 @@ static void run_case(const test_case *test, tally *total) {
     printf("%s.%s:", test->suite, test->name);
     tally counts = {0};
     double start = seconds_now();
-    for (int i = 0; i < test->count; i++)
-        run_once(test, i, &counts);
+    // Each repeat is as likely as any other to be among those that run.
+    uint32_t wanted = test_repeats((uint32_t)test->count);
+    harness_seed_case(test->name, -1);
+    test_rng chooser = *test_random();
+    for (int i = 0; i < test->count; i++) {
+        if (test_rng_below(&chooser, (uint32_t)(test->count - i)) < wanted) {
+            wanted--;
+            run_once(test, i, &counts);
+        } else {
+            count_skip(&counts, "WTEX_TEST_REPEATS leaves it out");
+        }
+    }
     printf(" %u of %d ok (%.2f s)\n%s", counts.passed, test->count, seconds_now() - start,
            counts.reasons);
     total->passed += counts.passed;
@@ -233,7 +249,18 @@ static void run_case(const test_case *test, tally *total) {
     total->skipped += counts.skipped;
 }
 
-int main(void) {
+char *test_beside_program(const char *name) {
+    size_t folder = strlen(program);
+    while (folder && !strchr("/\\", program[folder - 1]))
+        folder--;
+    size_t size = folder + strlen(name) + 1;
+    char *path = test_alloc(size);
+    snprintf(path, size, "%.*s%s", (int)folder, program, name);
+    return path;
+}
+
+int main(int argc, char **argv) {
+    program = argc ? argv[0] : "";
     setvbuf(stdout, NULL, _IONBF, 0); // so that a crash follows the name of its case
     tally total = {0};
     for (const test_case *test = cases; test; test = test->next)

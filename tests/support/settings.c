@@ -33,6 +33,15 @@ uint64_t harness_seed(void) {
     return seed;
 }
 
+uint32_t test_repeats(uint32_t count) {
+    const char *text = harness_setting("WTEX_TEST_REPEATS", "1000000");
+    char *end = NULL;
+    unsigned long most = strtoul(text, &end, 10);
+    if (*end || most < 1 || most > INT32_MAX)
+        refuse("WTEX_TEST_REPEATS", text);
+    return most < count ? (uint32_t)most : count;
+}
+
 uint32_t test_scaled(uint32_t count) {
     const char *text = harness_setting("WTEX_TEST_SCALE", "1");
     char *end = NULL;
@@ -42,10 +51,18 @@ uint32_t test_scaled(uint32_t count) {
     return scaled < 1 ? 1 : (uint32_t)scaled;
 }
 
-bool test_validation_enabled(void) {
-    static const char *const choices[] = {"off", "on"};
+static uint32_t validation_choice(void) {
+    static const char *const choices[] = {"off", "on", "imposed"};
     const char *name = "WTEX_TEST_VALIDATION";
     return harness_choice(name, harness_setting(name, "on"), choices, COUNT_OF(choices));
+}
+
+bool test_validation_enabled(void) {
+    return validation_choice() != 0;
+}
+
+bool test_validation_is_imposed(void) {
+    return validation_choice() == 2;
 }
 
 // Copies the next item of a comma list into `item`. False at the end of the list.

@@ -1,5 +1,5 @@
 # The example makes its own device, so the harness's modes would only repeat the same runs.
-wtex_add_tests(cube NO_DEVICE LIBRARIES PkgConfig::CubePng)
+wtex_add_tests(cube NO_DEVICE LIBRARIES wtex::codecs)
 add_dependencies(test_cube cube)
 
 # The test finds the example and the README's picture from its own place, so the build can be moved.

@@ -50,8 +50,8 @@ static VkBufferUsageFlags vk_usage(wtex_buffer_usage usage) {
 }
 
 VkResult wtex_vk_buffer_zero(const wtex_context *context, const wtex_vk_buffer *buffer) {
-    memset(buffer->mapped, 0, buffer->size);
-    return vmaFlushAllocation(context->vma, buffer->memory, 0, buffer->size);
+    memset(buffer->mapped, 0, (size_t)buffer->size);
+    return vmaFlushAllocation(context->vma, buffer->memory, 0, (size_t)buffer->size);
 }
 
 VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
@@ -87,7 +87,7 @@ void wtex_vk_buffer_free(wtex_context *context, wtex_resource *resource) {
     wtex_vk_buffer *buffer = (wtex_vk_buffer *)resource;
     // Left in the CPU's cache, the host's writes could later land on the memory's next owner.
     if (buffer->unflushed)
-        (void)wtex_vk_buffer_flush(context, buffer, 0, buffer->size);
+        (void)wtex_vk_buffer_flush(context, buffer, 0, (size_t)buffer->size);
     vmaDestroyBuffer(context->vma, buffer->handle, buffer->memory);
     wtex_free(&context->allocator, buffer);
 }

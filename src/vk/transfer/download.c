@@ -114,7 +114,7 @@ wtex_status wtex_download_start_unlocking(wtex_transfers *transfers, const wtex_
 static wtex_status zero_slice_unlocking(const wtex_queue *queue, wtex_slice slice, uint64_t bytes) {
     if (bytes >= WTEX_BRIEF_BYTES)
         wtex_unlock(queue->lock);
-    memset(wtex_slice_bytes(slice), 0, bytes);
+    memset(wtex_slice_bytes(slice), 0, (size_t)bytes);
     wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
     if (bytes >= WTEX_BRIEF_BYTES)
         wtex_relock(queue->lock);

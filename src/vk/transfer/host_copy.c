@@ -175,7 +175,7 @@ static wtex_status take_bounce_unlocking(transfer *job) {
     const wtex_split *split = &job->split;
     job->bounce_threads = split->count > 1 ? job->transfers->workers.wanted + 1 : 1;
     job->bounce_bytes =
-        wtex_align((uint64_t)split->rows * split->layers * split->shape.row_bytes, 64);
+        (size_t)wtex_align((uint64_t)split->rows * split->layers * split->shape.row_bytes, 64);
     return wtex_queue_stage_unlocking(job->transfers->queue, WTEX_ROLE_SMALL_WRITE,
                                       job->bounce_bytes * job->bounce_threads, 0, &job->bounce);
 }

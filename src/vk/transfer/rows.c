@@ -10,7 +10,7 @@ static WTEX_NOINLINE void gather_plain(const wtex_rows *rows, uint64_t first, ui
         uint64_t run = WTEX_MIN(count, rows->shape.rows - row);
         const uint8_t *from = rows->data + layer * rows->layer_step;
         if (rows->row_step == (ptrdiff_t)row_bytes) {
-            memcpy(out, from + row * row_bytes, run * row_bytes);
+            memcpy(out, from + row * row_bytes, (size_t)(run * row_bytes));
         } else {
             for (uint64_t i = 0; i < run; i++)
                 memcpy(out + i * row_bytes, from + (ptrdiff_t)(row + i) * rows->row_step,
@@ -24,7 +24,7 @@ static WTEX_NOINLINE void gather_plain(const wtex_rows *rows, uint64_t first, ui
 void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
     const size_t row_bytes = rows->shape.row_bytes;
     if (rows->data && rows->shape.layers == 1 && rows->row_step == (ptrdiff_t)row_bytes)
-        memcpy(out, rows->data + first * row_bytes, count * row_bytes);
+        memcpy(out, rows->data + first * row_bytes, (size_t)(count * row_bytes));
     else if (rows->data)
         gather_plain(rows, first, count, out);
     else
@@ -55,10 +55,10 @@ void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uin
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
                   uint64_t size) {
     if (delivery->floats)
-        wtex_decode_floats(delivery->floats, texels, size / delivery->texel_bytes,
+        wtex_decode_floats(delivery->floats, texels, (size_t)size / delivery->texel_bytes,
                            delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
     else
-        memcpy(delivery->out + offset, texels, size);
+        memcpy(delivery->out + offset, texels, (size_t)size);
 }
 
 typedef struct delivering {

@@ -1,6 +1,10 @@
 # A C project outside wtex's own. METHOD says how it gets wtex, and FROM from where.
 cmake_minimum_required(VERSION 3.25)
 project(consumer C)
+# Only a project that has C++ as well can be made to link its runtime.
+if(WITH_CXX)
+    enable_language(CXX)
+endif()
 
 if(METHOD STREQUAL find_package)
     find_package(wtex 0.1 REQUIRED COMPONENTS ${COMPONENTS} PATHS ${FROM} NO_DEFAULT_PATH)

@@ -1,0 +1,14 @@
+// Stops a thread in the middle of a copy, with a page of memory that it may not touch.
+#ifndef WTEX_TESTS_GUARD_H
+#define WTEX_TESTS_GUARD_H
+
+#include "harness.h"
+
+// Zeroed memory in whole pages, which lasts until the case ends.
+uint8_t *test_map_pages(size_t size);
+
+// Guards the page that starts at `page`, until the case ends. A thread that touches it calls
+// `touched`, from a signal handler, and when that returns the page is open and the thread goes on.
+void test_guard_page(void *page, void (*touched)(void));
+
+#endif
