@@ -2,19 +2,29 @@
 // that the thread which submits it never has to compile.
 #include "vk/gpu.h"
 
+// The operation that makes the mip after `mip`, and the variant that it needs. Mips with even sides
+// and those with an odd one need different variants.
+static wtex_variant mipmap_step(wtex_gpu *gpu, wtex_vk_image *image, uint32_t mip, wtex_op *op,
+                                wtex_detail *detail) {
+    *op = wtex_mipmap_op(image, mip, &detail->dispatch.params);
+    wtex_variant variant = wtex_mipmap_variant(&gpu->context, op, &detail->dispatch.params);
+    detail->dispatch.pipeline = wtex_pipelines_find(&gpu->resources.pipelines, &variant);
+    return variant;
+}
+
 wtex_status wtex_gpu_add_mipmaps_unlocking(wtex_gpu *gpu, wtex_ops *ops, wtex_vk_image *image) {
+    wtex_op op;
     wtex_detail detail = {0};
-    VkPipeline *pipeline = &detail.dispatch.pipeline;
     for (uint32_t mip = 0; mip + 1 < image->desc.mips; mip++) {
-        wtex_op op = wtex_mipmap_op(image, mip, &detail.dispatch.params);
-        if (!mip) {
-            wtex_variant variant = wtex_mipmap_variant(&gpu->context, &op, &detail.dispatch.params);
-            *pipeline = wtex_pipelines_find(&gpu->resources.pipelines, &variant);
-            if (!*pipeline) {
-                WTEX_TRY(wtex_queue_pipeline_unlocking(&gpu->queue, &variant, pipeline));
-                return WTEX_AGAIN;
-            }
+        wtex_variant variant = mipmap_step(gpu, image, mip, &op, &detail);
+        if (!detail.dispatch.pipeline) {
+            WTEX_TRY(
+                wtex_queue_pipeline_unlocking(&gpu->queue, &variant, &detail.dispatch.pipeline));
+            return WTEX_AGAIN;
         }
+    }
+    for (uint32_t mip = 0; mip + 1 < image->desc.mips; mip++) {
+        mipmap_step(gpu, image, mip, &op, &detail);
         wtex_ops_add(ops, &op, &detail);
     }
     return WTEX_OK;
