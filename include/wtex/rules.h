@@ -137,7 +137,7 @@ extern "C" {
     X(SUBMIT_REPEATED, VALIDATION, "A submit lists no command buffer twice.")                      \
     /* The application's device */                                                                 \
     X(IMPORT_LOCKING, VALIDATION, "An import has both lock callbacks, or neither and one thread.") \
-    X(IMPORT_VERSION, VALIDATION, "An imported device has Vulkan 1.2.")                            \
+    X(IMPORT_VERSION, VALIDATION, "An imported device has Vulkan 1.1.")                            \
     X(IMPORT_TIMELINE, VALIDATION, "An imported device has timelineSemaphore enabled.")            \
     X(IMPORT_QUEUE_FAMILY, VALIDATION, "An imported queue's family has graphics and compute.")     \
     X(IMPORT_FEATURE, TYPE, "What a required feature needs is enabled in the VkDevice.")           \

@@ -21,17 +21,20 @@ extern "C" {
 
 // ---- Devices
 
-// What to enable in a VkDevice so that wtex offers every feature and fast path of the adapter. All
-// of it is optional. The one requirement is Vulkan 1.2 with `timelineSemaphore`, which the
-// application enables in its own VkPhysicalDeviceVulkan12Features.
+// What to enable in a VkDevice so that wtex offers every feature and fast path of the adapter. The
+// one requirement is Vulkan 1.1 with `timelineSemaphore`, which the application enables in its own
+// VkPhysicalDeviceVulkan12Features or VkPhysicalDeviceTimelineSemaphoreFeatures. On an adapter
+// below Vulkan 1.2 that takes VK_KHR_timeline_semaphore, which is then among the extensions here.
+// So is VK_KHR_portability_subset wherever Vulkan demands it. All the rest is optional.
 typedef struct wtex_vulkan_wishes {
     VkPhysicalDeviceFeatures features;
     uint32_t extension_count;
     const char *extensions[4];
     // The extensions' feature structures, to end the pNext chain with; may be NULL. It points into
-    // this structure. With VkPhysicalDeviceVulkan14Features, set its `hostImageCopy` instead.
+    // this structure, and enables all that a portability subset has. With
+    // VkPhysicalDeviceVulkan14Features, set its `hostImageCopy` and chain the subset yourself.
     void *next;
-    uint64_t storage[8]; // private
+    uint64_t storage[16]; // private
 } wtex_vulkan_wishes;
 
 // Fills `wishes` for one physical device. WTEX_UNAVAILABLE if it cannot run wtex. `error` is
@@ -43,7 +46,7 @@ wtex_status wtex_vulkan_get_wishes(PFN_vkGetInstanceProcAddr get_instance_proc_a
 // The Vulkan objects under a device.
 typedef struct wtex_vulkan_handles {
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
-    VkInstance instance; // made for Vulkan 1.2 or later
+    VkInstance instance; // for Vulkan 1.2 or later; for 1.1, enable VK_KHR_timeline_semaphore
     VkPhysicalDevice physical_device;
     VkDevice device;
     VkQueue queue;
@@ -125,7 +128,8 @@ VkFormat wtex_texture_vk_format(wtex_texture *texture);
 
 // Expose a texture and give its image, or its default view. wtex owns both; they last until the
 // texture is destroyed or resized. VK_NULL_HANDLE on failure. A square image of six layers or more
-// is cube compatible, and a 3D attachment is 2D-array compatible, for views of your own.
+// is cube compatible, and a 3D attachment is 2D-array compatible unless a portability subset lacks
+// `imageView2DOn3DImage`, for views of your own.
 wtex_status wtex_texture_vk_image(wtex_texture *texture, VkImage *image);
 wtex_status wtex_texture_vk_view(wtex_texture *texture, VkImageView *image_view);
 
@@ -163,7 +167,8 @@ wtex_status wtex_frame_end(wtex_frame *frame, uint64_t *ticket);
 // An encoder whose commands wtex_encoder_finish records into `command_buffer`, outside any render
 // pass and before the frame ends. Their operands become exposed. The bound pipelines, descriptors
 // and push constants are left alone, so wtex_generate_mipmaps, a dispatch, is refused here. If
-// finish fails, it has recorded nothing.
+// finish fails, it has recorded nothing. The command buffer must be a primary one, since a command
+// may be a render pass, and must have no occlusion query active at a resolve.
 wtex_status wtex_frame_encoder(wtex_frame *frame, VkCommandBuffer command_buffer, const char *label,
                                wtex_encoder **encoder);
 

@@ -40,7 +40,8 @@ wtex_layout_info wtex_describe_layout(const wtex_gpu *gpu, const wtex_texture_in
     const wtex_format_info *format_info = texture ? wtex_format_lookup(texture->format) : NULL;
     const bool met[] = {[ALWAYS] = true,
                         [SWAPCHAIN] = texture && texture->swapchain,
-                        [DEPTH_ALONE] = format_info && !(format_info->planes & WTEX_PLANE_STENCIL),
+                        [DEPTH_ALONE] = gpu->context.depth_layouts && format_info &&
+                                        !(format_info->planes & WTEX_PLANE_STENCIL),
                         [SYNCHRONIZATION_2] = gpu->context.enabled.synchronization_2};
     for (size_t i = 0; i < WTEX_LENGTH(layouts); i++)
         if (layouts[i].info.value == layout && met[layouts[i].condition])

@@ -74,7 +74,7 @@ static wtex_status get_wishes(const char *call, const wtex_vulkan_import *import
     const char *lacks = wtex_adapter_lacks(&context.adapter);
     if (lacks)
         return wtex_fault(WTEX_UNAVAILABLE, "%s lacks %s", context.adapter.info.name, lacks);
-    wtex_adapter_wishes(&context.adapter, wishes);
+    wtex_wish_for(&context.adapter.supported, context.adapter.api_version, wishes);
     return WTEX_OK;
 }
 
@@ -120,8 +120,9 @@ static wtex_status import_vk_device(request *r, wtex_device *device) {
     uint32_t version = wtex_context_version(context);
     uint32_t family = import->handles.queue_family;
     wtex_imported_info found = {
-        VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), context->enabled.timeline,
-        family, wtex_adapter_family_fits(&context->instance_vk, context->adapter.handle, family)};
+        VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+        context->enabled.timeline && wtex_context_has(context, WTEX_EXT_TIMELINE), family,
+        wtex_adapter_family_fits(&context->instance_vk, context->adapter.handle, family)};
     WTEX_TRY(wtex_validate_imported(r->call, &found, &r->cause));
     wtex_adapter_info *adapter = &context->adapter.info;
     wtex_features supported = adapter->features;

@@ -8,11 +8,17 @@ vec3 rough_srgb(const vec3 light) {
     return mix(curve, light * 12.92, lessThan(light, vec3(0.0031308)));
 }
 
+// What packUnorm4x8 and packSnorm4x8 do, for a driver on which they are faulty.
+uint pack_bytes(const vec4 color, const float lowest, const float scale) {
+    uvec4 codes = uvec4(ivec4(roundEven(min(max(color, lowest), 1.0) * scale))) & 0xFFu;
+    return codes.r | codes.g << 8 | codes.b << 16 | codes.a << 24;
+}
+
 // The words of a sampled colour, by the built-in packing for unorm8 and unorm16, whose ties may fall
 // either way. For any other encoding they are its floats.
 Texel pack_sampled(const vec4 color, const uint encoding) {
     if (encoding == AS_UNORM8)
-        return Texel(packUnorm4x8(color), 0, 0, 0);
+        return Texel(faulty_packing ? pack_bytes(color, 0.0, 255.0) : packUnorm4x8(color), 0, 0, 0);
     if (encoding == AS_UNORM16)
         return Texel(packUnorm2x16(color.rg), packUnorm2x16(color.ba), 0, 0);
     uvec4 bits = floatBitsToUint(color);

@@ -42,6 +42,8 @@ static const char *vulkan_feature_name(wtex_features feature) {
     if (feature &
         (WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC | WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D))
         return "textureCompressionASTC_LDR";
+    if (feature & WTEX_FEATURE_TEXTURE_COMPONENT_SWIZZLE)
+        return "imageViewFormatSwizzle";
     return "what it needs";
 }
 

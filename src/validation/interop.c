@@ -22,14 +22,15 @@ wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *d
                                    wtex_error *error) {
     wtex_check check = {call, error};
     WTEX_TRY(check_pointer(check, "device", device));
-    if (device->major < 1 || (device->major == 1 && device->minor < 2))
+    if (device->major < 1 || (device->major == 1 && device->minor < 1))
         return REFUSE(IMPORT_VERSION, NO_SUBJECT,
-                      "the device has Vulkan %u.%u, but wtex needs Vulkan 1.2", device->major,
+                      "the device has Vulkan %u.%u, but wtex needs Vulkan 1.1", device->major,
                       device->minor);
     if (!device->timeline_semaphore)
         return REFUSE(IMPORT_TIMELINE, NO_SUBJECT,
                       "timelineSemaphore is not enabled in the VkDevice; set it in "
-                      "VkPhysicalDeviceVulkan12Features");
+                      "VkPhysicalDeviceVulkan12Features, or on Vulkan 1.1 enable "
+                      "VK_KHR_timeline_semaphore and its feature");
     if (!device->graphics_and_compute)
         return REFUSE(IMPORT_QUEUE_FAMILY, NO_SUBJECT,
                       "queue_family %u is not a family with both graphics and compute",

@@ -45,7 +45,7 @@ static struct {
     uint32_t version; // 0 for the driver's own
     VkPhysicalDevice handle;
 } machine[] = {{"soft", VK_PHYSICAL_DEVICE_TYPE_CPU},
-               {"old card", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_API_VERSION_1_1},
+               {"old card", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_API_VERSION_1_0},
                {"built-in", VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU},
                {"new card", VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU}};
 

@@ -163,8 +163,10 @@ TEST(each_misuse_is_named) {
 
     TEST_INTERCEPT(vkGetPhysicalDeviceProperties, old_properties);
     TEST_INTERCEPT(vkGetPhysicalDeviceProperties2, old_properties2);
-    reported_version = VK_API_VERSION_1_1;
-    expect_refusal(h, WTEX_RULE_IMPORT_VERSION, "1.1");
+    reported_version = VK_API_VERSION_1_1; // where the feature needs its extension
+    expect_refusal(h, WTEX_RULE_IMPORT_TIMELINE, "VK_KHR_timeline_semaphore");
+    reported_version = VK_API_VERSION_1_0;
+    expect_refusal(h, WTEX_RULE_IMPORT_VERSION, "1.0");
     wtex_vulkan_wishes wishes;
     wtex_error error;
     CHECK_EQ(wtex_vulkan_get_wishes(good.handles.get_instance_proc_addr, good.handles.instance,

@@ -37,6 +37,8 @@ RULE(IMPORT_FEATURE) {
     OUTSIDE(REQUEST(0, BC | BC_3D, .required_features = BC_3D), "textureCompressionBC");
     OUTSIDE(REQUEST(0, ETC2, .required_features = ETC2), "textureCompressionETC2");
     OUTSIDE(REQUEST(0, ASTC, .required_features = ASTC), "textureCompressionASTC_LDR");
+    const wtex_features swizzle = WTEX_FEATURE_TEXTURE_COMPONENT_SWIZZLE;
+    OUTSIDE(REQUEST(0, swizzle, .required_features = swizzle), "imageViewFormatSwizzle");
     OUTSIDE(REQUEST(RG11, TIER1, .required_features = TIER1), "texture-formats-tier1");
 }
 

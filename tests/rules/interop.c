@@ -45,9 +45,9 @@ RULE(IMPORT_LOCKING) {
 }
 
 RULE(IMPORT_VERSION) {
-    INSIDE(IMPORTED(1, 2, true, 0, true));
+    INSIDE(IMPORTED(1, 1, true, 0, true));
     INSIDE(IMPORTED(2, 0, true, 0, true));
-    OUTSIDE(IMPORTED(1, 1, true, 0, true), "has Vulkan 1.1");
+    OUTSIDE(IMPORTED(1, 0, true, 0, true), "has Vulkan 1.0");
     OUTSIDE(IMPORTED(0, 9, true, 0, true), "has Vulkan 0.9");
 }
 

@@ -3,16 +3,35 @@
 
 // ---- Properties
 
+// Other ids turn off the workarounds that the real driver needs, which only a CPU device survives.
+static bool takes_phone_ids(VkPhysicalDevice adapter) {
+    VkPhysicalDeviceProperties real;
+    vkGetPhysicalDeviceProperties(adapter, &real);
+    return (harness_hardware(adapter) & TEST_PHONE) &&
+           real.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
 static void present_properties(VkPhysicalDevice adapter, VkPhysicalDeviceProperties *properties) {
     uint32_t hardware = harness_hardware(adapter);
     VkPhysicalDeviceLimits *limits = &properties->limits;
     if (hardware & TEST_DISCRETE)
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    else if (hardware & (TEST_INTEGRATED | TEST_PHONE))
+        properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+    if (hardware & TEST_PHONE) {
+        properties->apiVersion = VK_API_VERSION_1_1;
+        limits->maxComputeWorkGroupInvocations = 128;
+        limits->maxComputeWorkGroupSize[0] = limits->maxComputeWorkGroupSize[1] = 128;
+    }
+    if (takes_phone_ids(adapter)) {
+        properties->vendorID = 0x5143;
+        properties->deviceID = 0x6050002;
+    }
     if (hardware & TEST_HOPPER) {
         properties->vendorID = 0x10DE;
         properties->deviceID = 0x2330;
     }
-    if (hardware & TEST_NON_COHERENT)
+    if (hardware & (TEST_NON_COHERENT | TEST_PHONE))
         limits->nonCoherentAtomSize = HARNESS_ATOM;
     if (hardware & TEST_ALIGNED) {
         limits->optimalBufferCopyOffsetAlignment = 512;
@@ -34,6 +53,11 @@ static VKAPI_ATTR void VKAPI_CALL get_properties2(VkPhysicalDevice adapter,
                                                   VkPhysicalDeviceProperties2 *properties) {
     vkGetPhysicalDeviceProperties2(adapter, properties);
     present_properties(adapter, &properties->properties);
+    for (VkBaseOutStructure *next = properties->pNext; next; next = next->pNext)
+        if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES &&
+            takes_phone_ids(adapter))
+            ((VkPhysicalDeviceDriverProperties *)next)->driverID =
+                VK_DRIVER_ID_QUALCOMM_PROPRIETARY;
 }
 
 // SwiftShader leaves a count that is too large as it was, so the count is asked for first.
@@ -109,7 +133,8 @@ enum {
     LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
     VISIBLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
     COHERENT = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-    CACHED = VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+    CACHED = VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+    LAZY = VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT
 };
 
 static void show_type(harness_memory_layout *layout, uint32_t real_type, VkMemoryType type) {
@@ -127,6 +152,15 @@ static void split_shared_memory(harness_memory_layout *layout) {
     show_type(layout, 0, (VkMemoryType){VISIBLE | COHERENT | CACHED, 1});
 }
 
+// Shows it as the types of a GPU that shares the host's memory. A phone's is cached or coherent but
+// not both, and it has a type for attachments that never leave the GPU's tiles.
+static void vary_shared_memory(harness_memory_layout *layout, bool phone) {
+    show_type(layout, 0, (VkMemoryType){LOCAL | VISIBLE | COHERENT, 0});
+    show_type(layout, 0, (VkMemoryType){LOCAL | VISIBLE | CACHED | (phone ? 0 : COHERENT), 0});
+    if (phone)
+        show_type(layout, 0, (VkMemoryType){LOCAL | LAZY, 0});
+}
+
 harness_memory_layout harness_memory_layout_of(VkPhysicalDevice adapter) {
     uint32_t hardware = harness_hardware(adapter);
     harness_memory_layout layout = {0};
@@ -135,6 +169,8 @@ harness_memory_layout harness_memory_layout_of(VkPhysicalDevice adapter) {
     layout.shown.memoryTypeCount = 0;
     if ((hardware & TEST_DISCRETE) && layout.real.memoryTypeCount == 1)
         split_shared_memory(&layout);
+    else if ((hardware & (TEST_INTEGRATED | TEST_PHONE)) && layout.real.memoryTypeCount == 1)
+        vary_shared_memory(&layout, hardware & TEST_PHONE);
     else
         for (uint32_t i = 0; i < layout.real.memoryTypeCount; i++)
             show_type(&layout, i, layout.real.memoryTypes[i]);

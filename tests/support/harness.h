@@ -129,7 +129,9 @@ enum {
     TEST_ALIGNED = 1 << 5,    // large optimal copy alignments
     TEST_SMALL_HEAP = 1 << 6, // TEST_SMALL_HEAP_BYTES in each heap
     TEST_DISCRETE = 1 << 7,   // a discrete GPU, whose own memory the host cannot map
-    TEST_HOPPER = 1 << 8      // an H100's ids, for which wtex has paths and workarounds
+    TEST_HOPPER = 1 << 8,     // an H100's ids, for which wtex has paths and workarounds
+    TEST_INTEGRATED = 1 << 9, // an integrated GPU, whose fastest memory the host does not cache
+    TEST_PHONE = 1 << 10 // Vulkan 1.1 with its least workgroups, a tiler's memory, an Adreno's ids
 };
 #define TEST_SMALL_HEAP_BYTES (512U << 20)
 

@@ -72,12 +72,14 @@ static wtex_status create_instance(test_origin origin, wtex_vulkan_handles *hand
     return result == VK_SUCCESS ? WTEX_OK : failure(error, "Choosing an adapter", result);
 }
 
-static void keep_only_compression(wtex_vulkan_wishes *wishes) {
+static void keep_only_compression(wtex_vulkan_wishes *wishes, bool vulkan_1_1) {
     const VkPhysicalDeviceFeatures all = wishes->features;
     *wishes = (wtex_vulkan_wishes){
         .features = {.textureCompressionBC = all.textureCompressionBC,
                      .textureCompressionETC2 = all.textureCompressionETC2,
                      .textureCompressionASTC_LDR = all.textureCompressionASTC_LDR}};
+    if (vulkan_1_1)
+        wishes->extensions[wishes->extension_count++] = VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME;
 }
 
 static wtex_status create_and_import(const test_setup *setup, harness_host *host,
@@ -89,7 +91,7 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
     if (status != WTEX_OK)
         return status;
     if (setup->origin == TEST_BASELINE)
-        keep_only_compression(&wishes);
+        keep_only_compression(&wishes, setup->hardware & TEST_PHONE);
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {

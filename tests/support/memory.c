@@ -216,7 +216,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL map_memory(VkDevice device, VkDeviceMemory
     allocation *entry = find_allocation(device, memory, false);
     if (entry && !(entry->type.propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
         harness_report("vkMapMemory: on this hardware the host cannot see that memory");
-    if (!entry || !(record_of(device)->hardware & TEST_NON_COHERENT))
+    if (!entry || (entry->type.propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) ||
+        !(record_of(device)->hardware & (TEST_NON_COHERENT | TEST_PHONE)))
         return vkMapMemory(device, memory, offset, size, flags, data);
 
     void *real = NULL;

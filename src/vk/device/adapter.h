@@ -2,24 +2,14 @@
 #ifndef WTEX_VK_DEVICE_ADAPTER_H
 #define WTEX_VK_DEVICE_ADAPTER_H
 
-#include "base/allocator.h"
 #include "format/format.h"
+#include "vk/device/abilities.h"
 #include "vk/device/fault.h"
-#include "vk/device/loader.h"
 #include "vk/device/profile.h"
 
 // Sides and layers are held to these, so that a mip mask and a coordinate each fit in 16 bits.
 #define WTEX_MAX_SIDE 32768U
 #define WTEX_MAX_LAYERS 2048U
-
-// The optional parts of Vulkan that wtex uses: those supported, or those enabled.
-typedef struct wtex_abilities {
-    VkPhysicalDeviceFeatures features;
-    bool timeline;
-    bool synchronization_2; // which brings layouts that the application may state
-    bool host_copy;
-    bool host_copy_extension; // as opposed to Vulkan 1.4's core functions
-} wtex_abilities;
 
 typedef struct wtex_adapter {
     VkPhysicalDevice handle;
@@ -29,11 +19,13 @@ typedef struct wtex_adapter {
     wtex_abilities supported;
     wtex_profile profile;
     uint64_t max_allocation;
-    uint64_t atom_size; // memory that is not coherent is flushed in units of this
+    uint64_t atom_size;        // memory that is not coherent is flushed in units of this
+    uint32_t workgroup_size;   // the invocations in each workgroup of wtex's shaders
+    bool can_round_to_nearest; // if a shader asks
     VkFormat formats[WTEX_FORMAT_LAST + 1];
 } wtex_adapter;
 
-// Describes a physical device. Below Vulkan 1.2 only its name and version are filled in.
+// Describes a physical device. Below Vulkan 1.1 only its name and version are filled in.
 wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allocator *allocator,
                                   VkPhysicalDevice handle, wtex_adapter *adapter);
 
@@ -43,12 +35,6 @@ const char *wtex_adapter_lacks(const wtex_adapter *adapter);
 // Whether a queue family exists and has both graphics and compute.
 bool wtex_adapter_family_fits(const wtex_instance_table *vk, VkPhysicalDevice handle,
                               uint32_t family);
-
-// What to enable so that wtex can use all that the adapter supports.
-void wtex_adapter_wishes(const wtex_adapter *adapter, wtex_vulkan_wishes *wishes);
-
-// What a VkDevice was created with.
-wtex_abilities wtex_enabled_abilities(const VkDeviceCreateInfo *created);
 
 // Those of `features` that a device with these abilities may use.
 wtex_features wtex_usable_features(wtex_features features, const wtex_abilities *abilities);

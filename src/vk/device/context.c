@@ -16,9 +16,15 @@ wtex_status wtex_context_borrow(wtex_context *context, const wtex_vulkan_import 
 uint32_t wtex_context_version(const wtex_context *context) {
     uint32_t version = context->adapter.api_version;
     VkDevice device = context->import.handles.device;
+    if (!context->instance_vk.vkGetDeviceProcAddr(device, "vkBindBufferMemory2"))
+        return WTEX_MIN(version, VK_API_VERSION_1_0);
     return context->instance_vk.vkGetDeviceProcAddr(device, "vkWaitSemaphores")
                ? version
                : WTEX_MIN(version, VK_API_VERSION_1_1);
+}
+
+bool wtex_context_has(const wtex_context *context, uint32_t extension) {
+    return wtex_has_extension(&context->enabled, wtex_context_version(context), extension);
 }
 
 static uint32_t storable_sizes(const wtex_context *context) {
@@ -45,7 +51,7 @@ static uint32_t layout_bits(const VkImageLayout *layouts, uint32_t count) {
 
 static void load_host_copy(wtex_context *context) {
     wtex_host_copy_table *host = &context->host_copy;
-    bool extension = context->enabled.host_copy_extension;
+    bool extension = context->enabled.extensions & WTEX_EXT_HOST_COPY;
 #define LOAD(name)                                                                                 \
     (PFN_##name##EXT)                                                                              \
         context->instance_vk.vkGetDeviceProcAddr(context->device, extension ? #name "EXT" : #name)
@@ -106,9 +112,18 @@ static wtex_status start_vma(wtex_context *context) {
 wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) {
     context->device = context->import.handles.device;
     wtex_load_device(&context->instance_vk, context->device, &context->vk);
+    if (context->enabled.extensions & WTEX_EXT_TIMELINE) { // Vulkan 1.1 has only these names
+        context->vk.vkWaitSemaphores = context->vk.vkWaitSemaphoresKHR;
+        context->vk.vkGetSemaphoreCounterValue = context->vk.vkGetSemaphoreCounterValueKHR;
+    }
+    context->depth_layouts = wtex_context_has(context, WTEX_EXT_DEPTH_LAYOUTS);
+    context->format_lists = wtex_context_has(context, WTEX_EXT_FORMAT_LIST);
     uint64_t *profile = memcpy(context->profile, context->adapter.profile, sizeof(wtex_profile));
     wtex_profile_tune(profile, tuning);
-    if (profile[WTEX_COMPUTE_COPY] &&
+    context->asks_for_rounding = !profile[WTEX_ROUNDS_TO_NEAREST] &&
+                                 context->adapter.can_round_to_nearest &&
+                                 wtex_context_has(context, WTEX_EXT_FLOAT_CONTROLS);
+    if (profile[WTEX_COMPUTE_COPY] && context->enabled.subset.reinterpretation &&
         context->enabled.features.shaderStorageImageWriteWithoutFormat)
         context->raw_sizes = storable_sizes(context);
     if (profile[WTEX_LARGEST_HOST_COPY_IMAGE] && context->enabled.host_copy &&

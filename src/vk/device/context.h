@@ -44,6 +44,9 @@ typedef struct wtex_context {
     wtex_counters counters;
     wtex_host_copy_table host_copy;
     uint32_t raw_sizes;        // the texel sizes, as bits, whose integer format shaders can store
+    bool depth_layouts;        // there are layouts for depth without stencil
+    bool format_lists;         // an image may name the formats of its views
+    bool asks_for_rounding;    // shaders say that floats round to nearest
     bool owned;                // wtex created the instance and the VkDevice
     wtex_vulkan_import import; // without `enabled`, which is only lent
     wtex_abilities enabled;
@@ -73,6 +76,9 @@ wtex_status wtex_context_borrow(wtex_context *context, const wtex_vulkan_import 
 
 // The Vulkan version that the VkDevice can be used at. An old instance hides newer functions.
 uint32_t wtex_context_version(const wtex_context *context);
+
+// Whether the VkDevice has one of the WTEX_EXT_ extensions, enabled or as a part of that version.
+bool wtex_context_has(const wtex_context *context, uint32_t extension);
 
 // The last step: loads the VkDevice's functions, settles the profile and starts VMA.
 wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning);

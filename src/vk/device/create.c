@@ -23,19 +23,26 @@ wtex_status wtex_context_create_instance(wtex_context *context, PFN_vkGetInstanc
     if (!create)
         return wtex_fault(WTEX_UNAVAILABLE, "the Vulkan loader (libvulkan) was not found");
 
-    const char *debug_utils = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pEngineName = "wtex",
-                                     .apiVersion = VK_API_VERSION_1_2};
-    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .pApplicationInfo = &application,
-                                 .enabledExtensionCount = 1,
-                                 .ppEnabledExtensionNames = &debug_utils};
-    // Asking outright spares the listing of extensions, which loads every driver once more.
-    VkInstance instance;
-    VkResult result = create(&info, NULL, &instance);
-    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
-        info.enabledExtensionCount = 0;
+                                     .apiVersion = VK_API_VERSION_1_2}; // the most that is used
+    // Without the second extension the loader hides the drivers that have only a subset of Vulkan,
+    // such as MoltenVK. Asking outright spares the listing of extensions, which loads every driver
+    // once more.
+    static const char *const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                                             VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME};
+    VkInstance instance = VK_NULL_HANDLE;
+    VkResult result = VK_ERROR_EXTENSION_NOT_PRESENT;
+    bool debug_utils = false;
+    for (uint32_t without = 0; without < 4 && result == VK_ERROR_EXTENSION_NOT_PRESENT; without++) {
+        bool portability = !(without & 1);
+        debug_utils = !(without & 2);
+        VkInstanceCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+            .flags = portability ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+            .pApplicationInfo = &application,
+            .enabledExtensionCount = (uint32_t)debug_utils + portability,
+            .ppEnabledExtensionNames = extensions + !debug_utils};
         result = create(&info, NULL, &instance);
     }
     if (result != VK_SUCCESS)
@@ -43,7 +50,7 @@ wtex_status wtex_context_create_instance(wtex_context *context, PFN_vkGetInstanc
     context->owned = true;
     context->import.handles.get_instance_proc_addr = loader;
     context->import.handles.instance = instance;
-    context->import.debug_utils = info.enabledExtensionCount;
+    context->import.debug_utils = debug_utils;
     wtex_load_instance(loader, instance, &context->instance_vk);
     return WTEX_OK;
 }
@@ -125,7 +132,7 @@ wtex_status wtex_context_choose_adapter(wtex_context *context, const wtex_device
 
 wtex_status wtex_context_create_device(wtex_context *context) {
     wtex_vulkan_wishes wishes;
-    wtex_adapter_wishes(&context->adapter, &wishes);
+    wtex_wish_for(&context->adapter.supported, context->adapter.api_version, &wishes);
     VkPhysicalDeviceTimelineSemaphoreFeatures timeline = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
         .pNext = wishes.next,

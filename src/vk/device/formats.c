@@ -128,6 +128,8 @@ wtex_features wtex_usable_features(wtex_features features, const wtex_abilities 
     if (!on->textureCompressionASTC_LDR || !(features & WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC))
         off |=
             WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC | WTEX_FEATURE_TEXTURE_COMPRESSION_ASTC_SLICED_3D;
+    if (!abilities->subset.swizzle)
+        off |= WTEX_FEATURE_TEXTURE_COMPONENT_SWIZZLE;
     if (!(features & WTEX_FEATURE_RG11B10_UFLOAT_RENDERABLE) ||
         !(features & WTEX_FEATURE_TEXTURE_FORMATS_TIER1))
         off |= WTEX_FEATURE_TEXTURE_FORMATS_TIER1 | WTEX_FEATURE_TEXTURE_FORMATS_TIER2;

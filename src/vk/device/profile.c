@@ -1,6 +1,7 @@
 // The table of GPU profiles. Every row that matches a GPU applies, and a later row replaces an
 // earlier one. A row's comment gives its reason and then its source. "Benchmark" is scripts/bench;
-// "Tests" names the suite that fails on that GPU without the row.
+// "Tests" names the suite that fails on that GPU without the row. Dawn's toggles are set in its
+// PhysicalDeviceVk.cpp. tests/gpus presents each GPU and checks the calls that its rows cause.
 #include "vk/device/profile.h"
 #include "base/base.h"
 
@@ -11,15 +12,31 @@ typedef struct gpu_kind {
     uint32_t vendor;
     uint32_t first_id, last_id;
     wtex_adapter_type type;
-    uint32_t api_below; // the drivers that offer an older Vulkan than this
+    uint32_t api_below;     // the drivers that offer an older Vulkan than this
+    VkDriverId driver;      // which one that gives no id is taken to be
+    uint32_t version_below; // the driver's own
 } gpu_kind;
 
 #define EVERY_GPU 0
 #define DISCRETE .type = WTEX_ADAPTER_DISCRETE
 #define INTEGRATED .type = WTEX_ADAPTER_INTEGRATED
 #define CPU .type = WTEX_ADAPTER_CPU
-#define ARM .vendor = 0x13B5
-#define QUALCOMM .vendor = 0x5143
+#define MALI .vendor = 0x13B5, .driver = VK_DRIVER_ID_ARM_PROPRIETARY
+#define ADRENO .vendor = 0x5143, .driver = VK_DRIVER_ID_QUALCOMM_PROPRIETARY
+#define TURNIP .vendor = 0x5143, .driver = VK_DRIVER_ID_MESA_TURNIP
+#define POWERVR .vendor = 0x1010, .driver = VK_DRIVER_ID_IMAGINATION_PROPRIETARY
+#define MALEOON .vendor = 0x19E5, .first_id = 0x10000000, .last_id = 0x2FFFFFFF
+#define INTEL_MESA(series)                                                                         \
+    .vendor = 0x8086, .first_id = (series) << 8, .last_id = (series) << 8 | 0xFF,                  \
+    .driver = VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA
+// A row for each series of Intel's Gen12 LP chips, on Mesa before this version (0 for any).
+#define GEN12_ROWS(below, setting)                                                                 \
+    {{INTEL_MESA(0x46), .version_below = (below)}, setting, true},                                 \
+        {{INTEL_MESA(0x49), .version_below = (below)}, setting, true},                             \
+        {{INTEL_MESA(0x4C), .version_below = (below)}, setting, true},                             \
+        {{INTEL_MESA(0x9A), .version_below = (below)}, setting, true}, {                           \
+        {INTEL_MESA(0xA7), .version_below = (below)}, setting, true                                \
+    }
 #define NVIDIA .vendor = 0x10DE
 #define HOPPER NVIDIA, .first_id = 0x2300, .last_id = 0x237F // the GH100 chips
 #define SWIFTSHADER .vendor = 0x1AE0
@@ -43,8 +60,7 @@ static const struct {
     {{INTEGRATED}, WTEX_LOW_POWER_RANK, 0},
     {{DISCRETE}, WTEX_LOW_POWER_RANK, 1},
     {{CPU}, WTEX_LOW_POWER_RANK, 3},
-    // Offsets then fit in 32 bits, and common drivers allow no more. Source: Vulkan's
-    // maxBufferSize, which cannot be asked for before Vulkan 1.3.
+    // Offsets then fit in 32 bits. A driver that states a maxBufferSize is held to that as well.
     {{EVERY_GPU}, WTEX_LARGEST_BUFFER, 4094 * WTEX_MIB},
     // lavapipe 26 allows 2 GiB, but a buffer of just that size comes back wrong. Tests: huge.
     {{CPU}, WTEX_LARGEST_BUFFER, 2047 * WTEX_MIB},
@@ -85,6 +101,16 @@ static const struct {
     // itself. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_WATCH_NS, 1000000},
     {{CPU}, WTEX_WATCH_NS, 0},
+    // Unless its rows lie at multiples of 64 bytes, a copy from a buffer becomes one blit for each
+    // row. Other drivers state an optimal alignment too, but none is known to need it. Source:
+    // tu_copy_buffer_to_image in Mesa 22.3.
+    {{EVERY_GPU}, WTEX_COPY_ALIGNMENT, 1},
+    {{TURNIP}, WTEX_COPY_ALIGNMENT, 64},
+    // Vulkan leaves the rounding of floats to the driver unless a shader asks for one. These round
+    // to nearest anyway, so their shaders stay as they were measured. Tests: devices in
+    // tests/convert compares every bit with the CPU's, on an H100, lavapipe and SwiftShader.
+    {{NVIDIA}, WTEX_ROUNDS_TO_NEAREST, true},
+    {{CPU}, WTEX_ROUNDS_TO_NEAREST, true},
 
     // ---- Faults of drivers
 
@@ -92,35 +118,54 @@ static const struct {
     // from that. Tests: attachments, on lavapipe 22.3.
     {{OLD_LAVAPIPE}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
     // The same. Source: Dawn's toggle AlwaysResolveIntoZeroLevelAndLayer.
-    {{QUALCOMM}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
-    {{ARM}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
+    {{ADRENO}, WTEX_RESOLVES_ONLY_TO_FIRST, true},
+    // A render pass with no commands in it does not resolve, so wtex puts an occlusion query there.
+    // Source: Dawn's toggle VulkanAddWorkToEmptyResolvePass.
+    {{ADRENO}, WTEX_SKIPS_EMPTY_RESOLVES, true},
+    // A dispatch often crashes if its command buffer has had a render pass, so wtex begins another.
+    // Source: Dawn's toggle VulkanSplitCommandBufferOnComputePassAfterRenderPass.
+    {{ADRENO}, WTEX_DISPATCH_AFTER_PASS_CRASHES, true},
+    // packUnorm4x8 and packSnorm4x8 can give wrong bytes, so the shaders do that arithmetic
+    // themselves. Source: Dawn's toggle PolyfillPackUnpack4x8Norm.
+    {{MALI}, WTEX_FAULTY_PACKING, true},
+    // Memory that was bound to a 2D image is not safe to use again, so such an image shares none.
+    // Source: Dawn's toggle DisableSubAllocationFor2DTextureWithCopyDstOrRenderAttachment.
+    GEN12_ROWS(0, WTEX_2D_IMAGES_APART),
+    // Preparing one mip for compression can spoil another, so all are zeroed before any is written.
+    // Source: Dawn's toggle VulkanClearGen12TextureWithCCSAmbiguateOnCreation.
+    GEN12_ROWS(VK_MAKE_API_VERSION(0, 23, 1, 0), WTEX_MIPS_ZEROED_TOGETHER),
+    // The mips of a depth or stencil image get wrong sizes unless its sides are powers of two. No
+    // way round is known, so wtex refuses such a texture. Source: Dawn's toggle
+    // VulkanDisallowNPOTDepthStencilMipmaps.
+    {{POWERVR}, WTEX_WRONG_ODD_DEPTH_MIPS, true},
+    // In a copy with a buffer, each layer or slice after a region's first is at the wrong offset.
+    // Source: Dawn's toggle VulkanSplitBufferTextureCopyForArrayLayers.
+    {{MALEOON}, WTEX_COPIES_ONE_LAYER, true},
     // Driver 580 writes depth and stencil by drawing, and loses the device if the queue's last
     // colour attachment was a slice of a 3D image. wtex runs a pass on a 2D image in between.
-    // Tests: traps, on an H100.
+    // Tests: attachments, on an H100.
     {{NVIDIA}, WTEX_REMEMBERS_3D_TARGET, true},
     // A host copy can write a column past its box, so wtex copies only whole subresources on the
-    // host. Tests: programs, on an H100 with driver 580.
+    // host. Tests: traps, on an H100 with driver 580.
     {{NVIDIA}, WTEX_HOST_COPY_OVERRUNS, true},
     // A barrier that changes a layout can fail to order two copies into a buffer, whatever its
-    // scopes, so one that names no image follows it. Tests: programs, on an H100.
+    // scopes, so one that names no image follows it. Tests: traps, on an H100.
     {{NVIDIA}, WTEX_WEAK_TRANSITIONS, true},
     // vkCmdClearColorImage leaves the slices past 1,024 as they were, so wtex zeroes a deeper image
-    // by copies. Tests: zeros, on an H100 with driver 580.
+    // by copies. Tests: nvidia, on an H100 with driver 580.
     {{EVERY_GPU}, WTEX_DEEPEST_CLEAR, WTEX_UNBOUNDED},
     {{NVIDIA}, WTEX_DEEPEST_CLEAR, 1024},
     // Vulkan lets vkCmdFillBuffer start at any multiple of 4. NVIDIA has filled the wrong range
-    // when
-    // a long fill began off a multiple of 16, so wtex splits it there. Source: wgpu's workaround
-    // FORCE_FILL_BUFFER_WITH_SIZE_GREATER_4096_ALIGNED_OFFSET_16.
+    // when a long fill began off a multiple of 16, so wtex splits it there. Source: wgpu's
+    // workaround FORCE_FILL_BUFFER_WITH_SIZE_GREATER_4096_ALIGNED_OFFSET_16.
     {{EVERY_GPU}, WTEX_FILL_ALIGNMENT, 4},
     {{NVIDIA}, WTEX_FILL_ALIGNMENT, 16},
     // lavapipe keeps a scene for each render pass that was in flight at once, and every later copy
     // searches them all. A barrier between passes keeps them few. Benchmark, on lavapipe.
     {{CPU}, WTEX_PASSES_APART, true},
     // lavapipe takes an attachment to be in use long after its pass. A host write to it then
-    // flushes
-    // the queue's context from the wrong thread, and both threads free the same memory. So wtex
-    // writes such an image through the queue. Source: lvp_CopyMemoryToImageEXT and
+    // flushes the queue's context from the wrong thread, and both threads free the same memory. So
+    // wtex writes such an image through the queue. Source: lvp_CopyMemoryToImageEXT and
     // llvmpipe_flush_resource in Mesa; tests/drivers/host_write_race.c crashes lavapipe 26.
     {{LAVAPIPE}, WTEX_HOST_WRITES_RACE, true},
     // Compressed blocks are decoded only for draws and blits, so a dispatch would read stale
@@ -128,18 +173,22 @@ static const struct {
     {{SWIFTSHADER}, WTEX_STALE_COMPRESSED_SAMPLING, true},
 };
 
-static bool matches(const gpu_kind *kind, const VkPhysicalDeviceProperties *gpu) {
+static bool matches(const gpu_kind *kind, const VkPhysicalDeviceProperties *gpu,
+                    VkDriverId driver) {
     return (!kind->vendor || kind->vendor == gpu->vendorID) &&
            (!kind->last_id ||
             (gpu->deviceID >= kind->first_id && gpu->deviceID <= kind->last_id)) &&
            (!kind->type || kind->type == (wtex_adapter_type)gpu->deviceType) &&
-           (!kind->api_below || gpu->apiVersion < kind->api_below);
+           (!kind->api_below || gpu->apiVersion < kind->api_below) &&
+           (!kind->driver || !driver || kind->driver == driver) &&
+           (!kind->version_below || gpu->driverVersion < kind->version_below);
 }
 
-void wtex_profile_find(const VkPhysicalDeviceProperties *gpu, wtex_profile profile) {
+void wtex_profile_find(const VkPhysicalDeviceProperties *gpu, VkDriverId driver,
+                       wtex_profile profile) {
     memset(profile, 0, sizeof(wtex_profile));
     for (size_t i = 0; i < WTEX_LENGTH(rows); i++)
-        if (matches(&rows[i].kind, gpu))
+        if (matches(&rows[i].kind, gpu, driver))
             profile[rows[i].setting] = rows[i].value;
 }
 

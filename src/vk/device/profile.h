@@ -28,6 +28,8 @@ typedef enum wtex_setting {
     WTEX_LEAST_BANDED_BYTES,
     WTEX_SLOW_COPY_COMMANDS, // within the device they are no faster than the bus
     WTEX_WATCH_NS,           // how long a wait watches the timeline before it sleeps
+    WTEX_COPY_ALIGNMENT,     // of a write's rows in staging; at most 256
+    WTEX_ROUNDS_TO_NEAREST,  // in shaders, without being asked
 
     // Faults of drivers.
     WTEX_RESOLVES_ONLY_TO_FIRST, // layer of the first mip
@@ -39,14 +41,22 @@ typedef enum wtex_setting {
     WTEX_FILL_ALIGNMENT,
     WTEX_PASSES_APART,
     WTEX_STALE_COMPRESSED_SAMPLING,
+    WTEX_SKIPS_EMPTY_RESOLVES,
+    WTEX_DISPATCH_AFTER_PASS_CRASHES, // in one command buffer
+    WTEX_FAULTY_PACKING,              // of four floats into bytes, by a shader's built-in functions
+    WTEX_2D_IMAGES_APART,             // each in memory of its own
+    WTEX_MIPS_ZEROED_TOGETHER,
+    WTEX_WRONG_ODD_DEPTH_MIPS,
+    WTEX_COPIES_ONE_LAYER, // in each region between a buffer and an image
     WTEX_SETTING_COUNT
 } wtex_setting;
 
 // The value of each setting.
 typedef uint64_t wtex_profile[WTEX_SETTING_COUNT];
 
-// Fills in the profile of a physical device.
-void wtex_profile_find(const VkPhysicalDeviceProperties *gpu, wtex_profile profile);
+// Fills in the profile of a physical device. `driver` is 0 if it does not say.
+void wtex_profile_find(const VkPhysicalDeviceProperties *gpu, VkDriverId driver,
+                       wtex_profile profile);
 
 // Applies the paths that the application forces or forbids.
 void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning);

@@ -33,12 +33,19 @@ wtex_status wtex_mark_uninitialized(wtex_plan *plan, wtex_vk_image *image,
     return set_range(plan, image, range, true);
 }
 
+// A slice that cannot be an attachment is cleared by way of an image that can.
+static wtex_status schedule_clear(wtex_plan *plan, wtex_op op, const wtex_detail *detail) {
+    if (op.to.place.image->no_slice_views)
+        op.kind = WTEX_OP_CLEAR_AND_COPY;
+    return wtex_schedule(plan, &op, detail, false);
+}
+
 // A render pass that clears one layer or slice to zero.
 static wtex_status clear_by_pass(wtex_plan *plan, wtex_place place) {
     static const wtex_detail zero = {0}; // its format stands for the image's own
     wtex_size size = wtex_vk_image_mip(place.image, place.mip);
     wtex_op op = {.kind = WTEX_OP_CLEAR, .size = {size.width, size.height, 1}, .to.place = place};
-    return wtex_schedule(plan, &op, &zero, false);
+    return schedule_clear(plan, op, &zero);
 }
 
 static wtex_status zero_layers(wtex_plan *plan, wtex_place place, uint32_t layers) {
@@ -89,6 +96,8 @@ static wtex_status ready_image(wtex_plan *plan, const wtex_op *op, const wtex_pl
         WTEX_TRY(wtex_plan_meet_image(plan, image));
     if (!image->uninitialized_layers)
         return WTEX_OK;
+    if (image->zeroed_together)
+        return wtex_initialize(plan, image, wtex_vk_image_whole(image));
     if (written && (op->completes || wtex_place_covered(place, op->size)))
         return set_range(plan, image, wtex_place_range(place, op->size.depth), false);
     return wtex_initialize(plan, image, wtex_place_range(place, op->size.depth));
@@ -151,6 +160,9 @@ wtex_status wtex_schedule_initialized(wtex_plan *plan, const wtex_op *op,
         return wtex_initialize(plan, op->to.place.image, wtex_vk_image_whole(op->to.place.image));
     case WTEX_OP_SETTLE_BUFFER:
         return ready_buffer(plan, op, op->to.span.buffer, false);
+    case WTEX_OP_CLEAR:
+        WTEX_TRY(ready_image(plan, op, &op->to.place, true));
+        return schedule_clear(plan, *op, detail);
     default:
         WTEX_TRY(ready(plan, op, &op->from, wtex_op_kinds[op->kind].from, false));
         WTEX_TRY(ready(plan, op, &op->to, wtex_op_kinds[op->kind].to, true));

@@ -15,6 +15,7 @@ typedef enum wtex_op_kind {
     WTEX_OP_ZERO_IMAGE,       // the planes, mip and `size.depth` layers at `to`
     WTEX_OP_DISCARD,
     WTEX_OP_CLEAR,
+    WTEX_OP_CLEAR_AND_COPY, // a spare image, and copy that to `to`; only the planner makes these
     WTEX_OP_RESOLVE,
     WTEX_OP_RESOLVE_AND_COPY, // into a spare image, and from there to `to`
     WTEX_OP_CONVERT_BUFFER,   // reads `bytes` of packed pixels

@@ -74,9 +74,9 @@ static uint32_t add_buffer_regions(const wtex_op *op, VkBufferImageCopy *regions
     return split.count;
 }
 
-static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_vk_buffer *buffer,
-                             const wtex_place *place, uint32_t count,
-                             const VkBufferImageCopy *regions) {
+static void record_regions(wtex_plan *plan, bool to_image, const wtex_vk_buffer *buffer,
+                           const wtex_place *place, uint32_t count,
+                           const VkBufferImageCopy *regions) {
     const struct VolkDeviceTable *vk = &plan->context->vk;
     VkImage image = place->image->handle;
     if (to_image)
@@ -86,13 +86,40 @@ static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_vk_buffe
     plan->stats.copy_commands++;
 }
 
+static void record_layers(wtex_plan *plan, bool to_image, const wtex_vk_buffer *buffer,
+                          const wtex_place *place, VkBufferImageCopy region) {
+    const wtex_format_info *format_info = place->image->format_info;
+    uint64_t step = (uint64_t)(region.bufferRowLength / format_info->block_width) *
+                    (region.bufferImageHeight / format_info->block_height) *
+                    wtex_plane_bytes(format_info, region.imageSubresource.aspectMask);
+    uint32_t layers = region.imageSubresource.layerCount * region.imageExtent.depth;
+    region.imageSubresource.layerCount = region.imageExtent.depth = 1;
+    for (uint32_t i = 0; i < layers; i++, region.bufferOffset += step) {
+        record_regions(plan, to_image, buffer, place, 1, &region);
+        if (wtex_vk_image_is_3d(place->image))
+            region.imageOffset.z++;
+        else
+            region.imageSubresource.baseArrayLayer++;
+    }
+}
+
+static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_vk_buffer *buffer,
+                             const wtex_place *place, uint32_t count,
+                             const VkBufferImageCopy *regions) {
+    if (!plan->context->profile[WTEX_COPIES_ONE_LAYER] || place->image->desc.size.depth == 1)
+        record_regions(plan, to_image, buffer, place, count, regions);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            record_layers(plan, to_image, buffer, place, regions[i]);
+}
+
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
                         wtex_size size) {
     VkBufferImageCopy region = buffer_region(from, to, size);
     copy_with_buffer(plan, true, from->buffer, to, 1, &region);
 }
 
-// Vulkan 1.2 copies a 1D image only to another, and has no legal extent for whole blocks that are
+// Plain Vulkan copies a 1D image only to another, and has no legal extent for whole blocks that are
 // cut off by the edge of only one of the two mips.
 static bool needs_detour(const wtex_op *op) {
     const wtex_place *from = &op->from.place, *to = &op->to.place;

@@ -70,7 +70,7 @@ wtex_variant wtex_mipmap_variant(const wtex_context *context, const wtex_op *op,
                                  const wtex_shader_params *params) {
     const wtex_vk_image *image = op->to.place.image;
     int shader = wtex_vk_image_is_3d(image) ? 2 : wtex_dispatch_stores(op);
-    // The first mip's size stands for the job, so that a whole chain shares one pipeline.
+    // The first mip's size stands for the job, so that a chain needs two pipelines at most.
     return specialised(context, &wtex_mipmap_shaders[shader], image->desc.size, op, params);
 }
 
@@ -119,8 +119,10 @@ void wtex_record_dispatch(wtex_plan *plan, const wtex_group *group) {
         if (!direct)
             wtex_record_detour_start(plan);
         wtex_record_bind(plan, group, &job, sizeof job);
-        plan->context->vk.vkCmdDispatch(plan->commands, wtex_blocks(invocations, 32),
-                                        wtex_blocks(job.height, 8 * job.rows), part.shape.layers);
+        plan->context->vk.vkCmdDispatch(
+            plan->commands, wtex_blocks(invocations, WTEX_WORKGROUP_WIDTH),
+            wtex_blocks(job.height, wtex_workgroup_rows(plan->context) * job.rows),
+            part.shape.layers);
         plan->stats.shader_conversions++;
         if (direct)
             continue;

@@ -9,10 +9,13 @@ typedef struct wtex_pass {
     VkExtent2D size;
     VkImageView views[2];
     const wtex_spare *spare;
+    VkQueryPool query; // only to keep the pass from being empty
 } wtex_pass;
 
 static void free_pass(wtex_context *context, wtex_resource *resource) {
     wtex_pass *pass = (wtex_pass *)resource;
+    if (pass->query)
+        context->vk.vkDestroyQueryPool(context->device, pass->query, NULL);
     context->vk.vkDestroyFramebuffer(context->device, pass->framebuffer, NULL);
     context->vk.vkDestroyRenderPass(context->device, pass->render_pass, NULL);
     wtex_free(&context->allocator, pass);
@@ -108,13 +111,34 @@ static wtex_status new_pass(wtex_plan *plan, wtex_size size, wtex_pass **pass) {
     return WTEX_OK;
 }
 
+// A pass that only clears a spare image, and leaves it in layout `after`.
+static wtex_status build_spare_clear(wtex_plan *plan, wtex_pass *pass, VkFormat format,
+                                     VkImageLayout after) {
+    VkAttachmentDescription attachment;
+    WTEX_TRY(attach_spare(plan, pass, format, after, &attachment));
+    attachment.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
+    return build(plan->context, pass, &attachment, 1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                 true);
+}
+
 wtex_status wtex_prepare_pass(wtex_plan *plan, wtex_group *group) {
     wtex_context *context = plan->context;
     const wtex_op *op = &group->head;
     WTEX_TRY(new_pass(plan, op->size, &group->pass));
     wtex_pass *pass = group->pass;
     group->alone |= context->profile[WTEX_PASSES_APART] != 0;
+    if (op->kind == WTEX_OP_CLEAR_AND_COPY)
+        return build_spare_clear(
+            plan, pass,
+            wtex_vk_image_view_format(context, op->to.place.image, group->detail->pass.format),
+            VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     bool resolves = op->kind != WTEX_OP_CLEAR;
+    if (resolves && context->profile[WTEX_SKIPS_EMPTY_RESOLVES]) {
+        VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                      .queryType = VK_QUERY_TYPE_OCCLUSION,
+                                      .queryCount = 1};
+        WTEX_TRY(WTEX_CREATE(context, vkCreateQueryPool, &info, &pass->query));
+    }
     VkAttachmentDescription attachments[2];
     WTEX_TRY(attach(plan, group, resolves ? &op->from.place : &op->to.place, &attachments[0],
                     &pass->views[0]));
@@ -136,18 +160,27 @@ static void record(wtex_plan *plan, const wtex_pass *pass, const VkClearValue *v
                                    .renderArea.extent = pass->size,
                                    .clearValueCount = value != NULL,
                                    .pClearValues = value};
-    plan->context->vk.vkCmdBeginRenderPass(plan->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    plan->context->vk.vkCmdEndRenderPass(plan->commands);
+    const struct VolkDeviceTable *vk = &plan->context->vk;
+    if (pass->query)
+        vk->vkCmdResetQueryPool(plan->commands, pass->query, 0, 1);
+    vk->vkCmdBeginRenderPass(plan->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    if (pass->query) {
+        vk->vkCmdBeginQuery(plan->commands, pass->query, 0, 0);
+        vk->vkCmdEndQuery(plan->commands, pass->query, 0);
+    }
+    vk->vkCmdEndRenderPass(plan->commands);
+    plan->had_pass = true;
 }
 
 void wtex_record_pass(wtex_plan *plan, const wtex_group *group) {
-    record(plan, group->pass,
-           group->head.kind == WTEX_OP_CLEAR ? &group->detail->pass.value : NULL);
+    bool clears = wtex_op_kinds[group->head.kind].from == WTEX_OPERAND_NONE;
+    record(plan, group->pass, clears ? &group->detail->pass.value : NULL);
     if (!group->pass->spare)
         return;
     const wtex_place *to = &group->head.to.place;
     VkImageCopy region = {.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                           .dstSubresource = wtex_place_layers(to, 1),
+                          .dstOffset = wtex_place_offset(to),
                           .extent = wtex_place_extent(to, group->head.size)};
     wtex_record_barrier(plan);
     plan->context->vk.vkCmdCopyImage(plan->commands, group->pass->spare->image,
@@ -167,12 +200,8 @@ wtex_status wtex_prepare_plain_pass(wtex_plan *plan, wtex_group *group) {
     if (!context->profile[WTEX_REMEMBERS_3D_TARGET] || !(writes_depth || clears_slice))
         return WTEX_OK;
     WTEX_TRY(new_pass(plan, (wtex_size){1, 1, 1}, &group->plain_pass));
-    wtex_pass *pass = group->plain_pass;
-    VkAttachmentDescription attachment;
-    const VkImageLayout layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    WTEX_TRY(attach_spare(plan, pass, VK_FORMAT_R8G8B8A8_UNORM, layout, &attachment));
-    attachment.loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
-    return build(context, pass, &attachment, 1, layout, true);
+    return build_spare_clear(plan, group->plain_pass, VK_FORMAT_R8G8B8A8_UNORM,
+                             VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
 }
 
 void wtex_record_plain_pass(wtex_plan *plan, const wtex_group *group) {

@@ -135,6 +135,7 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
 
 static wtex_status begin(wtex_plan *plan) {
     plan->bound = VK_NULL_HANDLE;
+    plan->had_pass = false;
     return plan->pool ? wtex_command_pool_begin(plan->context, plan->pool, &plan->commands)
                       : WTEX_OK;
 }
@@ -145,6 +146,20 @@ static wtex_status end(wtex_plan *plan) {
         return WTEX_OK;
     return wtex_vk_check(plan->context, plan->context->vk.vkEndCommandBuffer(plan->commands),
                          "vkEndCommandBuffer");
+}
+
+static wtex_status record_level(wtex_plan *plan, const wtex_level *level) {
+    for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next) {
+        const wtex_group *group = &plan->groups.at[k];
+        // A frame has no dispatches, so this is always one of wtex's own command buffers.
+        if (group->pipeline && plan->had_pass &&
+            plan->context->profile[WTEX_DISPATCH_AFTER_PASS_CRASHES]) {
+            WTEX_TRY(end(plan));
+            WTEX_TRY(begin(plan));
+        }
+        record_group(plan, group);
+    }
+    return WTEX_OK;
 }
 
 wtex_status wtex_record(wtex_plan *plan) {
@@ -164,8 +179,7 @@ wtex_status wtex_record(wtex_plan *plan) {
         } else if (plan->recorded || plan->transitions.count) {
             wtex_record_barrier(plan);
         }
-        for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
-            record_group(plan, &plan->groups.at[k]);
+        WTEX_TRY(record_level(plan, level));
     }
     plan->choice++;
     for (size_t i = 0; i < plan->images.count; i++)

@@ -81,6 +81,7 @@ struct wtex_plan {
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
     VkCommandBuffer commands;
     VkPipeline bound;
+    bool had_pass;              // in this command buffer
     wtex_sync_scope scope;      // all that the plan's own commands do
     uint64_t barrier_number;    // of the last one recorded
     bool unordered;             // it needs no barrier at all

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define TRANSFER_USAGE (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
+#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+#define COHERENT VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
 
 static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
                          VkBufferUsageFlags usage, const VmaAllocationCreateInfo *wanted) {
@@ -17,21 +19,25 @@ static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, ui
         return result;
     VmaAllocationInfo allocation;
     vmaGetAllocationInfo(context->vma, buffer->memory, &allocation);
-    VkMemoryPropertyFlags flags;
-    vmaGetMemoryTypeProperties(context->vma, allocation.memoryType, &flags);
-    buffer->coherent = flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    buffer->coherent = wtex_memory_flags(context, buffer->memory) & COHERENT;
     if (wanted->flags & VMA_ALLOCATION_CREATE_MAPPED_BIT)
         buffer->mapped = allocation.pMappedData;
     return VK_SUCCESS;
 }
 
-static VmaAllocationCreateInfo memory_for(bool on_host) {
-    if (!on_host)
+// Memory that is both cached and coherent is best. Some phones have only one or the other: reading
+// uncached memory is many times slower, and each write to the other kind needs a flush.
+static VmaAllocationCreateInfo memory_for(const wtex_context *context, wtex_host_use use) {
+    if (use == WTEX_HOST_NEVER)
         return (VmaAllocationCreateInfo){.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    // Reading uncached memory is many times slower, and any of it may be read.
+    VkMemoryPropertyFlags preferred = CACHED | COHERENT;
+    // Host copies pass their rows through the blocks of small writes, and so read them.
+    if (!wtex_memory_exists(context, preferred))
+        preferred =
+            use == WTEX_HOST_WRITES_OFTEN && !context->host_copy.layouts ? COHERENT : CACHED;
     return (VmaAllocationCreateInfo){.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
                                      .requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
-                                     .preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+                                     .preferredFlags = preferred};
 }
 
 static VkBufferUsageFlags vk_usage(wtex_buffer_usage usage) {
@@ -59,8 +65,9 @@ VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
     wtex_vk_buffer *buffer = wtex_allocate(&context->allocator, sizeof *buffer);
     if (!buffer)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
+    bool mappable = wanted->usage & (WTEX_BUFFER_USAGE_MAP_READ | WTEX_BUFFER_USAGE_MAP_WRITE);
     VmaAllocationCreateInfo memory =
-        memory_for(wanted->usage & (WTEX_BUFFER_USAGE_MAP_READ | WTEX_BUFFER_USAGE_MAP_WRITE));
+        memory_for(context, mappable ? WTEX_HOST_MAY_READ : WTEX_HOST_NEVER);
     VkResult result = allocate(context, buffer, wanted->size, vk_usage(wanted->usage), &memory);
     buffer->host_owned = buffer->mapped && wanted->mapped;
     // If the host will be the first to use it, it is zeroed now, while no other thread has it.
@@ -75,8 +82,8 @@ VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
 }
 
 VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
-                                       bool on_host) {
-    VmaAllocationCreateInfo wanted = memory_for(on_host);
+                                       wtex_host_use use) {
+    VmaAllocationCreateInfo wanted = memory_for(context, use);
     wanted.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     buffer->is_block = true;
     return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,

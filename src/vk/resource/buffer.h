@@ -26,10 +26,17 @@ typedef struct wtex_buffer_order {
     wtex_vk_buffer *buffer; // NULL until it is allocated
 } wtex_buffer_order;
 
+// What the host does with a buffer, which decides its kind of memory.
+typedef enum wtex_host_use {
+    WTEX_HOST_NEVER,
+    WTEX_HOST_MAY_READ,
+    WTEX_HOST_WRITES_OFTEN // a little at a time
+} wtex_host_use;
+
 // Allocate such an order, or give a block's zeroed wtex_vk_buffer its memory. These need no lock.
 VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order);
 VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
-                                       bool on_host);
+                                       wtex_host_use use);
 wtex_destructor wtex_vk_buffer_free;
 
 // Zeroes a buffer that the host can see. Needs no lock.

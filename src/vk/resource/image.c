@@ -62,23 +62,48 @@ static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc 
     bool combined = format == VK_FORMAT_D32_SFLOAT_S8_UINT || format == VK_FORMAT_D24_UNORM_S8_UINT;
     image->aspects = combined ? WTEX_PLANE_DEPTH | WTEX_PLANE_STENCIL : image->format_info->planes;
     image->layers = layers;
+    image->row_mask = (uint8_t)(context->profile[WTEX_COPY_ALIGNMENT] - 1);
     uint32_t bits = wtex_subresource_bits(image->format_info->planes, (1U << desc->mips) - 1);
     for (uint32_t layer = 0; uninitialized && layer < layers; layer++)
         wtex_vk_image_set_uninitialized(image, layer, bits);
     return image;
 }
 
+// Naming the views' formats lets drivers keep compression. False if an image like `info` has no
+// such list; some drivers refuse a storage image whose list holds an sRGB format.
+static bool list_formats(const wtex_context *context, const wtex_vk_image *image,
+                         const VkImageCreateInfo *info, VkFormat formats[2],
+                         VkImageFormatListCreateInfo *list) {
+    bool siblings = image->desc.sibling_views;
+    if (!context->format_lists || !(info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) ||
+        (siblings && (info->usage & VK_IMAGE_USAGE_STORAGE_BIT)))
+        return false;
+    formats[0] = image->vk_format;
+    formats[1] = siblings ? context->adapter.formats[image->format_info->sibling]
+                          : wtex_raw_format(image->format_info->block_bytes);
+    *list = (VkImageFormatListCreateInfo){.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
+                                          .viewFormatCount = formats[0] == formats[1] ? 1 : 2,
+                                          .pViewFormats = formats};
+    return true;
+}
+
 // The driver's limits for images like `info`, or NULL after a failure to ask.
 static const wtex_format_support *support(wtex_context *context, wtex_support_cache *cache,
+                                          const wtex_vk_image *image,
                                           const VkImageCreateInfo *info) {
+    VkFormat formats[2] = {VK_FORMAT_UNDEFINED, VK_FORMAT_UNDEFINED};
+    VkImageFormatListCreateInfo list;
+    bool listed = list_formats(context, image, info, formats, &list);
     uint32_t hash = ((uint32_t)info->format * 31 + info->imageType) * 31 + info->flags;
     wtex_format_support *known =
         &cache->answers[(hash * 31 + info->usage) % WTEX_LENGTH(cache->answers)];
-    if (known->format == info->format && known->type == info->imageType &&
-        known->usage == info->usage && known->flags == info->flags)
+    if (known->format == info->format && known->view_format == formats[1] &&
+        known->type == info->imageType && known->usage == info->usage &&
+        known->flags == info->flags)
         return known;
     VkPhysicalDeviceImageFormatInfo2 question = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = listed ? &list : NULL,
         .format = info->format,
         .type = info->imageType,
         .usage = info->usage,
@@ -95,6 +120,7 @@ static const wtex_format_support *support(wtex_context *context, wtex_support_ca
     else if (wtex_vk_check(context, result, "vkGetPhysicalDeviceImageFormatProperties2"))
         return NULL;
     *known = (wtex_format_support){info->format,
+                                   formats[1],
                                    info->imageType,
                                    info->usage,
                                    info->flags,
@@ -114,12 +140,12 @@ static bool fits(const wtex_format_support *known, const VkImageCreateInfo *info
 
 // Adds usage and flags to `info` if the driver has such an image.
 static const wtex_format_support *try_to_add(wtex_context *context, wtex_support_cache *cache,
-                                             VkImageCreateInfo *info, VkImageUsageFlags usage,
-                                             VkImageCreateFlags flags) {
+                                             const wtex_vk_image *image, VkImageCreateInfo *info,
+                                             VkImageUsageFlags usage, VkImageCreateFlags flags) {
     VkImageCreateInfo wider = *info;
     wider.usage |= usage;
     wider.flags |= flags;
-    const wtex_format_support *known = support(context, cache, &wider);
+    const wtex_format_support *known = support(context, cache, image, &wider);
     if (!known || !fits(known, &wider))
         return NULL;
     if ((usage & VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT) && !known->host_copy_is_free &&
@@ -150,12 +176,14 @@ static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wte
     // must allow it. That rules out sibling views, since no sRGB format does.
     if (desc->dimension != WTEX_DIMENSION_1D && image->format_info->block_width == 1 &&
         !desc->sibling_views && (context->raw_sizes & image->format_info->block_bytes))
-        image->raw = try_to_add(context, cache, info,
+        image->raw = try_to_add(context, cache, image, info,
                                 VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
                                 VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
+    if (image->raw) // a dispatch that copies takes tight rows
+        image->row_mask = 0;
     if (suits_host_copy(context, image))
         image->host_copyable =
-            try_to_add(context, cache, info, VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT, 0);
+            try_to_add(context, cache, image, info, VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT, 0);
 }
 
 static VkImageCreateInfo create_info(const wtex_vk_image *image) {
@@ -178,7 +206,7 @@ static VkImageCreateInfo create_info(const wtex_vk_image *image) {
         info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
     if (image->layers >= 6 && desc->size.width == desc->size.height)
         info.flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
-    if (is_3d && (desc->usage & WTEX_USAGE_RENDER_ATTACHMENT))
+    if (is_3d && (desc->usage & WTEX_USAGE_RENDER_ATTACHMENT) && !image->no_slice_views)
         info.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
     return info;
 }
@@ -198,15 +226,36 @@ static uint64_t least_bytes(const wtex_vk_image *image) {
     return blocks * block_bytes * image->desc.samples;
 }
 
+static bool has_even_mips(const wtex_vk_image_desc *desc) {
+    return !(desc->size.width & (desc->size.width - 1)) &&
+           !(desc->size.height & (desc->size.height - 1));
+}
+
+// Notes what this driver cannot do with the image in the usual way, or refuses the image.
+static wtex_status heed_driver(const wtex_context *context, wtex_vk_image *image) {
+    const wtex_vk_image_desc *desc = &image->desc;
+    bool color = image->aspects == WTEX_PLANE_COLOR;
+    if (context->profile[WTEX_WRONG_ODD_DEPTH_MIPS] && !color && desc->mips > 1 &&
+        !has_even_mips(desc))
+        return wtex_fault(WTEX_INTERNAL_ERROR, "on this driver a depth or stencil texture with "
+                                               "mips needs sides that are powers of two");
+    image->no_slice_views = wtex_vk_image_is_3d(image) && !context->enabled.subset.slice_views;
+    image->zeroed_together = context->profile[WTEX_MIPS_ZEROED_TOGETHER] && color &&
+                             desc->dimension == WTEX_DIMENSION_2D && desc->mips > 1 &&
+                             has_even_mips(desc);
+    return WTEX_OK;
+}
+
 static wtex_status design(wtex_context *context, wtex_support_cache *cache,
                           wtex_image_order *order) {
     wtex_vk_image *image = order->image;
     VkImageCreateInfo *info = &order->info;
+    WTEX_TRY(heed_driver(context, image));
     *info = create_info(image);
     image->resource.bytes = least_bytes(image);
     add_fast_paths(context, cache, image, info);
     image->usage = info->usage;
-    const wtex_format_support *known = support(context, cache, info);
+    const wtex_format_support *known = support(context, cache, image, info);
     if (!known)
         return wtex_fault_status();
     if (!fits(known, info))
@@ -214,18 +263,7 @@ static wtex_status design(wtex_context *context, wtex_support_cache *cache,
                              "asking the driver for such an image");
     if (image->resource.bytes > known->limits.maxResourceSize)
         return wtex_too_large(image->resource.bytes, known->limits.maxResourceSize);
-
-    // Naming the views' formats lets drivers keep compression. Some refuse a storage image whose
-    // list holds an sRGB format.
-    VkFormat *formats = order->view_formats;
-    formats[0] = image->vk_format;
-    formats[1] = image->raw ? wtex_raw_format(image->format_info->block_bytes)
-                            : context->adapter.formats[image->format_info->sibling];
-    order->format_list =
-        (VkImageFormatListCreateInfo){.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
-                                      .viewFormatCount = formats[0] == formats[1] ? 1 : 2,
-                                      .pViewFormats = formats};
-    if (image->raw || (image->desc.sibling_views && !(info->usage & VK_IMAGE_USAGE_STORAGE_BIT)))
+    if (list_formats(context, image, info, order->view_formats, &order->format_list))
         info->pNext = &order->format_list;
     return WTEX_OK;
 }
@@ -245,6 +283,12 @@ VkResult wtex_vk_image_allocate(wtex_context *context, void *order) {
     wtex_vk_image *image = ((wtex_image_order *)order)->image;
     VkImageCreateInfo *info = &((wtex_image_order *)order)->info;
     VkResult result = wtex_create_image(context, info, false, &image->handle, &image->memory);
+    // Reading uncached memory is tens of times slower than a copy into staging and a read from
+    // there, and the driver's word on the cost of host copies covers only the device's side.
+    if (result == VK_SUCCESS && image->host_copyable)
+        image->host_readable =
+            context->profile[WTEX_HOST_COPY_FORCED] ||
+            (wtex_memory_flags(context, image->memory) & VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
     if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY || !image->host_copyable)
         return result;
     // Host copies may confine an image to a small heap.

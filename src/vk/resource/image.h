@@ -46,7 +46,11 @@ typedef struct wtex_vk_image {
     VkImageLayout layout;   // outside wtex's commands; the resting layout after the first of them
     bool raw;               // shaders may move its bits through an integer view
     uint8_t scatters_built; // the ways of copying into it by dispatch that have their pipelines
+    uint8_t row_mask;       // rows in staging are best a multiple of one more than this many bytes
     bool host_copyable;
+    bool host_readable;       // and reading it that way is fast
+    bool no_slice_views;      // it is 3D, and a slice of it cannot be an attachment
+    bool zeroed_together;     // the first use of any subresource zeroes them all
     bool was_attachment;      // in one of wtex's passes, however long ago
     bool host_busy;           // a host copy is using it without the lock
     atomic_bool contended;    // a thread has had to wait for such a copy
@@ -61,6 +65,7 @@ typedef struct wtex_vk_image {
 // A remembered answer of vkGetPhysicalDeviceImageFormatProperties2.
 typedef struct wtex_format_support {
     VkFormat format;
+    VkFormat view_format; // the other one in its format list, if it has a list
     VkImageType type;
     VkImageUsageFlags usage;
     VkImageCreateFlags flags;

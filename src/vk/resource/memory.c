@@ -1,5 +1,20 @@
 #include "vk/resource/memory.h"
 
+bool wtex_memory_exists(const wtex_context *context, VkMemoryPropertyFlags flags) {
+    const VkPhysicalDeviceMemoryProperties *memory;
+    vmaGetMemoryProperties(context->vma, &memory);
+    for (uint32_t i = 0; i < memory->memoryTypeCount; i++)
+        if ((memory->memoryTypes[i].propertyFlags & flags) == flags)
+            return true;
+    return false;
+}
+
+VkMemoryPropertyFlags wtex_memory_flags(const wtex_context *context, VmaAllocation memory) {
+    VkMemoryPropertyFlags flags;
+    vmaGetAllocationMemoryProperties(context->vma, memory, &flags);
+    return flags;
+}
+
 // Rounds a small size up to its alignment, and says whether that changed it. The gap after each
 // such allocation could never be used, and VMA would search them all for every later one.
 static bool close_gap(VkMemoryRequirements *needs) {
@@ -29,10 +44,14 @@ static VkResult allocate(const wtex_context *context, VkImage image, VkBuffer bu
 VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo *info,
                            bool dedicated, VkImage *image, VmaAllocation *memory) {
     VmaAllocationCreateInfo wanted = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    if (dedicated)
-        wanted.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
-    if (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT)
+    // A driver may commit lazy memory an allocation at a time, so none is cut from a larger block.
+    bool lazy = (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) &&
+                wtex_memory_exists(context, VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT);
+    if (lazy)
         wanted.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
+    if (dedicated || lazy ||
+        (context->profile[WTEX_2D_IMAGES_APART] && info->imageType == VK_IMAGE_TYPE_2D))
+        wanted.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     *memory = NULL;
     VkResult result = context->vk.vkCreateImage(context->device, info, NULL, image);
     if (result == VK_SUCCESS) {

@@ -1,4 +1,5 @@
 #include "vk/resource/pipeline.h"
+#include "vk/device/shader.h"
 
 #include <string.h>
 
@@ -53,9 +54,14 @@ VkPipeline wtex_pipelines_find(const wtex_pipelines *pipelines, const wtex_varia
 wtex_status wtex_pipelines_compile(const wtex_pipelines *pipelines, const wtex_variant *variant,
                                    VkPipeline *handle) {
     wtex_context *context = pipelines->context;
-    static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
-    VkSpecializationInfo constants = {WTEX_LENGTH(entries), entries, sizeof variant->constants,
-                                      variant->constants};
+    static const VkSpecializationMapEntry entries[] = {
+        {0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}, {4, 16, 4}, {5, 20, 4}, {6, 24, 4}};
+    // The variant's constants, and then the device's. A shader ignores those that it lacks.
+    uint32_t values[] = {[4] = context->profile[WTEX_FAULTY_PACKING] != 0,
+                         [5] = wtex_workgroup_rows(context),
+                         [6] = context->adapter.workgroup_size};
+    memcpy(values, variant->constants, sizeof variant->constants);
+    VkSpecializationInfo constants = {WTEX_LENGTH(entries), entries, sizeof values, values};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -63,10 +69,7 @@ wtex_status wtex_pipelines_compile(const wtex_pipelines *pipelines, const wtex_v
                   .pName = "main",
                   .pSpecializationInfo = &constants},
         .layout = pipelines->layout};
-    VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                       .codeSize = variant->code_bytes,
-                                       .pCode = variant->code};
-    WTEX_TRY(WTEX_CREATE(context, vkCreateShaderModule, &module, &info.stage.module));
+    WTEX_TRY(wtex_create_shader(context, variant->code, variant->code_bytes, &info.stage.module));
     wtex_status status = WTEX_VK(context, vkCreateComputePipelines, context->import.pipeline_cache,
                                  1, &info, NULL, handle);
     context->vk.vkDestroyShaderModule(context->device, info.stage.module, NULL);

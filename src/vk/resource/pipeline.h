@@ -22,6 +22,13 @@ static inline VkDescriptorType wtex_binding_type(uint32_t binding) {
                                            : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
+// A workgroup that computes texels is this wide, and as high as the device allows.
+#define WTEX_WORKGROUP_WIDTH 32U
+
+static inline uint32_t wtex_workgroup_rows(const wtex_context *context) {
+    return context->adapter.workgroup_size / WTEX_WORKGROUP_WIDTH;
+}
+
 // A shader and its specialisation constants, which are all zero for its general form. A variant
 // points at its code, so that the linker can leave out the shaders of calls that are never made.
 typedef struct wtex_variant {

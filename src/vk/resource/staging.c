@@ -23,6 +23,7 @@ void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_
                               .cap = cap,
                               .stretched_cap = stretched_cap,
                               .small_bytes = WTEX_MIN(small_block / 4, LARGEST_SMALL_WRITE)};
+    staging->least_alignment = WTEX_MAX(staging->context->profile[WTEX_COPY_ALIGNMENT], 16);
 }
 
 static bool is_on_host(wtex_role role) {
@@ -236,8 +237,10 @@ VkResult wtex_staging_block_allocate(wtex_context *context, void *order) {
     wtex_staging_block *block = wtex_allocate(&context->allocator, sizeof *block);
     if (!block)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    VkResult result = wtex_vk_buffer_allocate_block(context, &block->buffer, wanted->bytes,
-                                                    is_on_host(wanted->role));
+    wtex_host_use use = is_on_host(wanted->role) ? WTEX_HOST_MAY_READ : WTEX_HOST_NEVER;
+    if (wanted->role == WTEX_ROLE_SMALL_WRITE)
+        use = WTEX_HOST_WRITES_OFTEN;
+    VkResult result = wtex_vk_buffer_allocate_block(context, &block->buffer, wanted->bytes, use);
     if (result == VK_SUCCESS && wanted->has_gaps)
         result = vmaCreateVirtualBlock(&(VmaVirtualBlockCreateInfo){wanted->bytes}, &block->gaps);
     block->buffer.resource.free = free_block;

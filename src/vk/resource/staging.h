@@ -52,9 +52,10 @@ typedef struct wtex_staging {
     wtex_lifetimes *lifetimes;
     wtex_pool small, large, scratch;
     wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
-    uint64_t cap;           // for the two pools of staging together, and again for scratch
-    uint64_t stretched_cap; // for each pool, beside another thread's frames; or 0
-    uint64_t small_bytes;   // the largest write that counts as small
+    uint64_t cap;             // for the two pools of staging together, and again for scratch
+    uint64_t stretched_cap;   // for each pool, beside another thread's frames; or 0
+    uint64_t small_bytes;     // the largest write that counts as small
+    uint64_t least_alignment; // of a slice; 16 suits every texel block
     bool closed;
 } wtex_staging;
 
@@ -66,8 +67,8 @@ static inline bool wtex_staging_block_is_free(const wtex_staging_block *block) {
 
 static inline uint64_t wtex_slice_alignment(const wtex_staging *staging,
                                             const wtex_staging_block *block, uint64_t size) {
-    // 16 suits every texel block. Slices must not share an atom, which is flushed as one.
-    uint64_t alignment = size < 4 * WTEX_KIB ? 16 : 256;
+    // Slices must not share an atom, which is flushed as one.
+    uint64_t alignment = size < 4 * WTEX_KIB ? staging->least_alignment : 256;
     return block->buffer.coherent ? alignment
                                   : WTEX_MAX(alignment, staging->context->adapter.atom_size);
 }

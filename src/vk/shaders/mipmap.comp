@@ -81,7 +81,7 @@ uvec4 produce(ivec3 at) {
         color.rgb = rough_srgb(color.rgb);
     Texel c = pack_sampled((target & LAYOUT_BGR) != 0 ? color.bgra : color, encoding);
     if (encoding == AS_SNORM8)
-        c.r = packSnorm4x8(color);
+        c.r = faulty_packing ? pack_bytes(color, -1.0, 127.0) : packSnorm4x8(color);
     else if (encoding == AS_SNORM16)
         c = Texel(packSnorm2x16(color.rg), packSnorm2x16(color.ba), 0, 0);
     else if (encoding == AS_RGB9E5)

@@ -2,7 +2,7 @@
 #extension GL_EXT_samplerless_texture_functions : require
 // Copies many rectangles, as raw bits, from a buffer or (SOURCE_IMAGE) an image into an image.
 // With VOLUMES the images are 3D. Each workgroup takes one tile.
-layout(local_size_x = 256) in;
+layout(local_size_x = 128, local_size_x_id = 6) in; // 256 where allowed
 
 #ifdef VOLUMES
 #define SOURCE utexture3D
@@ -18,7 +18,7 @@ layout(push_constant) uniform Job {
     uint texel_bytes;
 } job;
 
-// Mirrors `tile` in scatter.c.
+// Mirrors `tile` in path_scatter.c.
 layout(binding = 1) readonly buffer Tiles {
     uvec4 tiles[];
 };

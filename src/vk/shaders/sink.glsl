@@ -6,7 +6,7 @@
 // which returns the little-endian bytes of the texel `at` in the job's box, with unused bits zero.
 // Its input is binding 0 (a buffer, from word `job.source_word`) or binding 2 (a sampled view of
 // the one source mip). `Params` starts with the words `source`, `target` and `steps`.
-layout(local_size_x = 32, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 4, local_size_y_id = 5) in; // 8 rows where allowed
 
 // Mirrors wtex_sink_params.
 layout(push_constant) uniform Job {
@@ -28,6 +28,7 @@ layout(constant_id = 0) const uint fixed_texel_bytes = 0; // 0 in the pipeline f
 layout(constant_id = 1) const uint fixed_source = 0;
 layout(constant_id = 2) const uint fixed_target = 0;
 layout(constant_id = 3) const uint fixed_steps = 0;
+layout(constant_id = 4) const bool faulty_packing = false; // see WTEX_FAULTY_PACKING
 #define JOB_TEXEL_BYTES (fixed_texel_bytes != 0 ? fixed_texel_bytes : job.texel_bytes)
 #define JOB_SOURCE (fixed_texel_bytes != 0 ? fixed_source : job.params.source)
 #define JOB_TARGET (fixed_texel_bytes != 0 ? fixed_target : job.params.target)

@@ -280,7 +280,8 @@ bool wtex_host_read_unlocking(wtex_transfers *transfers, const wtex_place *from,
                     transfers,
                     .delivery = delivery,
                     .split = wtex_split_by(wtex_shape_of(from, size), WTEX_CHUNK)};
-    if (!queue->context->profile[WTEX_HOST_COPY_READS] || !is_welcome(&job))
+    if (!queue->context->profile[WTEX_HOST_COPY_READS] || !from->image->host_readable ||
+        !is_welcome(&job))
         return false;
     // Any read submits the batched writes. It must wait for the image's work anyway, and is then
     // one pass over the bytes instead of two.

@@ -21,12 +21,25 @@ static WTEX_NOINLINE void gather_plain(const wtex_rows *rows, uint64_t first, ui
     }
 }
 
+static WTEX_NOINLINE void gather_padded(const wtex_rows *rows, uint64_t first, uint64_t count,
+                                        uint8_t *out) {
+    const wtex_rows *from = rows->unpadded;
+    for (uint64_t row = first; row < first + count; row++, out += rows->shape.row_bytes) {
+        if (from->data)
+            gather_plain(from, row, 1, out);
+        else
+            from->produce(from->conversion, (uint32_t)row, 1, out);
+    }
+}
+
 void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
     const size_t row_bytes = rows->shape.row_bytes;
     if (rows->data && rows->shape.layers == 1 && rows->row_step == (ptrdiff_t)row_bytes)
         memcpy(out, rows->data + first * row_bytes, (size_t)(count * row_bytes));
     else if (rows->data)
         gather_plain(rows, first, count, out);
+    else if (rows->unpadded)
+        gather_padded(rows, first, count, out);
     else
         rows->produce(rows->conversion, (uint32_t)first, (uint32_t)count, out);
 }
@@ -47,7 +60,8 @@ static void gather_part(void *argument, uint32_t part, uint32_t thread) {
 
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
                                uint64_t count, uint8_t *out) {
-    gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1), out};
+    gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1)};
+    job.out = out;
     wtex_workers_run(workers, gather_part, &job,
                      (uint32_t)((count + job.per_part - 1) / job.per_part));
 }

@@ -11,7 +11,7 @@
 // What one thread takes at a time. It stays in the core's own cache.
 #define WTEX_CHUNK (128 * WTEX_KIB)
 
-// Where the rows of a write come from: `data`, or else `produce`.
+// Where the rows of a write come from: `data`, or else `unpadded`, or else `produce`.
 typedef struct wtex_rows {
     wtex_shape shape;
     const uint8_t *data;
@@ -19,6 +19,7 @@ typedef struct wtex_rows {
     uint64_t layer_step;
     void (*produce)(const wtex_conversion *, uint32_t first, uint32_t count, uint8_t *out);
     const wtex_conversion *conversion;
+    const struct wtex_rows *unpadded; // shorter rows, each the start of one of these
 } wtex_rows;
 
 // Writes `count` rows from row `first`, counted through all layers, tightly to `out`.

@@ -49,6 +49,18 @@ static wtex_status stage_rows_unlocking(wtex_upload *upload, wtex_transfers *tra
     return image->host_busy ? wtex_upload_hold_back(upload) : wtex_upload_commit(upload);
 }
 
+// The rows as staging takes them: padded where that spares the driver a command for each, unless it
+// would make a long write more than twice as long.
+static const wtex_rows *staged_form(const wtex_vk_image *image, const wtex_rows *rows,
+                                    wtex_rows *padded) {
+    if (!(rows->shape.row_bytes & image->row_mask) || wtex_shape_rows(rows->shape) == 1)
+        return rows;
+    *padded = (wtex_rows){.shape = rows->shape, .unpadded = rows};
+    padded->shape.row_bytes = (rows->shape.row_bytes | image->row_mask) + 1;
+    uint64_t most = WTEX_MAX(2 * wtex_shape_bytes(rows->shape), WTEX_BRIEF_BYTES);
+    return wtex_shape_bytes(padded->shape) <= most ? padded : rows;
+}
+
 static WTEX_NOINLINE wtex_status write_rows_unlocking(wtex_transfers *transfers,
                                                       const wtex_place *to, wtex_size size,
                                                       const wtex_rows *rows) {
@@ -58,6 +70,8 @@ static WTEX_NOINLINE wtex_status write_rows_unlocking(wtex_transfers *transfers,
     if (!wtex_may_host_copy(to->image) ||
         !wtex_host_write_unlocking(transfers, to, size, rows, &status)) {
         wtex_upload upload;
+        wtex_rows padded;
+        rows = staged_form(to->image, rows, &padded);
         status = wtex_upload_end(&upload, stage_rows_unlocking(&upload, transfers, to, size, rows));
     }
     wtex_resource_unpin(&transfers->queue->resources->lifetimes, target);
@@ -73,7 +87,8 @@ wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_plac
     bool batched = wtex_resource_is_batched(&image->resource);
     bool on_host = !batched && wtex_may_host_copy(image);
     if (op.bytes >= WTEX_BRIEF_BYTES || (on_host && !wtex_host_can_step(rows, image)) ||
-        wtex_scatter_is_missing(queue->context, &op, batched) || image->host_busy)
+        wtex_scatter_is_missing(queue->context, &op, batched) || image->host_busy ||
+        (rows->shape.row_bytes & image->row_mask))
         return write_rows_unlocking(transfers, to, size, rows);
     wtex_slice slice;
     bool reserved = reserve_briefly(queue, op.bytes, &slice);

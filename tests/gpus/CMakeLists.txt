@@ -1,0 +1,1 @@
+wtex_add_tests(gpus LIBRARIES wtex::wtex)
