@@ -13,7 +13,9 @@
 // leaves the handle valid.
 //
 // Threads. Any thread may make any call, but calls on one encoder or one readback must not overlap.
-// Memory passed to a call is the caller's again when it returns.
+// Memory passed to a call is the caller's again when it returns. Getters take no lock. Polls, small
+// writes, views, encoding, frames and submits wait neither for the GPU nor for another thread's
+// compile, allocation, zeroing or copy; docs/api.md has the whole contract and its limits.
 #ifndef WTEX_WTEX_H
 #define WTEX_WTEX_H
 
@@ -79,7 +81,9 @@ typedef enum wtex_path {
 
 // Trade-offs of speed and memory. The defaults suit most programs.
 typedef struct wtex_tuning {
-    uint64_t staging_cap;     // bytes of staging before writes wait for the GPU; default 64 MiB
+    // Bytes of staging before large writes wait for the GPU. The default is 64 MiB, and 256 MiB
+    // while another thread's frames are on the queue.
+    uint64_t staging_cap;
     uint32_t worker_threads;  // count, held to 15; default by the number of cores, at most 7
     wtex_path host_copy;      // VK_EXT_host_image_copy, for idle unexposed textures
     wtex_path compute_copy;   // copies as compute dispatches; adds storage usage to images
