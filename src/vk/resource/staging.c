@@ -142,7 +142,7 @@ static uint64_t share_of(const wtex_staging *staging, const wtex_pool *pool) {
 }
 
 void wtex_staging_shrink(wtex_staging *staging) {
-    uint64_t now = staging->lifetimes->timeline->submitted;
+    uint64_t now = staging->lifetimes->timeline->completed;
     if (now <= WTEX_KEEP_TICKETS)
         return;
     shrink_to(staging, &staging->large, staging->cap, now - WTEX_KEEP_TICKETS);

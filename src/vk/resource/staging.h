@@ -15,8 +15,8 @@
 typedef enum wtex_role {
     WTEX_ROLE_SMALL_WRITE, // from a pool of its own, which large transfers cannot use up
     WTEX_ROLE_UPLOAD,
-    WTEX_ROLE_READ,      // given back before its call returns
-    WTEX_ROLE_OPEN_READ, // held for as long as the application likes
+    WTEX_ROLE_READ,      // large, or given back before its call returns
+    WTEX_ROLE_OPEN_READ, // small, and held for as long as the application likes
     WTEX_ROLE_LANDING,   // on the device: where the bands of an upload gather
     WTEX_ROLE_DETOUR,    // on the device: between two commands of one operation
     WTEX_ROLE_COUNT

@@ -47,7 +47,9 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
     }
     // A read that does not block must not wait for staging either.
     uint64_t last_batch = how == BLOCKING ? wtex_queue_last_batch(queue) : 0;
-    wtex_role role = how == BLOCKING ? WTEX_ROLE_READ : WTEX_ROLE_OPEN_READ;
+    // A part that takes a good share of its block may as well keep all of it from other use.
+    bool large = part_bytes(download, 0) >= queue->resources->staging.large.block_bytes / 4;
+    wtex_role role = how == BLOCKING || large ? WTEX_ROLE_READ : WTEX_ROLE_OPEN_READ;
     for (uint32_t i = 0; i < count; i++) {
         wtex_download_part *part = i ? &download->others[i - 1] : &download->first;
         WTEX_TRY(wtex_queue_stage_unlocking(queue, role, part_bytes(download, i), last_batch,
