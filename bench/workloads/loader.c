@@ -13,7 +13,7 @@ enum {
 
 enum {
     IN_FLIGHT = 2,
-    SCENE_SIDE = 1024,
+    MOST_COPIES = 32,
     FRAME_US = 2000,
     SAMPLE_MIB = 1024
 };
@@ -61,17 +61,28 @@ static void create_exposed(bench_texture *texture, wtex_texture_desc desc, uint3
     backend.expose(texture);
 }
 
-static void start_rendering(render_thread *r, wtex_texture_desc desc) {
-    for (size_t i = 0; i < IN_FLIGHT; i++) {
-        create_exposed(&r->scene[i], desc, SCENE_SIDE);
-        create_exposed(&r->picks[i], desc, 1);
-    }
+static void fit_copies_to_frame(render_thread *r) {
     r->copies = 8;
     for (int round = 0; round < 4; round++) {
         double start = bench_now();
         draw(r);
         backend.finish();
         r->copies = (uint32_t)(r->copies * FRAME_US / (bench_now() - start)) + 1;
+    }
+}
+
+static void start_rendering(render_thread *r, wtex_texture_desc desc) {
+    for (size_t i = 0; i < IN_FLIGHT; i++)
+        create_exposed(&r->picks[i], desc, 1);
+    // A real frame is the application's own commands, so this one should be few of wtex's.
+    for (uint32_t side = 1024;; side *= 2) {
+        create_exposed(&r->scene[0], desc, side);
+        create_exposed(&r->scene[1], desc, side);
+        fit_copies_to_frame(r);
+        if (r->copies <= MOST_COPIES || side == 8192)
+            break;
+        backend.destroy_texture(&r->scene[0]);
+        backend.destroy_texture(&r->scene[1]);
     }
     if (pthread_create(&r->thread, NULL, render, r))
         bench_fail("cannot start a thread");

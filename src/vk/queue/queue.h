@@ -168,10 +168,18 @@ wtex_status wtex_queue_try_last_submit_unlocking(wtex_queue *queue);
 // Submits the batched writes, if there are any.
 wtex_status wtex_queue_flush_unlocking(wtex_queue *queue);
 
+// Whether the device had much work ahead of it when the timeline was last read. Submitting early
+// gains nothing then, and drivers make vkQueueSubmit wait once enough submits are in flight.
+static inline bool wtex_queue_is_behind(const wtex_queue *queue) {
+    return queue->timeline->submitted - queue->timeline->completed >= 8;
+}
+
 // Whether so much is batched, or retired and waiting for a submit, that one is worth making
 // unasked. The device then works while the CPU goes on, and memory stays flat.
 static inline bool wtex_queue_is_heavy(const wtex_queue *queue) {
-    return queue->write_bytes >= 2 * WTEX_MIB || queue->writes.list.count >= 4096 ||
+    return (queue->write_bytes >= 2 * WTEX_MIB &&
+            (queue->write_bytes >= 16 * WTEX_MIB || !wtex_queue_is_behind(queue))) ||
+           queue->writes.list.count >= 4096 ||
            queue->resources->lifetimes.unsubmitted_bytes >= 64 * WTEX_MIB;
 }
 

@@ -83,10 +83,11 @@ static wtex_status send_band_unlocking(wtex_upload *upload, const wtex_rows *row
 static WTEX_NOINLINE wtex_status send_bands_unlocking(wtex_upload *upload, const wtex_piece *piece,
                                                       const wtex_rows *rows, uint64_t first,
                                                       uint64_t count) {
+    wtex_queue *queue = upload->transfers->queue;
     uint64_t band_rows = WTEX_MAX(piece->band_bytes / rows->shape.row_bytes, 1);
     for (uint64_t done = 0; done < count; done += band_rows) {
-        if (done)
-            WTEX_TRY(wtex_queue_flush_unlocking(upload->transfers->queue));
+        if (done && (!wtex_queue_is_behind(queue) || wtex_queue_is_heavy(queue)))
+            WTEX_TRY(wtex_queue_flush_unlocking(queue));
         wtex_span to = piece->op.from.span;
         to.offset += done * rows->shape.row_bytes;
         WTEX_TRY(
