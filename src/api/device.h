@@ -56,8 +56,8 @@ static inline void wtex_enter(wtex_call *call, const char *name, wtex_device *de
 // The slow half of wtex_leave.
 wtex_status wtex_leave_and_tell(wtex_call *call, wtex_status status);
 
-// Lets go of the lock, sends a failure where it belongs, and returns the call's final status. Frees
-// the device if nothing refers to it.
+// Tidies up (wtex_gpu_tidy_unlocking), lets go of the lock, sends a failure where it belongs, and
+// returns the call's final status. Frees the device if nothing refers to it.
 static inline wtex_status wtex_leave(wtex_call *call, wtex_status status) {
     wtex_gpu *gpu = &call->device->gpu;
     if (status != WTEX_OK || gpu->context.lost || wtex_gpu_is_untidy(gpu))

@@ -86,7 +86,7 @@ static wtex_status await_unlocking(wtex_call *call, wtex_buffer *buffer, uint64_
     wtex_gpu *gpu = wtex_gpu_of(call);
     wtex_buffer_info *info = &buffer->info;
     call->label = info->label;
-    if (buffer->busy && !timeout_ns && info->map_state == WTEX_MAP_STATE_PENDING)
+    if (buffer->busy && timeout_ns != WTEX_FOREVER && info->map_state == WTEX_MAP_STATE_PENDING)
         return WTEX_PENDING;
     if (info->map_state == WTEX_MAP_STATE_PENDING)
         await_other_step_unlocking(buffer);
@@ -107,8 +107,8 @@ static wtex_status await_unlocking(wtex_call *call, wtex_buffer *buffer, uint64_
         buffer->map_ticket.value != ticket.value)
         return WTEX_AGAIN;
     buffer->busy = true;
-    status = wtex_queue_hand_over_unlocking(&gpu->queue, buffer->vk, info->mapping.offset,
-                                            info->mapping.size, true);
+    status = wtex_queue_sync_mapping_unlocking(&gpu->queue, buffer->vk, info->mapping.offset,
+                                               info->mapping.size, true);
     end_step(buffer);
     if (info->destroyed)
         return WTEX_AGAIN;
@@ -168,8 +168,8 @@ static wtex_status publish_unlocking(wtex_gpu *gpu, wtex_buffer *buffer) {
     wtex_status status =
         buffer->shadow ? wtex_write_bytes_unlocking(&gpu->transfers, buffer->vk, 0,
                                                     buffer->shadow->bytes, buffer->info.size)
-                       : wtex_queue_hand_over_unlocking(&gpu->queue, buffer->vk, mapping->offset,
-                                                        mapping->size, false);
+                       : wtex_queue_sync_mapping_unlocking(&gpu->queue, buffer->vk, mapping->offset,
+                                                           mapping->size, false);
     end_step(buffer);
     return status == WTEX_DEVICE_LOST || buffer->info.destroyed ? WTEX_OK : status;
 }

@@ -124,10 +124,8 @@ static wtex_status import_vk_device(request *r, wtex_device *device) {
         context->enabled.timeline && wtex_context_has(context, WTEX_EXT_TIMELINE), family,
         wtex_adapter_family_fits(&context->instance_vk, context->adapter.handle, family)};
     WTEX_TRY(wtex_validate_imported(r->call, &found, &r->cause));
-    wtex_adapter_info *adapter = &context->adapter.info;
-    wtex_features supported = adapter->features;
-    adapter->features = wtex_usable_features(supported, &context->enabled);
-    return wtex_validate_device_request(r->call, r->desc, adapter, supported & ~adapter->features,
+    wtex_features not_enabled = wtex_context_keep_enabled_features(context);
+    return wtex_validate_device_request(r->call, r->desc, &context->adapter.info, not_enabled,
                                         &device->info, &r->cause);
 }
 

@@ -70,16 +70,29 @@ wtex_status wtex_recording_check(wtex_call *call, const wtex_recording *recordin
     return WTEX_OK;
 }
 
+// One that has been destroyed meanwhile is left for the next check to find.
+static wtex_status expose_unlocking(wtex_gpu *gpu, const wtex_operand_ref *operand) {
+    if (operand->buffer && operand->buffer->vk)
+        return wtex_queue_expose_buffer_unlocking(&gpu->queue, operand->buffer->vk);
+    if (operand->texture && operand->texture->image)
+        return wtex_queue_expose_image_unlocking(&gpu->queue, operand->texture->image);
+    return WTEX_OK;
+}
+
 wtex_status wtex_frame_record_unlocking(wtex_call *call, wtex_encoder *encoder) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     const wtex_recording *recording = &encoder->recording;
     WTEX_TRY(wtex_recording_check(call, recording, encoder));
+    // Each may let go of the lock. All are exposed first, so that they are checked again only once.
+    bool unlocked = false;
     for (size_t i = 0; i < recording->operands.count; i++) {
-        const wtex_operand_ref *operand = &recording->operands.at[i];
-        WTEX_TRY(operand->buffer
-                     ? wtex_queue_expose_buffer_unlocking(&gpu->queue, operand->buffer->vk)
-                     : wtex_queue_expose_image_unlocking(&gpu->queue, operand->texture->image));
+        wtex_status status = expose_unlocking(gpu, &recording->operands.at[i]);
+        unlocked |= status == WTEX_AGAIN;
+        if (status != WTEX_AGAIN)
+            WTEX_TRY(status);
     }
+    if (unlocked)
+        return WTEX_AGAIN;
     const wtex_frame_commands commands = {&recording->ops, encoder->stated.at,
                                           encoder->stated.count, encoder->command_buffer};
     return wtex_gpu_record_frame_unlocking(gpu, &commands);

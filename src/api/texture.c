@@ -152,8 +152,10 @@ static wtex_status resize_unlocking(wtex_call *call, wtex_texture *texture, uint
     wtex_vk_image_desc wanted = wtex_vk_image_desc_of(&info, texture->face.resting);
     wtex_vk_image *image;
     WTEX_TRY(wtex_gpu_create_image_unlocking(gpu, &wanted, info.label, &image));
-    // Another thread destroyed the texture meanwhile, which counts as just after this resize.
-    if (texture->info.destroyed) {
+    // Meanwhile another thread may have destroyed the texture, which counts as just after this
+    // resize, or given it this very size, which counts as just before.
+    if (texture->info.destroyed ||
+        (width == texture->info.size.width && height == texture->info.size.height)) {
         wtex_gpu_retire(gpu, &image->resource);
         return WTEX_OK;
     }

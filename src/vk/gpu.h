@@ -75,8 +75,8 @@ wtex_status wtex_gpu_wrap_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_des
                                           const wtex_vulkan_image *given, const char *label,
                                           wtex_vk_image **image);
 
-// Creates a view of an exposed image for the application. Retire it no later than its image, which
-// another thread may have retired by the time that this returns.
+// Creates a view of an exposed image for the application. If another thread has retired
+// the image meanwhile, retire the view at once.
 wtex_status wtex_gpu_lend_view_unlocking(wtex_gpu *gpu, wtex_vk_image *image,
                                          const wtex_view_key *key, const char *label,
                                          wtex_lent_view **view);

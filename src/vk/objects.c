@@ -89,8 +89,12 @@ void wtex_gpu_drop_shadow(wtex_gpu *gpu, wtex_shadow *shadow) {
 }
 
 void wtex_gpu_retire(wtex_gpu *gpu, wtex_resource *resource) {
-    if (!gpu->closed)
-        wtex_resource_retire(&gpu->resources.lifetimes, resource);
+    if (gpu->closed)
+        return;
+    // The next ticket must cover the application's submits, even if a pin or a frame keeps it.
+    if (resource->exposed)
+        gpu->queue.owed_batch = gpu->resources.timeline.open_batch;
+    wtex_resource_retire(&gpu->resources.lifetimes, resource);
 }
 
 void wtex_gpu_open_frame(wtex_gpu *gpu, wtex_open_frame *frame) {

@@ -56,6 +56,7 @@ CREATES(vkAllocateMemory, ALLOCATING, VkMemoryAllocateInfo, VkDeviceMemory)
 PARKED(vkMapMemory, ALLOCATING,
        (VkDevice a, VkDeviceMemory b, VkDeviceSize c, VkDeviceSize d, VkFlags e, void **f),
        (a, b, c, d, e, f))
+CREATES(vkCreateImage, CREATING_IMAGE, VkImageCreateInfo, VkImage)
 CREATES(vkCreateImageView, CREATING_VIEW, VkImageViewCreateInfo, VkImageView)
 PARKED(vkCopyMemoryToImageEXT, if_large(b->pRegions->imageExtent, COPYING_ON_HOST),
        (VkDevice a, const VkCopyMemoryToImageInfoEXT *b), (a, b))
@@ -101,6 +102,7 @@ wtex_device *parking_device(test_setup setup) {
     INSTALL(vkAllocateMemory);
     INSTALL(vkMapMemory);
     INSTALL(vkFreeMemory);
+    INSTALL(vkCreateImage);
     INSTALL(vkCreateImageView);
     INSTALL(vkCopyMemoryToImageEXT);
     INSTALL(vkCopyImageToMemoryEXT);

@@ -15,8 +15,9 @@ enum {
     FLUSHING_CACHES = 1 << 5,
     WAITING = 1 << 6,
     SUBMITTING = 1 << 7,
-    ZEROING = 1 << 8,      // wtex_allocator, for a large block that is zeroed next
-    HOLDING_LOCK = 1 << 9, // wtex_allocator, for an object's few bytes; not slow at all
+    ZEROING = 1 << 8, // wtex_allocator, for a large block that is zeroed next
+    CREATING_IMAGE = 1 << 9,
+    HOLDING_LOCK = 1 << 10, // wtex_allocator, for an object's few bytes; not slow at all
     SLOW_STEPS = HOLDING_LOCK - 1
 };
 

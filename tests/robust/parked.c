@@ -173,6 +173,56 @@ TEST(a_small_write_does_not_wait_for_a_host_copy_of_its_texture) {
     CHECK_BYTES(work->out + BYTES - 4, &last, 4);
 }
 
+static void resize_texture(member *self) {
+    WORKS(self, wtex_texture_resize(((job *)self->crew->shared)->texture, 8, 8));
+}
+
+TEST(of_two_resizes_to_one_size_the_second_keeps_the_contents) {
+    wtex_device *device = parking_device(test_default_setup());
+    job *work = new_job();
+    work->texture = test_texture(device, RGBA8({4, 4}));
+    crew *other = parked_start(device, CREATING_IMAGE, resize_texture, work);
+    CHECK_EQ(parked_next(), CREATING_IMAGE);
+    EXPECT_OK(wtex_texture_resize(work->texture, 8, 8));
+    EXPECT_OK(write_box(device, AT(work->texture), (wtex_extent){8, 8}, work->texels));
+    parked_finish(other);
+    CHECK_EQ(wtex_texture_generation(work->texture), 1);
+    EXPECT_OK(wtex_texture_read(work->texture, work->out, 256));
+    CHECK_BYTES(work->out, work->texels, 256);
+}
+
+TEST(a_ticket_follows_the_destroy_of_an_exposed_texture_that_a_loader_is_writing) {
+    wtex_device *device = parking_device(setup_for(PLAIN));
+    job *work = new_job();
+    work->texture = test_texture(device, RGBA8(whole));
+    image_of(work->texture);
+    uint64_t before, after;
+    EXPECT_OK(wtex_flush(device, &before));
+    crew *loader = parked_start(device, ALLOCATING, write_texture, work);
+    CHECK_EQ(parked_next(), ALLOCATING);
+    wtex_texture_destroy(work->texture);
+    EXPECT_OK(wtex_flush(device, &after));
+    CHECK(after > before); // and so it covers what the application has submitted by itself
+    parked_finish(loader);
+}
+
+static void flush(member *self) {
+    WORKS(self, wtex_flush(self->crew->device, NULL));
+}
+
+// Its owner may destroy a wrapped image once a later flush is done, whatever other threads are at.
+TEST(no_other_thread_is_left_to_create_the_view_of_a_canvas) {
+    wtex_device *device = parking_device(setup_for(PLAIN));
+    wtex_texture *from = test_texture(device, RGBA8({4, 4}));
+    wtex_texture *to = test_texture(device, RGBA8({4, 4}));
+    EXPECT_OK(wtex_copy_external_image_to_texture(
+        device, &(wtex_external_source){.canvas = &(wtex_canvas){from}}, &(wtex_external_dest){to},
+        (wtex_extent){4, 4}));
+    crew *other = parked_start(device, CREATING_VIEW, flush, NULL);
+    CHECK_EQ(parked_next(), 0);
+    parked_finish(other);
+}
+
 // ---- Two threads on one buffer
 
 static void unmap_buffer(member *self) {

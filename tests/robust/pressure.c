@@ -129,6 +129,29 @@ TEST(small_writes_wait_only_once_they_are_a_flood) {
     CHECK(wtex_device_stats(slow.device).peak_staging_bytes <= cap + cap / 2);
 }
 
+static void write_texel(member *self) {
+    WORKS(self, write_box(slow.device, AT(slow.texture), (wtex_extent){1, 1}, slow.texels));
+}
+
+static void render_on_another_thread(void) {
+    crew *renderer = crew_of(slow.device, NULL);
+    crew_add(renderer, 1, write_texel);
+    crew_join(renderer);
+}
+
+// The render thread passes the cap while the flood waits. The flood must not inherit that room.
+TEST(what_passed_the_cap_does_not_add_up) {
+    test_setup setup = setup_for(PLAIN);
+    const uint64_t cap = setup.desc.tuning.staging_cap;
+    open_slow_device(setup);
+    slow.meanwhile = render_on_another_thread;
+    for (uint64_t sent = 0; sent < 40 * cap; sent += 16 << 10)
+        EXPECT_OK(write_box(slow.device, AT(slow.texture), (wtex_extent){64, 64}, slow.texels));
+    slow.meanwhile = NULL;
+    CHECK(slow.waits > 20);
+    CHECK(wtex_device_stats(slow.device).peak_staging_bytes <= cap + cap / 2);
+}
+
 static void end_frame(member *self) {
     wtex_frame *frame;
     if (WORKS(self, wtex_frame_begin(self->crew->device, &frame)))
@@ -156,6 +179,32 @@ TEST_LOOP(only_the_default_cap_stretches_behind_another_threads_frames, 3) {
 }
 
 // ---- What stays open
+
+static unsigned destroyed_views;
+
+static VKAPI_ATTR void VKAPI_CALL count_view(VkDevice device, VkImageView view,
+                                             const VkAllocationCallbacks *callbacks) {
+    destroyed_views++;
+    TEST_NEXT(vkDestroyImageView)(device, view, callbacks);
+}
+
+TEST(lavapipe_alone_is_spared_destroying_a_view_while_its_queue_is_busy) {
+    TEST_INTERCEPT(vkDestroyImageView, count_view);
+    open_slow_device(setup_for(PLAIN));
+    const bool lavapipe = wtex_device_adapter(slow.device).vendor_id == VK_VENDOR_ID_MESA;
+    size_t mark = test_mark();
+    VkImageView view;
+    EXPECT_OK(wtex_view_vk_view(test_view(slow.texture, NULL), &view));
+    test_unwind(mark);
+    uint64_t released;
+    EXPECT_OK(wtex_flush(slow.device, &released));
+    play_video();
+    destroyed_views = 0;
+    EXPECT_OK(wtex_wait(slow.device, released, WTEX_FOREVER));
+    CHECK_EQ(destroyed_views, !lavapipe);
+    EXPECT_OK(wtex_wait_idle(slow.device));
+    CHECK_EQ(destroyed_views, 1);
+}
 
 TEST_LOOP(open_reads_hold_memory_in_proportion_to_their_size, 2) {
     enum {

@@ -109,6 +109,12 @@ static wtex_status start_vma(wtex_context *context) {
     return wtex_vk_check(context, vmaCreateAllocator(&info, &context->vma), "vmaCreateAllocator");
 }
 
+wtex_features wtex_context_keep_enabled_features(wtex_context *context) {
+    wtex_features *features = &context->adapter.info.features, supported = *features;
+    *features = wtex_usable_features(supported, &context->enabled);
+    return supported & ~*features;
+}
+
 wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) {
     context->device = context->import.handles.device;
     wtex_load_device(&context->instance_vk, context->device, &context->vk);

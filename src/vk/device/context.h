@@ -80,6 +80,9 @@ uint32_t wtex_context_version(const wtex_context *context);
 // Whether the VkDevice has one of the WTEX_EXT_ extensions, enabled or as a part of that version.
 bool wtex_context_has(const wtex_context *context, uint32_t extension);
 
+// Takes from a borrowed adapter the features that its VkDevice did not enable, and returns those.
+wtex_features wtex_context_keep_enabled_features(wtex_context *context);
+
 // The last step: loads the VkDevice's functions, settles the profile and starts VMA.
 wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning);
 

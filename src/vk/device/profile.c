@@ -168,6 +168,9 @@ static const struct {
     // wtex writes such an image through the queue. Source: lvp_CopyMemoryToImageEXT and
     // llvmpipe_flush_resource in Mesa; tests/drivers/host_write_race.c crashes lavapipe 26.
     {{LAVAPIPE}, WTEX_HOST_WRITES_RACE, true},
+    // Destroying a view waits for the submit that the queue is running, so wtex puts that off until
+    // the queue is idle. Source: lvp_DestroyImageView and lvp_queue_submit in Mesa share a lock.
+    {{LAVAPIPE}, WTEX_VIEWS_WAIT_FOR_QUEUE, true},
     // Compressed blocks are decoded only for draws and blits, so a dispatch would read stale
     // memory. wtex refuses a compressed canvas. Tests: canvas, on SwiftShader.
     {{SWIFTSHADER}, WTEX_STALE_COMPRESSED_SAMPLING, true},

@@ -35,7 +35,8 @@ typedef enum wtex_setting {
     WTEX_RESOLVES_ONLY_TO_FIRST, // layer of the first mip
     WTEX_REMEMBERS_3D_TARGET,
     WTEX_HOST_COPY_OVERRUNS,
-    WTEX_HOST_WRITES_RACE, // with the queue, once the image has been an attachment
+    WTEX_HOST_WRITES_RACE,     // with the queue, once the image has been an attachment
+    WTEX_VIEWS_WAIT_FOR_QUEUE, // when they are created or destroyed
     WTEX_WEAK_TRANSITIONS,
     WTEX_DEEPEST_CLEAR, // in slices of a 3D image
     WTEX_FILL_ALIGNMENT,

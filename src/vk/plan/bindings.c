@@ -12,6 +12,14 @@ uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding,
     return lead;
 }
 
+// It has only the one layer, since another may be the target, in another layout.
+wtex_view_key wtex_canvas_view_key(const wtex_place *canvas) {
+    return (wtex_view_key){.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                           .format = canvas->image->vk_format,
+                           .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+                           .range = wtex_place_range(canvas, 1)};
+}
+
 wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
                             const wtex_op *op, bool raw) {
     bool sink = binding == WTEX_BIND_SINK_IMAGE;
@@ -22,9 +30,8 @@ wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_bindi
         .format = raw ? wtex_raw_format(image->format_info->block_bytes) : image->vk_format,
         .usage = sink ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
         .range = {VK_IMAGE_ASPECT_COLOR_BIT, place->mip, 1, 0, image->layers}};
-    // Another layer may be the target, in another layout.
     if (!sink && op->kind == WTEX_OP_CONVERT_IMAGE)
-        key.range = wtex_place_range(place, 1);
+        key = wtex_canvas_view_key(place);
     bindings->images[binding].imageLayout =
         wtex_op_layout(op, sink ? &op->to : &op->from, raw || wtex_dispatch_stores(op));
     return wtex_plan_view(plan, image, &key, &bindings->images[binding].imageView);

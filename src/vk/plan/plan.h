@@ -94,6 +94,9 @@ wtex_variant wtex_convert_variant(const wtex_context *context, const wtex_op *op
 wtex_variant wtex_mipmap_variant(const wtex_context *context, const wtex_op *op,
                                  const wtex_shader_params *params);
 
+// The view through which a plan reads a canvas.
+wtex_view_key wtex_canvas_view_key(const wtex_place *canvas);
+
 // The general form of every shader.
 extern const wtex_variant wtex_scatter_shaders[4], wtex_convert_shaders[4], wtex_mipmap_shaders[3];
 

@@ -5,8 +5,11 @@
 
 // A queue that finishes nothing for this long counts as stalled.
 #define PATIENCE_NS 500000000U
-// Each time that it does, staging may double, to this at least.
+// Staging may then double, to this at least, and again each time until the queue moves.
 #define LEAST_STALLED_BYTES (128 * WTEX_MIB)
+// A write behind a frame takes as long as that frame, so a loader needs more in flight to keep its
+// pace. The default cap stretches to this. One that the application chose does not.
+#define STRETCHED_CAP (256 * WTEX_MIB)
 // How long an allocation that ran out of memory waits for work to give some back.
 #define RECLAIM_NS 1000000000U
 
@@ -14,17 +17,25 @@ static uint64_t staged_bytes(const wtex_staging *staging) {
     return staging->small.bytes + staging->large.bytes + staging->scratch.bytes;
 }
 
-// The block to wait for instead of allocating another, if any.
-static const wtex_staging_block *block_to_wait_for(wtex_queue *queue, wtex_role role, uint64_t size,
-                                                   uint64_t last_batch) {
+static bool is_behind_anothers_frame(const wtex_queue *queue) {
+    const wtex_frame_mark *frame = &queue->frames[queue->frames[0].thread == wtex_thread_number()];
+    return frame->value > queue->timeline->completed;
+}
+
+static uint64_t allowed_bytes(wtex_queue *queue, wtex_role role) {
     wtex_staging *staging = &queue->resources->staging;
-    if (wtex_staging_make_room(staging, role, size) ||
-        (queue->stalled_at == queue->timeline->completed &&
-         staged_bytes(staging) < queue->stalled_bytes))
-        return NULL;
-    if (queue->frame_value > queue->timeline->completed &&
-        queue->frame_thread != wtex_thread_number() &&
-        wtex_staging_can_stretch(staging, role, size))
+    uint64_t bytes = wtex_staging_share(staging, role);
+    if (staging->default_cap && is_behind_anothers_frame(queue))
+        bytes = STRETCHED_CAP;
+    return queue->stalled_at == queue->timeline->completed ? WTEX_MAX(bytes, queue->stalled_bytes)
+                                                           : bytes;
+}
+
+// The block to wait for before the role's pool may have `bytes`, if any.
+static const wtex_staging_block *block_to_wait_for(wtex_queue *queue, wtex_role role,
+                                                   uint64_t bytes, uint64_t last_batch) {
+    wtex_staging *staging = &queue->resources->staging;
+    if (bytes <= allowed_bytes(queue, role))
         return NULL;
     // A thread that floods the queue with small writes is a loader too. Any other passes the cap.
     if (role == WTEX_ROLE_SMALL_WRITE && wtex_staging_own_backlog(staging) < staging->cap / 2)
@@ -36,15 +47,17 @@ static wtex_status await_block_unlocking(wtex_queue *queue, const wtex_resource 
     if (wtex_resource_is_batched(block))
         return wtex_queue_flush_unlocking(queue);
     const uint64_t before = queue->timeline->completed;
+    // Read before the wait, so that threads which wait together double it only once.
+    const uint64_t allowed = queue->stalled_at == before ? queue->stalled_bytes : 0;
     wtex_status status = wtex_queue_wait_unlocking(queue, block->last_use, PATIENCE_NS);
     if (status != WTEX_PENDING)
         return status;
     WTEX_TRY(wtex_queue_poll(queue));
-    if (queue->timeline->completed == before) {
-        queue->stalled_at = before;
-        queue->stalled_bytes =
-            WTEX_MAX(2 * staged_bytes(&queue->resources->staging), LEAST_STALLED_BYTES);
-    }
+    if (queue->timeline->completed != before)
+        return WTEX_OK;
+    uint64_t first = WTEX_MAX(2 * queue->resources->staging.cap, LEAST_STALLED_BYTES);
+    queue->stalled_bytes = WTEX_MAX(first, 2 * allowed);
+    queue->stalled_at = before;
     return WTEX_OK;
 }
 
@@ -66,11 +79,17 @@ wtex_status wtex_queue_stage_unlocking(wtex_queue *queue, wtex_role role, uint64
     WTEX_ASSERT_LOCKED(queue->lock);
     wtex_staging *staging = &queue->resources->staging;
     bool may_await_memory = last_batch && role != WTEX_ROLE_SMALL_WRITE;
-    while (!wtex_staging_cut(staging, role, size, slice)) {
+    while (!wtex_staging_cut_current(staging, role, size, slice)) {
+        wtex_staging_note_full(staging, role);
         WTEX_TRY(wtex_queue_poll(queue));
-        if (wtex_staging_cut(staging, role, size, slice))
+        // The cap holds for free blocks too. Else what once passed it would stay in use for ever.
+        const wtex_staging_block *block =
+            block_to_wait_for(queue, role, wtex_staging_in_flight(staging, role, size), last_batch);
+        if (!block && wtex_staging_cut_elsewhere(staging, role, size, slice))
             break;
-        const wtex_staging_block *block = block_to_wait_for(queue, role, size, last_batch);
+        if (!block)
+            block = block_to_wait_for(queue, role, wtex_staging_make_room(staging, role, size),
+                                      last_batch);
         if (block) {
             WTEX_TRY(await_block_unlocking(queue, &block->buffer.resource));
             continue;

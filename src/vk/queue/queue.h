@@ -16,6 +16,11 @@ typedef struct wtex_signal {
     uint64_t value;
 } wtex_signal;
 
+// A submit that had more than writes, as a frame has.
+typedef struct wtex_frame_mark {
+    uint64_t value, thread;
+} wtex_frame_mark;
+
 typedef struct wtex_queue {
     wtex_context *context;
     wtex_lock *lock;
@@ -26,7 +31,7 @@ typedef struct wtex_queue {
     wtex_ops writes;
     uint64_t write_bytes;
     size_t promised_writes; // room in `writes` that is kept for calls which must not fail
-    uint64_t owed_batch;    // it must be submitted even if empty, since a frame has ended
+    uint64_t owed_batch;    // it is submitted even if empty, to follow the application's work
 
     // One thread submits at a time, and has these to itself even while it has let go of the lock.
     bool submitting;
@@ -44,8 +49,8 @@ typedef struct wtex_queue {
     uint32_t sharing_calls;  // that are allocating from VMA's shared blocks
     uint32_t sweeping_calls; // that are freeing garbage
 
-    // The last submit that had more than writes, such as a frame, and the thread that made it.
-    uint64_t frame_value, frame_thread;
+    // The last submit that had more than writes, and the last such by another thread than that.
+    wtex_frame_mark frames[2];
     // While the timeline stays at `stalled_at`, staging may grow to `stalled_bytes` with no wait.
     uint64_t stalled_at, stalled_bytes;
 } wtex_queue;
@@ -69,7 +74,7 @@ wtex_status wtex_queue_poll(wtex_queue *queue);
 // The second half of a poll, for a caller that has learnt it in another way.
 void wtex_queue_collect(wtex_queue *queue);
 
-// Frees the garbage. Unless it is `urgent`, that is left to a thread that is allocating.
+// Frees the garbage. Unless it is `urgent`, that is put off where it would have to wait.
 void wtex_queue_sweep_unlocking(wtex_queue *queue, bool urgent);
 
 // Gives up the memory that is only kept for reuse.
@@ -112,6 +117,10 @@ wtex_status wtex_queue_add_block_unlocking(wtex_queue *queue, wtex_role role, ui
 
 // Supplies what a plan lacked. WTEX_AGAIN if it did.
 wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need);
+
+// Creates a view for later plans now. The image must be pinned.
+wtex_status wtex_queue_create_view_unlocking(wtex_queue *queue, wtex_vk_image *image,
+                                             const wtex_view_key *key);
 
 // Gives a variant's pipeline, and compiles it first if it has to.
 wtex_status wtex_queue_pipeline_unlocking(wtex_queue *queue, const wtex_variant *variant,
@@ -214,7 +223,7 @@ wtex_status wtex_queue_start_map_unlocking(wtex_queue *queue, wtex_vk_buffer *bu
 void wtex_queue_end_map(wtex_vk_buffer *buffer, bool dirty);
 
 // Flushes a range of a mapped buffer for the device or, with `to_host`, invalidates it.
-wtex_status wtex_queue_hand_over_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
-                                           uint64_t offset, uint64_t size, bool to_host);
+wtex_status wtex_queue_sync_mapping_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
+                                              uint64_t offset, uint64_t size, bool to_host);
 
 #endif

@@ -3,6 +3,8 @@
 
 // A burst of submits may leave more pools than this, but no steady program needs them.
 #define MOST_IDLE_POOLS 256U
+// A queue may never be idle, so this much garbage is freed even if that has to wait for it.
+#define MOST_PUT_OFF_BYTES (64 * WTEX_MIB)
 
 void wtex_queue_put_back_pool(wtex_queue *queue, wtex_command_pool *pool) {
     if (queue->idle_count == MOST_IDLE_POOLS) {
@@ -53,10 +55,19 @@ wtex_status wtex_queue_poll(wtex_queue *queue) {
     return WTEX_OK;
 }
 
+static bool sweep_would_wait(const wtex_queue *queue) {
+    const wtex_lifetimes *lifetimes = &queue->resources->lifetimes;
+    // VMA would hold it up for as long as the driver takes over another thread's new block.
+    if (queue->sharing_calls)
+        return true;
+    return queue->context->profile[WTEX_VIEWS_WAIT_FOR_QUEUE] && lifetimes->garbage_has_views &&
+           queue->timeline->completed < queue->timeline->promised &&
+           lifetimes->garbage_bytes < MOST_PUT_OFF_BYTES;
+}
+
 void wtex_queue_sweep_unlocking(wtex_queue *queue, bool urgent) {
     wtex_lifetimes *lifetimes = &queue->resources->lifetimes;
-    // Freeing would wait inside VMA for as long as the driver takes over that thread's new block.
-    if (!lifetimes->garbage.first || (queue->sharing_calls && !urgent))
+    if (!lifetimes->garbage.first || (!urgent && sweep_would_wait(queue)))
         return;
     wtex_resource *garbage = wtex_lifetimes_take_garbage(lifetimes);
     queue->sweeping_calls++;

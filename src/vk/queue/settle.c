@@ -71,8 +71,8 @@ void wtex_queue_end_map(wtex_vk_buffer *buffer, bool dirty) {
     buffer->unflushed |= dirty;
 }
 
-wtex_status wtex_queue_hand_over_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
-                                           uint64_t offset, uint64_t size, bool to_host) {
+wtex_status wtex_queue_sync_mapping_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
+                                              uint64_t offset, uint64_t size, bool to_host) {
     if (buffer->coherent)
         return WTEX_OK;
     wtex_resource_pin(&buffer->resource);

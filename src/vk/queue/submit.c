@@ -131,8 +131,10 @@ static wtex_status try_submit_unlocking(wtex_queue *queue, const wtex_ops *ops,
     else // an empty batch needs no submit
         timeline->submitted_batch = timeline->open_batch++;
     if (ops || raw || owed) {
-        queue->frame_value = timeline->submitted;
-        queue->frame_thread = wtex_thread_number();
+        wtex_frame_mark mark = {timeline->submitted, wtex_thread_number()};
+        if (queue->frames[0].thread != mark.thread)
+            queue->frames[1] = queue->frames[0];
+        queue->frames[0] = mark;
     }
     wtex_lifetimes_advance(&resources->lifetimes);
     wtex_staging_shrink(&resources->staging);

@@ -62,6 +62,14 @@ static wtex_status create_view_unlocking(wtex_queue *queue, wtex_missing_view mi
     return status;
 }
 
+wtex_status wtex_queue_create_view_unlocking(wtex_queue *queue, wtex_vk_image *image,
+                                             const wtex_view_key *key) {
+    wtex_cached_view *view = wtex_vk_image_view(queue->context, image, key);
+    if (!view)
+        return wtex_no_memory();
+    return view->handle ? WTEX_OK : create_view_unlocking(queue, (wtex_missing_view){image, view});
+}
+
 static wtex_status create_views_unlocking(wtex_queue *queue, wtex_missing_views missing) {
     for (size_t i = 0; i < missing.count; i++)
         wtex_resource_pin(&missing.at[i].image->resource);

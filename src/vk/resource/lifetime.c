@@ -45,10 +45,13 @@ void wtex_resource_track(wtex_lifetimes *lifetimes, wtex_resource *resource) {
 }
 
 void wtex_resource_discard(wtex_lifetimes *lifetimes, wtex_resource *resource) {
-    if (resource->needs_lock)
+    if (resource->needs_lock) {
         resource->free(lifetimes->timeline->context, resource);
-    else
-        append(&lifetimes->garbage, resource);
+        return;
+    }
+    append(&lifetimes->garbage, resource);
+    lifetimes->garbage_bytes += weight(resource);
+    lifetimes->garbage_has_views |= resource->has_views;
 }
 
 void wtex_resource_retire(wtex_lifetimes *lifetimes, wtex_resource *resource) {
@@ -113,6 +116,8 @@ void wtex_lifetimes_advance(wtex_lifetimes *lifetimes) {
 wtex_resource *wtex_lifetimes_take_garbage(wtex_lifetimes *lifetimes) {
     wtex_resource *garbage = lifetimes->garbage.first;
     lifetimes->garbage = (wtex_resource_list){0};
+    lifetimes->garbage_bytes = 0;
+    lifetimes->garbage_has_views = false;
     return garbage;
 }
 

@@ -42,7 +42,8 @@ struct wtex_resource {
     uint32_t pins;        // calls that will use it after letting go of the lock
     bool exposed;         // the application's own commands may use it
     bool retiring;        // it was retired, and waits among the live ones for its pins to go
-    bool needs_lock;      // `free` is quick, and edits what the lock guards
+    bool has_views;
+    bool needs_lock; // `free` is quick, and edits what the lock guards
     wtex_use use;
 };
 
@@ -65,7 +66,8 @@ typedef struct wtex_lifetimes {
     wtex_resource_list unsubmitted; // waiting for a batch to be submitted
     wtex_resource_list unfinished;  // waiting for that batch's ticket
     wtex_resource_list garbage;     // freeing can be slow, so these wait for the lock to be let go
-    uint64_t unsubmitted_bytes;
+    uint64_t unsubmitted_bytes, garbage_bytes;
+    bool garbage_has_views;
     uint64_t frames_begun;
     wtex_open_frame *frames; // oldest first
 } wtex_lifetimes;

@@ -2,6 +2,12 @@
 #include "vk/resource/image.h"
 #include "vk/resource/memory.h"
 
+// A side that must grow at least doubles, since each new spare costs its plan another try.
+static uint32_t grown(uint32_t side, uint32_t needed, const wtex_limits *limits) {
+    uint32_t doubled = WTEX_MIN(2 * side, limits->max_texture_dimension_2d);
+    return needed <= side ? side : WTEX_MAX(needed, doubled);
+}
+
 const wtex_spare *wtex_spares_find(const wtex_spares *spares, wtex_spare_order *order) {
     wtex_spare *spare = spares->first;
     while (spare && spare->format != order->format)
@@ -12,8 +18,9 @@ const wtex_spare *wtex_spares_find(const wtex_spares *spares, wtex_spare_order *
     VkExtent2D *size = &order->size;
     if (size->width <= spare->size.width && size->height <= spare->size.height)
         return spare;
-    *size = (VkExtent2D){WTEX_MAX(size->width, spare->size.width),
-                         WTEX_MAX(size->height, spare->size.height)};
+    const wtex_limits *limits = &spares->lifetimes->timeline->context->adapter.info.limits;
+    *size = (VkExtent2D){grown(spare->size.width, size->width, limits),
+                         grown(spare->size.height, size->height, limits)};
     return NULL;
 }
 
@@ -30,8 +37,9 @@ VkResult wtex_spare_allocate(wtex_context *context, void *order) {
     if (!spare)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     // It counts as exposed, since a frame's command buffer may use it.
-    *spare =
-        (wtex_spare){{free_spare, .exposed = true}, .format = wanted->format, .size = wanted->size};
+    *spare = (wtex_spare){{free_spare, .exposed = true, .has_views = true},
+                          .format = wanted->format,
+                          .size = wanted->size};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
                               .format = spare->format,

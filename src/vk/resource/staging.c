@@ -1,9 +1,6 @@
 #include "vk/resource/staging.h"
 
 #define DEFAULT_CAP (64 * WTEX_MIB)
-// A write behind a frame takes as long as that frame, so a loader needs more in flight to keep its
-// pace. The default cap stretches to this. One that the application chose does not.
-#define STRETCHED_CAP (256 * WTEX_MIB)
 #define LEAST_CAP (256 * WTEX_KIB)
 #define LARGEST_BLOCK (4 * WTEX_MIB)
 #define LARGEST_SMALL_WRITE (256 * WTEX_KIB)
@@ -11,7 +8,7 @@
 #define SMALL_BLOCKS 2U
 
 void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_t cap) {
-    uint64_t stretched_cap = cap ? 0 : STRETCHED_CAP;
+    bool default_cap = !cap;
     cap = cap ? WTEX_MAX(cap, LEAST_CAP) : DEFAULT_CAP;
     uint64_t small_block = WTEX_MIN(cap / 8 & ~(4 * WTEX_KIB - 1), LARGEST_BLOCK);
     uint64_t large_block = WTEX_MIN(SMALL_BLOCKS * small_block, LARGEST_BLOCK);
@@ -21,7 +18,7 @@ void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_
                               .large.block_bytes = large_block,
                               .scratch.block_bytes = large_block,
                               .cap = cap,
-                              .stretched_cap = stretched_cap,
+                              .default_cap = default_cap,
                               .small_bytes = WTEX_MIN(small_block / 4, LARGEST_SMALL_WRITE)};
     staging->least_alignment = WTEX_MAX(staging->context->profile[WTEX_COPY_ALIGNMENT], 16);
 }
@@ -30,7 +27,7 @@ static bool is_on_host(wtex_role role) {
     return role != WTEX_ROLE_LANDING && role != WTEX_ROLE_DETOUR;
 }
 
-static wtex_pool *pool_of(wtex_staging *staging, wtex_role role) {
+static wtex_block_pool *pool_of(wtex_staging *staging, wtex_role role) {
     if (role == WTEX_ROLE_SMALL_WRITE)
         return &staging->small;
     return is_on_host(role) ? &staging->large : &staging->scratch;
@@ -64,7 +61,7 @@ static bool cut_any_gap(const wtex_staging *staging, uint64_t size, wtex_slice *
 }
 
 // The smallest free block that holds `size`, and is not many times too large.
-static wtex_staging_block *find_free(const wtex_pool *pool, uint64_t size) {
+static wtex_staging_block *find_free(const wtex_block_pool *pool, uint64_t size) {
     uint64_t largest =
         size <= pool->block_bytes ? pool->block_bytes : wtex_align(size * 4, 256 * WTEX_KIB);
     wtex_staging_block *best = NULL;
@@ -81,13 +78,13 @@ bool wtex_staging_cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t 
                                 wtex_slice *slice) {
     if (role == WTEX_ROLE_OPEN_READ && cut_any_gap(staging, size, slice))
         return true;
-    const wtex_pool *pool = pool_of(staging, role);
+    const wtex_block_pool *pool = pool_of(staging, role);
     wtex_staging_block *block = find_free(pool, size);
     if (!block)
         return false;
     stop_cutting(staging, block);
     block->role = role;
-    block->thread = wtex_thread_number();
+    block->filled_by = 0;
     // A larger block takes no second slice, since small ones would keep it from ever coming free.
     if (block->buffer.size == pool->block_bytes) {
         if (role == WTEX_ROLE_OPEN_READ)
@@ -108,7 +105,7 @@ static void publish_sizes(const wtex_staging *staging) {
     wtex_counter_set(&counters->scratch_bytes, staging->scratch.bytes);
 }
 
-static void discard(wtex_staging *staging, wtex_pool *pool, wtex_staging_block **at) {
+static void discard(wtex_staging *staging, wtex_block_pool *pool, wtex_staging_block **at) {
     wtex_staging_block *block = *at;
     *at = block->next;
     pool->bytes -= block->buffer.size;
@@ -118,7 +115,7 @@ static void discard(wtex_staging *staging, wtex_pool *pool, wtex_staging_block *
 }
 
 // Discards free blocks that no ticket after `last_ticket` used, until the pool is down to `bytes`.
-static void shrink_to(wtex_staging *staging, wtex_pool *pool, uint64_t bytes,
+static void shrink_to(wtex_staging *staging, wtex_block_pool *pool, uint64_t bytes,
                       uint64_t last_ticket) {
     for (wtex_staging_block **at = &pool->blocks; *at && pool->bytes > bytes;) {
         if (wtex_staging_block_is_free(*at) && (*at)->buffer.resource.last_use.value <= last_ticket)
@@ -133,7 +130,7 @@ static uint64_t less(uint64_t from, uint64_t bytes) {
 }
 
 // What the cap leaves for one pool.
-static uint64_t share_of(const wtex_staging *staging, const wtex_pool *pool) {
+static uint64_t share_of(const wtex_staging *staging, const wtex_block_pool *pool) {
     uint64_t kept = SMALL_BLOCKS * staging->small.block_bytes;
     if (pool == &staging->small)
         return WTEX_MAX(less(staging->cap, staging->large.bytes), kept);
@@ -152,7 +149,7 @@ void wtex_staging_shrink(wtex_staging *staging) {
 }
 
 void wtex_staging_trim(wtex_staging *staging) {
-    wtex_pool *pools[] = {&staging->small, &staging->large, &staging->scratch};
+    wtex_block_pool *pools[] = {&staging->small, &staging->large, &staging->scratch};
     for (size_t i = 0; i < WTEX_LENGTH(pools); i++) {
         shrink_to(staging, pools[i], 0, UINT64_MAX);
         while (staging->closed && pools[i]->blocks)
@@ -168,12 +165,26 @@ void wtex_staging_close(wtex_staging *staging) {
 // ---- When there is no room
 
 // Large sizes are rounded up a little, so that a block serves again for a slightly larger one.
-static uint64_t block_bytes_for(const wtex_pool *pool, uint64_t size) {
+static uint64_t block_bytes_for(const wtex_block_pool *pool, uint64_t size) {
     return size <= pool->block_bytes ? pool->block_bytes : wtex_align(size, 256 * WTEX_KIB);
 }
 
-bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size) {
-    wtex_pool *pool = pool_of(staging, role), *small = &staging->small, *large = &staging->large;
+uint64_t wtex_staging_share(wtex_staging *staging, wtex_role role) {
+    return share_of(staging, pool_of(staging, role));
+}
+
+uint64_t wtex_staging_in_flight(wtex_staging *staging, wtex_role role, uint64_t size) {
+    const wtex_block_pool *pool = pool_of(staging, role);
+    uint64_t bytes = block_bytes_for(pool, size);
+    for (const wtex_staging_block *block = pool->blocks; block; block = block->next)
+        if (!block->holds && !wtex_staging_block_is_free(block))
+            bytes += block->buffer.size;
+    return bytes;
+}
+
+uint64_t wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size) {
+    wtex_block_pool *pool = pool_of(staging, role);
+    wtex_block_pool *small = &staging->small, *large = &staging->large;
     uint64_t more = pool->ordered_bytes + block_bytes_for(pool, size);
     if (pool == small)
         shrink_to(staging, large, less(staging->cap, small->bytes + more), UINT64_MAX);
@@ -183,13 +194,7 @@ bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size
                   WTEX_MAX(less(staging->cap, large->bytes + more),
                            SMALL_BLOCKS * staging->small.block_bytes),
                   UINT64_MAX);
-    return pool->bytes + more <= share_of(staging, pool);
-}
-
-bool wtex_staging_can_stretch(wtex_staging *staging, wtex_role role, uint64_t size) {
-    const wtex_pool *pool = pool_of(staging, role);
-    return pool->bytes + pool->ordered_bytes + block_bytes_for(pool, size) <=
-           staging->stretched_cap;
+    return pool->bytes + more;
 }
 
 const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,
@@ -205,18 +210,24 @@ const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_rol
     return next;
 }
 
-// Threads share each block, but a thread begins new ones in proportion to the bytes that it writes.
-// So this tells who fills the pool, at no cost to each write.
+void wtex_staging_note_full(wtex_staging *staging, wtex_role role) {
+    wtex_staging_block *block = staging->current[role];
+    if (block && !block->filled_by)
+        block->filled_by = wtex_thread_number();
+}
+
+// Threads share each block, but the more bytes a thread writes, the more often it is the first to
+// find one full. So this tells who fills the pool, at no cost to each write.
 uint64_t wtex_staging_own_backlog(const wtex_staging *staging) {
     uint64_t me = wtex_thread_number(), bytes = 0;
     for (const wtex_staging_block *block = staging->small.blocks; block; block = block->next)
-        if (block->thread == me && !wtex_staging_block_is_free(block))
+        if (block->filled_by == me && !wtex_staging_block_is_free(block))
             bytes += block->buffer.size;
     return bytes;
 }
 
 wtex_staging_block_order wtex_staging_order(wtex_staging *staging, wtex_role role, uint64_t size) {
-    wtex_pool *pool = pool_of(staging, role);
+    wtex_block_pool *pool = pool_of(staging, role);
     uint64_t bytes = block_bytes_for(pool, size);
     pool->ordered_bytes += bytes;
     bool has_gaps = pool == &staging->large && bytes == pool->block_bytes;
@@ -252,7 +263,7 @@ VkResult wtex_staging_block_allocate(wtex_context *context, void *order) {
 }
 
 void wtex_staging_receive(wtex_staging *staging, const wtex_staging_block_order *order) {
-    wtex_pool *pool = pool_of(staging, order->role);
+    wtex_block_pool *pool = pool_of(staging, order->role);
     pool->ordered_bytes -= order->bytes;
     if (!order->block)
         return;

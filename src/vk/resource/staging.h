@@ -27,8 +27,8 @@ typedef struct wtex_staging_block {
     struct wtex_staging_block *next;
     wtex_role role;
     uint32_t holds;
-    uint64_t used;   // slices are cut one after another, up to here
-    uint64_t thread; // the number of the one that cut the first of them
+    uint64_t used;      // slices are cut one after another, up to here
+    uint64_t filled_by; // the number of the first thread that found no room in it, or 0
     // Open reads are cut from these instead. Each is given back alone, so one that stays open
     // does not keep the rest of its block from being used.
     VmaVirtualBlock gaps;
@@ -40,20 +40,20 @@ typedef struct wtex_slice {
     VmaVirtualAllocation gap; // if it came from `gaps`
 } wtex_slice;
 
-typedef struct wtex_pool {
+typedef struct wtex_block_pool {
     wtex_staging_block *blocks; // oldest first
     uint64_t block_bytes;       // a larger slice gets a block of its own
     uint64_t bytes;
     uint64_t ordered_bytes; // of blocks that calls are allocating now
-} wtex_pool;
+} wtex_block_pool;
 
 typedef struct wtex_staging {
     wtex_context *context;
     wtex_lifetimes *lifetimes;
-    wtex_pool small, large, scratch;
+    wtex_block_pool small, large, scratch;
     wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
-    uint64_t cap;             // for the two pools of staging together, and again for scratch
-    uint64_t stretched_cap;   // for each pool, beside another thread's frames; or 0
+    uint64_t cap; // for the two pools of staging together, and again for scratch
+    bool default_cap;
     uint64_t small_bytes;     // the largest write that counts as small
     uint64_t least_alignment; // of a slice; 16 suits every texel block
     bool closed;
@@ -73,7 +73,7 @@ static inline uint64_t wtex_slice_alignment(const wtex_staging *staging,
                                   : WTEX_MAX(alignment, staging->context->adapter.atom_size);
 }
 
-// The two halves of wtex_staging_cut: from where the last slice of a block ended, or from another.
+// Cuts from where the last slice of a block ended.
 static inline bool wtex_staging_cut_next(const wtex_staging *staging, wtex_staging_block *block,
                                          uint64_t size, wtex_slice *slice) {
     if (wtex_staging_block_is_free(block))
@@ -87,14 +87,20 @@ static inline bool wtex_staging_cut_next(const wtex_staging *staging, wtex_stagi
     return true;
 }
 
+// These cut a slice and hold it, or return false: from the role's current block, from any other,
+// and from either.
+static inline bool wtex_staging_cut_current(wtex_staging *staging, wtex_role role, uint64_t size,
+                                            wtex_slice *slice) {
+    wtex_staging_block *block = staging->current[role];
+    return block && wtex_staging_cut_next(staging, block, size, slice);
+}
+
 bool wtex_staging_cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t size,
                                 wtex_slice *slice);
 
-// Cuts a slice from the blocks that there are, and holds it. False if none has room.
 static inline bool wtex_staging_cut(wtex_staging *staging, wtex_role role, uint64_t size,
                                     wtex_slice *slice) {
-    wtex_staging_block *block = staging->current[role];
-    return (block && wtex_staging_cut_next(staging, block, size, slice)) ||
+    return wtex_staging_cut_current(staging, role, size, slice) ||
            wtex_staging_cut_elsewhere(staging, role, size, slice);
 }
 
@@ -115,19 +121,25 @@ static inline wtex_status wtex_slice_flush(wtex_context *context, wtex_slice sli
 
 // ---- When there is no room
 
-// Discards free blocks until one for a slice of `size` would fit under the cap. False if it still
-// would not.
-bool wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size);
+// What the cap leaves for the role's pool.
+uint64_t wtex_staging_share(wtex_staging *staging, wtex_role role);
 
-// Whether that block would fit under the stretched cap.
-bool wtex_staging_can_stretch(wtex_staging *staging, wtex_role role, uint64_t size);
+// The bytes of that pool which only wait for the queue, counting a block for a slice of `size`.
+uint64_t wtex_staging_in_flight(wtex_staging *staging, wtex_role role, uint64_t size);
+
+// Discards free blocks until a new one for that slice would fit in the share, if it can. Returns
+// the size that the pool would have with it.
+uint64_t wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size);
 
 // The role's busy block that will come free first, of those that no batch after `last_batch` uses.
 // NULL if there is none. A block that is held never counts, since its holder may be the caller.
 const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,
                                                  uint64_t last_batch);
 
-// The bytes of small writes' blocks that the calling thread began and that are still busy.
+// Notes that the role's current block has no room for the calling thread's slice.
+void wtex_staging_note_full(wtex_staging *staging, wtex_role role);
+
+// The bytes of small writes' blocks that the calling thread filled and that are still busy.
 uint64_t wtex_staging_own_backlog(const wtex_staging *staging);
 
 // A new block on its way. It is ordered and received with the lock, and allocated without.

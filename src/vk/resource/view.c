@@ -29,6 +29,7 @@ wtex_cached_view *wtex_vk_image_view(const wtex_context *context, wtex_vk_image 
         image->views = wtex_allocate(&context->allocator, image->desc.size.depth * sizeof(void *));
     if (!image->views)
         return NULL;
+    image->resource.has_views = true;
     wtex_cached_view **at = &image->views[key->range.baseArrayLayer];
     while (*at && memcmp(&(*at)->key, key, sizeof *key) != 0)
         at = &(*at)->next;
@@ -56,7 +57,7 @@ wtex_status wtex_lent_view_create(wtex_context *context, VkImage image, const wt
         return status;
     }
     wtex_vk_name(context, VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)view->handle, label);
-    view->resource.exposed = true;
+    view->resource.exposed = view->resource.has_views = true;
     view->resource.free = free_lent_view;
     *out = view;
     return WTEX_OK;

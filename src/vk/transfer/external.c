@@ -14,6 +14,10 @@ static wtex_status batch_canvas_unlocking(wtex_queue *queue, const wtex_op *op,
     wtex_vk_image *from = op->from.place.image, *to = op->to.place.image;
     wtex_detail detail;
     WTEX_TRY(ready_dispatch_unlocking(queue, op, conversion, &detail));
+    // A wrapped image may be gone as soon as this work is done, while another thread's plan of it
+    // has yet to create the view.
+    wtex_view_key key = wtex_canvas_view_key(&op->from.place);
+    WTEX_TRY(wtex_queue_create_view_unlocking(queue, from, &key));
     while (from->host_busy || to->host_busy)
         wtex_queue_await_host_copy_unlocking(queue, from->host_busy ? from : to);
     WTEX_TRY(wtex_alive(queue->context));
@@ -28,7 +32,7 @@ static wtex_status convert_canvas_unlocking(wtex_queue *queue, const wtex_op *op
     if (wtex_format_is_compressed(from->format_info) &&
         queue->context->profile[WTEX_STALE_COMPRESSED_SAMPLING])
         return wtex_vk_check(queue->context, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                             "sampling a compressed canvas in a compute shader on SwiftShader");
+                             "sampling a compressed canvas in a compute shader on this driver");
     wtex_resource_pin(&from->resource);
     wtex_resource_pin(&to->resource);
     wtex_status status = batch_canvas_unlocking(queue, op, conversion);

@@ -72,7 +72,8 @@ static wtex_status send_band_unlocking(wtex_upload *upload, const wtex_rows *row
         wtex_queue_write(queue, &op, NULL);
         wtex_counter_add(&queue->context->counters.bands, 1);
         // It may also wait for its own bands, for as long as no other batch has come between them.
-        upload->last_batch += upload->last_batch + 1 == queue->timeline->open_batch;
+        if (queue->timeline->open_batch == upload->last_batch + 1)
+            upload->last_batch = queue->timeline->open_batch;
     }
     wtex_slice_give_back(slice);
     return status;

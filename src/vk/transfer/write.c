@@ -9,9 +9,9 @@
 // frame. They keep the lock throughout, so they can do without the bookkeeping of a wtex_upload.
 WTEX_INLINE bool reserve_briefly(wtex_queue *queue, uint64_t bytes, wtex_slice *slice) {
     wtex_staging *staging = &queue->resources->staging;
-    wtex_staging_block *block = staging->current[WTEX_ROLE_SMALL_WRITE];
-    return bytes < WTEX_BRIEF_BYTES && bytes <= staging->small_bytes && block &&
-           wtex_queue_has_room(queue) && wtex_staging_cut_next(staging, block, bytes, slice);
+    return bytes < WTEX_BRIEF_BYTES && bytes <= staging->small_bytes &&
+           wtex_queue_has_room(queue) &&
+           wtex_staging_cut_current(staging, WTEX_ROLE_SMALL_WRITE, bytes, slice);
 }
 
 // Fills and commits such a write, which cannot fail.
