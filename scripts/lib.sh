@@ -4,7 +4,7 @@ set -euo pipefail
 shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-deps=${WTEX_DEPS_DIR:-$root/.deps}
+deps=$root/.deps
 
 # A tool from conda-forge is there because the system had none that would do.
 export PATH=$deps/tools/bin:$PATH

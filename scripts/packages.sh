@@ -36,7 +36,7 @@ node           | has_program node npm           | nodejs npm                    
 clang          | has_clang                      | clang libclang-rt-dev          |
 llvm           | has_program lld llvm-ar        | lld llvm                       |
 mold           | has_program mold               | mold                           |
-clang-cl       | has_clang_cl                   | clang libc++-dev               |
+clang-cl       | has_clang_cl                   | clang clang-tools libc++-dev   |
 mingw          | has_cross x86_64-w64-mingw32   | g++-mingw-w64-x86-64-win32     |
 wine           | has_wine                       | wine wine64 libwine-dev xvfb xauth |
 gcc-aarch64    | has_cross aarch64-linux-gnu    | g++-aarch64-linux-gnu          |
@@ -80,7 +80,8 @@ has_clang() {
 }
 
 has_clang_cl() {
-    has_program clang && [[ -e /usr/include/c++/v1/atomic ]]
+    has_program clang &&
+        [[ -e $(dirname "$(realpath "$(type -P clang)")")/clang-cl && -e /usr/include/c++/v1/atomic ]]
 }
 
 has_cross() {

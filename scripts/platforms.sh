@@ -116,7 +116,7 @@ use_sysroot() {
 # Runs a command that starts Windows programs. Wine's Vulkan needs a display, and passes each call
 # to this machine's loader. It shows a program no layers, so the validation layer is imposed here.
 under_wine() {
-    export WINEPREFIX=$deps/wine WINEDEBUG=-all
+    export WINEPREFIX=$root/build/wine WINEDEBUG=-all
     export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
     export WINEPATH="$deps/mingw/bin;$deps/mingw/codecs/Library/bin;/usr/x86_64-w64-mingw32/lib"
     if [[ ${WTEX_TEST_VALIDATION:-on} != off ]]; then
