@@ -27,6 +27,9 @@ endforeach()
 if(WTEX_BUILD_DEMO AND TARGET wtex_image)
     add_subdirectory(demo)
 endif()
+if(LINUX AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(tour) # its drivers take every handle for a pointer
+endif()
 
 # An instrumented archive needs its runtime, so it is not what users would link. The cases
 # use the tools of Linux on what they build, and run it.

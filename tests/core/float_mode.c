@@ -47,6 +47,7 @@ static const float *results(wtex_device *device, const uint8_t *bytes) {
 TEST_LOOP(results_are_the_same_in_every_rounding_mode, 3) {
     const int odd_mode = (const int[]){FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD}[_i];
     test_setup setup = test_default_setup();
+    setup.origin = TEST_CREATED; // the threads of an imported CPU device have its maker's mode
     setup.desc.tuning.worker_threads = 2;
     setup.desc.on_error = note_mode;
     const uint8_t *bytes = test_random_bytes(TEXELS * 4);

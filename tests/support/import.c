@@ -61,9 +61,17 @@ static wtex_status create_instance(test_origin origin, wtex_vulkan_handles *hand
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .apiVersion = origin == TEST_BASELINE ? VK_API_VERSION_1_2 : VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                       .pApplicationInfo = &application};
+    const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
+                                 .pApplicationInfo = &application,
+                                 .enabledExtensionCount = 1,
+                                 .ppEnabledExtensionNames = &portability};
     VkResult result = harness_create_instance(&info, NULL, &handles->instance);
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+        info.flags = info.enabledExtensionCount = 0;
+        result = harness_create_instance(&info, NULL, &handles->instance);
+    }
     if (result != VK_SUCCESS) {
         handles->instance = VK_NULL_HANDLE;
         return failure(error, "vkCreateInstance", result);
@@ -90,8 +98,11 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
                                                 handles->physical_device, &wishes, error);
     if (status != WTEX_OK)
         return status;
+    VkPhysicalDeviceProperties properties;
+    LOAD(handles->instance, vkGetPhysicalDeviceProperties)(handles->physical_device, &properties);
+    const bool vulkan_1_1 = properties.apiVersion < VK_API_VERSION_1_2;
     if (setup->origin == TEST_BASELINE)
-        keep_only_compression(&wishes, setup->hardware & TEST_PHONE);
+        keep_only_compression(&wishes, vulkan_1_1);
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {
@@ -100,8 +111,10 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .pNext = wishes.next,
         .timelineSemaphore = VK_TRUE};
+    const VkPhysicalDeviceTimelineSemaphoreFeatures old_features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, wishes.next, VK_TRUE};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = &features,
+                                     .pNext = vulkan_1_1 ? (const void *)&old_features : &features,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
                                      .enabledExtensionCount = wishes.extension_count,
