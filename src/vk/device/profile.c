@@ -71,7 +71,8 @@ static const struct {
     // ---- Paths and thresholds
 
     // Where the CPU and the GPU share memory, a host copy is one pass over the bytes instead of
-    // two. Source: the proposal of VK_EXT_host_image_copy; Benchmark, on lavapipe 26.
+    // two. Source: the proposal of VK_EXT_host_image_copy, which also warns that tiling on the CPU
+    // can cost more than that saves; Benchmark, on lavapipe 26 only.
     {{INTEGRATED}, WTEX_LARGEST_HOST_COPY_IMAGE, WTEX_UNBOUNDED},
     {{INTEGRATED}, WTEX_HOST_COPY_READS, true},
     {{CPU}, WTEX_LARGEST_HOST_COPY_IMAGE, WTEX_UNBOUNDED},
@@ -152,7 +153,7 @@ static const struct {
     // scopes, so one that names no image follows it. Tests: traps, on an H100.
     {{NVIDIA}, WTEX_WEAK_TRANSITIONS, true},
     // vkCmdClearColorImage leaves the slices past 1,024 as they were, so wtex zeroes a deeper image
-    // by copies. Tests: nvidia, on an H100 with driver 580.
+    // by copies. Tests: copies, on an H100 with driver 580.
     {{EVERY_GPU}, WTEX_DEEPEST_CLEAR, WTEX_UNBOUNDED},
     {{NVIDIA}, WTEX_DEEPEST_CLEAR, 1024},
     // Vulkan lets vkCmdFillBuffer start at any multiple of 4. NVIDIA has filled the wrong range
