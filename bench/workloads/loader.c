@@ -15,7 +15,7 @@ enum {
     IN_FLIGHT = 2,
     MOST_COPIES = 32,
     FRAME_US = 2000,
-    SAMPLE_MIB = 1024
+    SAMPLE_MIB = 2048
 };
 
 typedef struct render_thread {

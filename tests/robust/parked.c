@@ -85,6 +85,10 @@ static void load_everything(member *self) {
     load_buffers(self);
     WORKS(self, wtex_wait_idle(self->crew->device));
     wtex_device_trim(self->crew->device);
+    // Freeing may be put off while the render thread keeps the queue busy, but not past this.
+    wtex_texture *last;
+    WORKS(self, wtex_texture_create(self->crew->device, RGBA8({1, 1}), &last));
+    wtex_texture_release(last);
 }
 
 TEST_LOOP(no_slow_step_holds_up_a_render_thread, MODE_COUNT) {
