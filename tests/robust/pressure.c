@@ -94,16 +94,18 @@ TEST_LOOP(a_large_transfer_waits_only_for_work_that_came_before_it, 4) {
 TEST_LOOP(writes_return_while_the_queue_waits_for_their_thread, MODE_COUNT) {
     test_setup setup = setup_for((mode)_i);
     wtex_device *device = test_private_device(&setup);
-    wtex_texture *texture = exposed_texture(device, whole);
-    const uint8_t *texels = test_random_bytes(MIB + 20);
+    const wtex_extent odd = {SIDE + 1, SIDE + 3}; // so that no part of a copy is aligned
+    const size_t bytes = (size_t)odd.width * odd.height * 4;
+    wtex_texture *texture = exposed_texture(device, odd);
+    const uint8_t *texels = test_random_bytes(bytes + 20);
     test_queue_pause(device);
     for (size_t i = 0; i <= 20; i++)
-        EXPECT_OK(write_box(device, AT(texture), whole, texels + i));
+        EXPECT_OK(write_box(device, AT(texture), odd, texels + i));
     CHECK(wtex_device_stats(device).staging_bytes > 20 * MIB);
     test_queue_resume();
-    uint8_t *got = test_alloc(MIB);
-    EXPECT_OK(wtex_texture_read(texture, got, MIB));
-    CHECK_BYTES(got, texels + 20, MIB);
+    uint8_t *got = test_alloc(bytes);
+    EXPECT_OK(wtex_texture_read(texture, got, bytes));
+    CHECK_BYTES(got, texels + 20, bytes);
 
     // The excess goes again, once it has not been needed for a while.
     for (int i = 0; i < 300; i++) {

@@ -1,4 +1,5 @@
 #include "vk/transfer/rows.h"
+#include "base/cpu.h"
 
 #include <string.h>
 
@@ -32,9 +33,14 @@ static WTEX_NOINLINE void gather_padded(const wtex_rows *rows, uint64_t first, u
     }
 }
 
+static inline bool is_one_run(const wtex_rows *rows) {
+    return rows->data && rows->shape.layers == 1 &&
+           rows->row_step == (ptrdiff_t)rows->shape.row_bytes;
+}
+
 void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out) {
     const size_t row_bytes = rows->shape.row_bytes;
-    if (rows->data && rows->shape.layers == 1 && rows->row_step == (ptrdiff_t)row_bytes)
+    if (is_one_run(rows))
         memcpy(out, rows->data + first * row_bytes, (size_t)(count * row_bytes));
     else if (rows->data)
         gather_plain(rows, first, count, out);
@@ -48,20 +54,27 @@ typedef struct gathering {
     const wtex_rows *rows;
     uint64_t first, count, per_part;
     uint8_t *out;
+    bool cold;
 } gathering;
 
 static void gather_part(void *argument, uint32_t part, uint32_t thread) {
     (void)thread;
     const gathering *job = argument;
     uint64_t done = part * job->per_part;
-    wtex_rows_gather(job->rows, job->first + done, WTEX_MIN(job->per_part, job->count - done),
-                     job->out + done * job->rows->shape.row_bytes);
+    uint64_t first = job->first + done, count = WTEX_MIN(job->per_part, job->count - done);
+    const size_t row_bytes = job->rows->shape.row_bytes;
+    if (job->cold && is_one_run(job->rows))
+        wtex_copy_past_cache(job->out + done * row_bytes, job->rows->data + first * row_bytes,
+                             (size_t)(count * row_bytes));
+    else
+        wtex_rows_gather(job->rows, first, count, job->out + done * row_bytes);
 }
 
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
-                               uint64_t count, uint8_t *out) {
+                               uint64_t count, uint8_t *out, bool cold) {
     gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1)};
     job.out = out;
+    job.cold = cold;
     wtex_workers_run(workers, gather_part, &job,
                      (uint32_t)((count + job.per_part - 1) / job.per_part));
 }

@@ -25,9 +25,9 @@ typedef struct wtex_rows {
 // Writes `count` rows from row `first`, counted through all layers, tightly to `out`.
 void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out);
 
-// The same, shared among the workers.
+// The same, shared among the workers. `cold`: no cache is likely to hold `out`.
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
-                               uint64_t count, uint8_t *out);
+                               uint64_t count, uint8_t *out, bool cold);
 
 // How the texels of a read reach the caller's memory.
 typedef struct wtex_delivery {

@@ -49,8 +49,12 @@ static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice sl
         wtex_rows_gather(rows, first, count, wtex_slice_bytes(slice));
         return wtex_slice_flush(queue->context, slice, bytes);
     }
+    // Far past its cap, staging takes too long to come round for any cache to keep it.
+    const wtex_staging *staging = &queue->resources->staging;
+    bool cold = staging->large.bytes > 2 * staging->cap;
     wtex_unlock(queue->lock);
-    wtex_rows_gather_together(&transfers->workers, rows, first, count, wtex_slice_bytes(slice));
+    wtex_rows_gather_together(&transfers->workers, rows, first, count, wtex_slice_bytes(slice),
+                              cold);
     wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
     wtex_relock(queue->lock);
     return status;
