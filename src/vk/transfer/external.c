@@ -32,7 +32,7 @@ static wtex_status convert_canvas_unlocking(wtex_queue *queue, const wtex_op *op
     if (wtex_format_is_compressed(from->format_info) &&
         queue->context->profile[WTEX_STALE_COMPRESSED_SAMPLING])
         return wtex_vk_check(queue->context, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                             "sampling a compressed canvas in a compute shader on this driver");
+                             "sampling a compressed canvas in a compute shader on SwiftShader");
     wtex_resource_pin(&from->resource);
     wtex_resource_pin(&to->resource);
     wtex_status status = batch_canvas_unlocking(queue, op, conversion);
