@@ -125,3 +125,16 @@ TEST_LOOP(all_mips_on_gen12_before_mesa_23_1_are_zeroed_before_one_is_written, 3
     CHECK_CALLS("zero(mip=0) zero(mip=1) zero(mip=2) barrier upload", _i == 0);
     CHECK_CALLS("zero(", _i ? 0 : 3);
 }
+
+// Its levels run from large writes down to brief ones, which otherwise have staging of their own.
+TEST(a_mip_chain_is_one_copy_command) {
+    wtex_device *device = present((gpu){AMD});
+    wtex_texture *texture = TEXTURE(device, .size = {512, 512}, .mip_level_count = 10);
+    const uint8_t *data = test_random_bytes((size_t)512 * 512 * 4);
+    for (uint32_t mip = 0, side = 512; side; mip++, side /= 2)
+        EXPECT_OK(wtex_write_texture(device, &(wtex_texture_copy){texture, mip}, data,
+                                     (size_t)side * side * 4, &(wtex_data_layout){0, 4 * side},
+                                     (wtex_extent){side, side}));
+    EXPECT_OK(wtex_flush(device, NULL));
+    CHECK_CALLS("upload", 1);
+}

@@ -33,8 +33,10 @@ wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape,
     uint64_t bytes = piece->op.bytes = wtex_shape_bytes(shape);
     piece->row_count = wtex_shape_rows(shape);
     piece->band_bytes = bands ? wtex_band_bytes(queue, bytes) : 0;
-    WTEX_TRY(wtex_queue_stage_unlocking(queue, piece->band_bytes ? WTEX_ROLE_LANDING : upload->role,
-                                        bytes, upload->last_batch, &piece->slice));
+    wtex_role role = piece->band_bytes ? WTEX_ROLE_LANDING : upload->role;
+    if (role != WTEX_ROLE_SMALL_WRITE ||
+        !wtex_cut_after_larger_mips(&queue->resources->staging, &piece->op, &piece->slice))
+        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, bytes, upload->last_batch, &piece->slice));
     piece->op.from.span =
         (wtex_span){&piece->slice.block->buffer, piece->slice.offset, shape.row_bytes, shape.rows};
     upload->reserved++;

@@ -11,6 +11,17 @@
 // The size of the bands for a transfer of `bytes`, or 0 if it is better moved whole.
 uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes);
 
+// One copy command reads one buffer. So the small levels of a mip chain follow its large ones into
+// their block, if it has room. Cuts the slice for such a write, or returns false.
+static inline bool wtex_cut_after_larger_mips(wtex_staging *staging, const wtex_op *op,
+                                              wtex_slice *slice) {
+    wtex_staging_block *block = staging->current[WTEX_ROLE_UPLOAD];
+    return op->kind == WTEX_OP_BUFFER_TO_IMAGE && op->to.place.mip && block &&
+           wtex_resource_is_batched(&op->to.place.image->resource) &&
+           wtex_resource_is_batched(&block->buffer.resource) &&
+           wtex_staging_cut_next(staging, block, op->bytes, slice);
+}
+
 // One operation of a write, with the slice that it reads.
 typedef struct wtex_piece {
     wtex_op op;

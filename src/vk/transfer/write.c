@@ -7,11 +7,12 @@
 
 // Most writes are brief and find all that they need at hand, and a program may make thousands in a
 // frame. They keep the lock throughout, so they can do without the bookkeeping of a wtex_upload.
-WTEX_INLINE bool reserve_briefly(wtex_queue *queue, uint64_t bytes, wtex_slice *slice) {
+WTEX_INLINE bool reserve_briefly(wtex_queue *queue, const wtex_op *op, wtex_slice *slice) {
     wtex_staging *staging = &queue->resources->staging;
-    return bytes < WTEX_BRIEF_BYTES && bytes <= staging->small_bytes &&
+    return op->bytes < WTEX_BRIEF_BYTES && op->bytes <= staging->small_bytes &&
            wtex_queue_has_room(queue) &&
-           wtex_staging_cut_current(staging, WTEX_ROLE_SMALL_WRITE, bytes, slice);
+           (wtex_cut_after_larger_mips(staging, op, slice) ||
+            wtex_staging_cut_current(staging, WTEX_ROLE_SMALL_WRITE, op->bytes, slice));
 }
 
 // Fills and commits such a write, which cannot fail.
@@ -91,7 +92,7 @@ wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_plac
         (rows->shape.row_bytes & image->row_mask))
         return write_rows_unlocking(transfers, to, size, rows);
     wtex_slice slice;
-    bool reserved = reserve_briefly(queue, op.bytes, &slice);
+    bool reserved = reserve_briefly(queue, &op, &slice);
     if (on_host && wtex_host_write_briefly(queue->context, to, size, rows, reserved)) {
         if (reserved)
             wtex_slice_give_back(slice);
@@ -136,7 +137,7 @@ wtex_status wtex_write_bytes_unlocking(wtex_transfers *transfers, wtex_vk_buffer
                                        uint64_t offset, const void *data, uint64_t size) {
     wtex_op op = {WTEX_OP_BUFFER_TO_BUFFER, .to.span = {buffer, offset}, .bytes = size};
     wtex_slice slice;
-    if (!reserve_briefly(transfers->queue, op.bytes, &slice))
+    if (!reserve_briefly(transfers->queue, &op, &slice))
         return write_bytes_unlocking(transfers, buffer, offset, data, size);
     return write_briefly(transfers->queue, op, slice,
                          &(wtex_rows){{(uint32_t)size, 1, 1}, data, (ptrdiff_t)size});
