@@ -171,3 +171,10 @@ PFN_vkVoidFunction idle_device_command(const char *name) {
         return idle_queue_command(name);
     return strncmp(name, "vkCreate", 8) ? (PFN_vkVoidFunction)succeed : (PFN_vkVoidFunction)create;
 }
+
+// The loader asks this of each driver that is built on this file.
+VKAPI_ATTR VkResult VKAPI_CALL vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version);
+VKAPI_ATTR VkResult VKAPI_CALL vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
+    *version = *version < 5 ? *version : 5;
+    return VK_SUCCESS;
+}
