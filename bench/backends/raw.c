@@ -8,6 +8,7 @@
 VkBuffer raw_staging;
 uint8_t *raw_mapping;
 static VkDeviceMemory staging_memory;
+static bool spinning;
 
 static const VkFormat formats[WTEX_FORMAT_LAST + 1] = {
     [WTEX_FORMAT_R8_UNORM] = VK_FORMAT_R8_UNORM,
@@ -207,6 +208,17 @@ static void generate_mipmaps(void *commands, bench_texture *texture) {
     change_layout(commands, raw, 0, mips, source, raw->target.layout);
 }
 
+static void spin(bool on) {
+    spinning = on;
+}
+
+static void finish(void) {
+    if (spinning)
+        bench_vk_spin();
+    else
+        bench_vk_wait();
+}
+
 const bench_backend backend = {
     .add_points = add_points,
     .open = open_device,
@@ -218,6 +230,7 @@ const bench_backend backend = {
     .begin = begin,
     .generate_mipmaps = generate_mipmaps,
     .submit = submit,
-    .finish = bench_vk_wait,
+    .finish = finish,
+    .spin = spin,
     .read = read_texture,
 };

@@ -10,14 +10,13 @@ static bool exposed;
 
 static void add_points(const bench_options *options) {
     bench_add_headline();
+    bench_add_everyday();
     bench_add_mipmaps();
     bench_add_sweep();
     bench_add_scaling();
     bench_add_loader();
-    if (options->exposed) {
-        bench_add_solid_at_once();
+    if (options->exposed)
         bench_add_rendering();
-    }
 }
 
 static void on_error(void *user, const wtex_error *error) {
@@ -92,14 +91,22 @@ bench_vk_target bench_vk_target_of(bench_texture *texture) {
     return target;
 }
 
-static void *create_buffer(size_t size) {
+static void *create_buffer_with(size_t size, wtex_buffer_usage usage) {
     wtex_buffer *buffer;
-    wtex_buffer_usage usage = WTEX_BUFFER_USAGE_COPY_SRC | WTEX_BUFFER_USAGE_COPY_DST;
+    usage |= WTEX_BUFFER_USAGE_COPY_SRC | WTEX_BUFFER_USAGE_COPY_DST;
     wtex_buffer_create(device, &(wtex_buffer_desc){.size = size, .usage = usage}, &buffer);
     VkBuffer vk_buffer;
     if (exposed)
         wtex_buffer_vk_buffer(buffer, &vk_buffer);
     return buffer;
+}
+
+static void *create_buffer(size_t size) {
+    return create_buffer_with(size, 0);
+}
+
+static void *create_uniform_buffer(size_t size) {
+    return create_buffer_with(size, WTEX_BUFFER_USAGE_UNIFORM);
 }
 
 static void destroy_buffer(void *buffer) {
@@ -213,6 +220,7 @@ const bench_backend backend = {
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .create_buffer = create_buffer,
+    .create_uniform_buffer = create_uniform_buffer,
     .destroy_buffer = destroy_buffer,
     .write_texture = write_texture,
     .write_buffer = write_buffer,

@@ -46,7 +46,7 @@ def writable(path):
 def parse():
     parser = argparse.ArgumentParser(prog="bench", description=__doc__, allow_abbrev=False)
     parser.add_argument("names", nargs="*", metavar="name", help="part of a name, or a glob")
-    group = parser.add_argument_group("suites (default: --main --sources)")
+    group = parser.add_argument_group("suites (default: --main --everyday --sources)")
     for suite in SUITES:
         group.add_argument(f"--{suite}", action="append_const", const=suite, dest="suites")
 
@@ -71,7 +71,7 @@ def parse():
 
     options = parser.parse_intermixed_args()
     # The sweep goes last, and so takes what is left of a budget.
-    suites = dict.fromkeys(options.suites or ["main", "sources"])
+    suites = dict.fromkeys(options.suites or ["main", "everyday", "sources"])
     options.suites = sorted(suites, key=lambda suite: suite == "sweep")
     if options.tsv:
         options.backends = ["wtex"]

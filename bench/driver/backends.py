@@ -44,7 +44,7 @@ class Backend:
             self.command += ["--tuning", setting]
         self.process = self.errors = None
         self.hello = {}  # its adapter, and how long the device took to create
-        self.suites = {}  # of each point that it has
+        self.points = {}  # the suite and the target of each that it has
 
     def list_points(self):
         if not os.path.exists(self.command[0]):
@@ -52,8 +52,7 @@ class Backend:
         listing = subprocess.run(self.command + ["--list"], capture_output=True, text=True)
         if listing.returncode:
             raise Failure(listing.stderr.strip())
-        rows = (line.split("\t") for line in listing.stdout.splitlines())
-        self.suites = {name: suite for suite, name in rows}
+        self.points = {row["name"]: row for row in map(json.loads, listing.stdout.splitlines())}
 
     def start(self):
         if self.process:

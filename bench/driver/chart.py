@@ -30,7 +30,7 @@ def rect(x, y, width, height, color, opacity=1):
 def ratios(results):
     """Each bar as (row, whether it is the exposed one, ratio)."""
     points = results["suites"].get("main", {})
-    for row, point in enumerate(model.TARGETS):
+    for row, point in enumerate(points):
         for exposed, backend in enumerate(model.OURS):
             ratio = model.ratio(points.get(point, {}), backend)
             if ratio:
@@ -42,7 +42,7 @@ def panel(results, left, most):
         span = math.log(most / LEAST)
         return left + (PANEL - 60) * math.log(max(ratio, LEAST) / LEAST) / span
 
-    height = ROW * len(model.TARGETS)
+    height = ROW * len(results["suites"]["main"])
     name = model.adapter(results)["adapter"].split(",")[0]
     yield text(left, TOP - 10, "lavapipe (CPU)" if "llvmpipe" in name else name, weight=600)
     for tick in (tick for tick in TICKS if tick <= most):
@@ -57,7 +57,7 @@ def panel(results, left, most):
 
 def chart(runs):
     most = max([2] + [ratio for results in runs for _, _, ratio in ratios(results)])
-    width, height = LABELS + PANEL * max(len(runs), 2), TOP + ROW * len(model.TARGETS) + 26
+    width, height = LABELS + PANEL * max(len(runs), 2), TOP + ROW * len(runs[0]["suites"]["main"]) + 26
     title = "How many times faster wtex is than the faster of Dawn and wgpu-native (log scale)"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
@@ -69,7 +69,7 @@ def chart(runs):
         rect(MARGIN + 150, 31, 11, 11, EXPOSED_BAR),
         text(MARGIN + 166, 41, "the application's device, with exposed textures", size=12),
     ]
-    for row, point in enumerate(model.TARGETS):
+    for row, point in enumerate(runs[0]["suites"]["main"]):
         parts.append(text(LABELS - 14, TOP + row * ROW + 19, point, "end"))
     for i, results in enumerate(runs):
         parts += panel(results, LABELS + i * PANEL, most)

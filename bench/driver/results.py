@@ -9,23 +9,6 @@ from statistics import median
 
 from backends import OURS
 
-# The faster baseline's time over wtex's that each workload aims for: (on an H100, on lavapipe).
-TARGETS = {
-    "solid": (2, 1.5),
-    "glyphs": (15, 3),
-    "upload_4k": (3, 2),
-    "upload_odd": (2, 2),
-    "load_bc7": (2, 2),
-    "copy_tiles": (30, 2),
-    "copy_4k": (5, 1),
-    "read_4k": (3, 2),
-    "read_texel": (1.1, 2),
-    "read_floats": (2.5, 1.5),
-    "external_premul": (15, 6),
-    "external_p3": (15, 6),
-}
-SOURCES_GPU_TARGET = 2
-
 # The share of its throughput that a loader should keep beside a frame loop.
 LOADER_TARGET = 0.5
 
@@ -72,14 +55,19 @@ def adapter(results):
     return next(hellos, {"adapter": "no adapter", "cpu": True})
 
 
-def target(results, suite, point, backend):
-    on_cpu = adapter(results)["cpu"]
-    if suite == "sources":
-        return None if on_cpu else SOURCES_GPU_TARGET
-    if point not in TARGETS:
-        return None
-    # On lavapipe an exposed texture cannot use host image copy, and need only keep level.
-    return 1 if on_cpu and backend == "exposed" else TARGETS[point][on_cpu]
+def target(results, point, backend):
+    """The ratio that a point should reach, or None."""
+    aim = results["targets"].get(point, {})
+    if not adapter(results)["cpu"]:
+        return aim.get("gpu") or None
+    return backend == "exposed" and aim.get("lavapipe_exposed") or aim.get("lavapipe") or None
+
+
+def cpu_ratio(cells, backend):
+    """wtex's CPU time over the thriftier peer's, for a transfer of 1 MiB or more."""
+    theirs = min(filter(None, (figure(cells, peer, "cpu_us") for peer in ("dawn", "wgpu"))), default=0)
+    ours = figure(cells, backend, "cpu_us")
+    return ours / theirs if ours and theirs and figure(cells, backend, "bytes") >= 1 << 20 else None
 
 
 def errors(results):

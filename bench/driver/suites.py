@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from backends import BACKENDS, OURS, Backend, Failure, measure
-from results import TARGETS, is_slower, seconds
+from results import is_slower, seconds
 
 PEERS = ("wtex", "exposed", "dawn", "wgpu")
 
@@ -25,6 +25,7 @@ class Suite:
 
 SUITES = {
     "main": Suite(PEERS, 3, 1000),
+    "everyday": Suite(PEERS, 3, 200),
     "sources": Suite((*PEERS, "raw"), 3, 200),
     "sweep": Suite(PEERS, 1, 6, retries=2, overlap=True),
     "scaling": Suite(PEERS, 1, 50, overlap=True),
@@ -52,6 +53,7 @@ class Session:
     def __init__(self, options):
         self.options = options
         self.results = {"backends": {}, "tuning": options.tuning, "suites": {}, "left_out": 0}
+        self.results["targets"] = {}
         self.backends = []
         self.saved_at = time.monotonic()
         self.deadline = self.saved_at + (options.budget or float("inf"))
@@ -89,7 +91,7 @@ class Session:
 
     def points(self, suite):
         backends = [b for b in self.backends if b.name in SUITES[suite].backends]
-        listed = (p for backend in backends for p, s in backend.suites.items() if s == suite)
+        listed = (p for backend in backends for p, r in backend.points.items() if r["suite"] == suite)
         return [point for point in dict.fromkeys(listed) if self.wanted(point)]
 
     def measure(self, suite, point, row=None, turn=0):
@@ -104,7 +106,7 @@ class Session:
         backends = [
             backend
             for backend in self.backends
-            if backend.name in how.backends and point in backend.suites
+            if backend.name in how.backends and point in backend.points
             if all("us" in run and "error" not in run for run in cells.get(backend.name, []))
         ]
         first = (turn + zlib.crc32(point.encode())) % max(len(backends), 1)
@@ -116,6 +118,7 @@ class Session:
         for backend, run in runs.items():
             cells.setdefault(backend.name, []).append(run)
         points[row or point] = cells
+        self.results["targets"].update((point, b.points[point]) for b in backends)
         if time.monotonic() > self.saved_at + SAVE_SECONDS:
             self.save()
 
@@ -163,7 +166,7 @@ class Session:
         phases = [
             [(point, f"first/{point}") for point in FIRST_USE],
             [("stream", "stream"), ("idle", "idle")],
-            [(point, f"cpu/{point}") for point in TARGETS],
+            [(point, f"cpu/{point}") for point in self.points("main")],
         ]
         for phase in phases:
             if time.monotonic() < self.deadline:

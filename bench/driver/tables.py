@@ -8,6 +8,7 @@ from backends import BACKENDS, OURS
 
 WORST, LONGEST = 25, 8
 MIB = 1 << 20
+AIMED = ("main", "everyday", "sources")
 
 
 @dataclass
@@ -58,10 +59,11 @@ def headings(backends):
 
 def ratio_cells(results, suite, point, cells, backend):
     """The ratio, and for a workload with targets the target. A miss or a loss is marked."""
-    ratio, target = model.ratio(cells, backend), model.target(results, suite, point, backend)
+    ratio, target = model.ratio(cells, backend), model.target(results, point, backend)
     mark = " <" if ratio and target and ratio < target else ""
     cell = times(ratio) + (" !" if model.is_slower(cells, backend) else mark)
-    return [cell, f"{target:g}x" if target else "-"] if suite in ("main", "sources") else [cell]
+    cpu = [number(model.figure(cells, backend, "cpu_us")), times(model.cpu_ratio(cells, backend))]
+    return [cell, f"{target:.2g}x" if target else "-", *cpu] if suite in AIMED else [cell]
 
 
 def comparison(results, suite, points, title):
@@ -69,7 +71,7 @@ def comparison(results, suite, points, title):
     ours = [b for b in backends if b in OURS and any(model.baseline(c) for c in points.values())]
     table = Table(title, ["workload", *headings(backends)])
     for name in headings(ours):
-        table.header += [f"{name} ratio"] + ["target"] * (suite in ("main", "sources"))
+        table.header += [f"{name} ratio"] + ["target", "CPU", "of peer"] * (suite in AIMED)
     for point, cells in points.items():
         row = [point] + [time_cell(cells, backend) for backend in backends]
         for backend in ours:
@@ -186,6 +188,7 @@ def longest(points):
 
 TITLES = {
     "main": "Microseconds an operation",
+    "everyday": "Everyday shapes, in microseconds",
     "sources": "Other sources and mipmaps, in microseconds",
     "rendering": "The application's rendering, in microseconds a pass",
     "floor": "Raw Vulkan, in microseconds an operation",

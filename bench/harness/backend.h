@@ -61,6 +61,7 @@ typedef struct bench_backend {
     void (*create_texture)(bench_texture *texture);
     void (*destroy_texture)(bench_texture *texture);
     void *(*create_buffer)(size_t size);
+    void *(*create_uniform_buffer)(size_t size);
     void (*destroy_buffer)(void *buffer);
 
     void (*write_texture)(bench_place to, const void *data, size_t size, wtex_data_layout layout,
@@ -89,6 +90,7 @@ typedef struct bench_backend {
 
     // These may be NULL in any backend.
     void (*expose)(bench_texture *texture); // the application asks for the VkImage, if it does
+    void (*spin)(bool spinning);            // a baseline's waits poll from now on, or sleep again
     void (*share)(bool shared);             // several threads begin or cease to make calls
     bool (*takes_external)(const bench_external *copy); // set if it cannot take all
     wtex_stats (*stats)(void);

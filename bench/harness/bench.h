@@ -42,6 +42,8 @@ typedef struct bench_params {
     bool expose_at_once;
     wtex_read_as as;
     bool polled;
+    uint32_t buffers, buffer_bytes; // that each frame writes
+    bool waited;                    // each frame, before the next begins
     wtex_channels channels;
     wtex_channel_type type;
     wtex_video_format video;
@@ -71,18 +73,34 @@ typedef struct bench_workload {
     bool once;                          // one sample, with no warm-up
 } bench_workload;
 
+// The ratio of a point that is 10% behind its baseline.
+#define BENCH_LEVEL (1 / 1.1)
+
+// What a point should reach. A ratio is the fastest baseline's time over wtex's, and 0 sets none.
+typedef struct bench_target {
+    double gpu;
+    double lavapipe;
+    double lavapipe_exposed; // default `lavapipe`
+    double gpu_us;           // the longest that an operation may take on a GPU
+    const char *against;     // the baseline is this other point of wtex's, and not another backend
+} bench_target;
+
 // A measurement that the driver can ask for by name.
 typedef struct bench_point {
     const char *suite;
     char name[64];
     const bench_workload *workload;
     bench_params params;
+    bench_target target;
 } bench_point;
 
 // Registers a point under a name made as by printf.
 __attribute__((format(printf, 4, 5))) void bench_add(const char *suite,
                                                      const bench_workload *workload,
                                                      bench_params params, const char *name, ...);
+
+// Gives the point that was added last its target.
+void bench_aim(bench_target target);
 
 // The three steps of measuring a point, which note their figures. Only the second is timed, so the
 // others may overlap with another backend's. A run takes fewer samples once it has used `cap_us`.

@@ -12,7 +12,7 @@ static const char usage[] =
     "usage: %s [--exposed] [--tuning FIELD=VALUE]... [--list | POINT...]\n"
     "With no point, it reads `prepare POINT CAP_US`, `time` and `check` or `end` from its input.";
 
-static bench_point points[1024];
+static bench_point points[2048];
 static size_t point_count;
 
 void bench_add(const char *suite, const bench_workload *workload, bench_params params,
@@ -25,6 +25,10 @@ void bench_add(const char *suite, const bench_workload *workload, bench_params p
     va_start(arguments, name);
     vsnprintf(point->name, sizeof point->name, name, arguments);
     va_end(arguments);
+}
+
+void bench_aim(bench_target target) {
+    points[point_count - 1].target = target;
 }
 
 static const bench_point *find(const char *name) {
@@ -118,6 +122,18 @@ static void measure(const bench_point *point) {
     end_answer();
 }
 
+static void describe(const bench_point *point) {
+    const bench_target *target = &point->target;
+    begin_answer(point->name);
+    printf(", \"suite\": \"%s\", \"against\": \"%s\"", point->suite,
+           target->against ? target->against : "");
+    bench_note("gpu", target->gpu);
+    bench_note("lavapipe", target->lavapipe);
+    bench_note("lavapipe_exposed", target->lavapipe_exposed);
+    bench_note("gpu_us", target->gpu_us);
+    end_answer();
+}
+
 int main(int argc, char **argv) {
     bench_options options = {0};
     bool list = false;
@@ -135,7 +151,7 @@ int main(int argc, char **argv) {
     backend.add_points(&options);
     if (list) {
         for (size_t i = 0; i < point_count; i++)
-            printf("%s\t%s\n", points[i].suite, points[i].name);
+            describe(&points[i]);
         return 0;
     }
 

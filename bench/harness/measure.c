@@ -1,6 +1,7 @@
 // Times one point.
 #include "harness/bench.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -8,10 +9,15 @@
 
 enum {
     WARM_UPS = 3,
-    MOST_SAMPLES = 15,
+    // Within the cap, sampling goes on until there are this many and it has taken this long.
+    ENOUGH_SAMPLES = 15,
+    ENOUGH_US = 10000,
+    MOST_SAMPLES = 255,
     // Whatever the cap, sampling goes on until there are this many or it has taken this long.
     LEAST_SAMPLES = 3,
-    LEAST_US = 100000
+    LEAST_US = 100000,
+    // Waking from a wait is too small a part of a longer sample for polling to be worth a try.
+    LONGEST_POLLED_US = 10000
 };
 
 static double microseconds(clockid_t clock) {
@@ -63,29 +69,59 @@ static void warm_up(bench_run *run, const bench_workload *workload, double cap_u
         spent += time_sample(run, workload);
 }
 
-static void take_samples(bench_run *run, const bench_workload *workload, double cap_us) {
-    wtex_stats before = backend.stats ? backend.stats() : (wtex_stats){0};
+// The median time and the mean CPU time of an operation, over some samples.
+typedef struct timing {
+    double us, cpu_us;
+    uint32_t operations; // in each sample
+    size_t samples;
+} timing;
+
+static bool wants_more(size_t count, double spent_us, double cap_us) {
+    if (spent_us >= cap_us)
+        return count < LEAST_SAMPLES && spent_us < LEAST_US;
+    return count < ENOUGH_SAMPLES || (count < MOST_SAMPLES && spent_us < ENOUGH_US);
+}
+
+static timing time_samples(bench_run *run, const bench_workload *workload, double cap_us) {
     double times[MOST_SAMPLES];
-    size_t count = 0, most = workload->once ? 1 : MOST_SAMPLES;
-    uint32_t operations = 0;
-    double cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID), first = bench_now(), spent = 0;
+    timing t = {0};
+    double cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID), first = bench_now(), end;
     do {
         double start = bench_now();
-        operations = workload->sample(run);
-        double end = bench_now();
-        times[count++] = (end - start) / operations;
-        spent = end - first;
-    } while (count < most && (spent < cap_us || (count < LEAST_SAMPLES && spent < LEAST_US)));
-    cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
+        t.operations = workload->sample(run);
+        end = bench_now();
+        times[t.samples++] = (end - start) / t.operations;
+    } while (!workload->once && wants_more(t.samples, end - first, cap_us));
+    t.cpu_us = (microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu) / t.operations / (double)t.samples;
+    qsort(times, t.samples, sizeof *times, ascending);
+    t.us = (times[(t.samples - 1) / 2] + times[t.samples / 2]) / 2;
+    return t;
+}
 
-    qsort(times, count, sizeof *times, ascending);
-    double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
-    bench_note("us", median);
-    bench_note("sample_us", median * operations);
-    bench_note("cpu_us", cpu / operations / (double)count);
-    bench_note("samples", (double)count);
+// A baseline gets the better time of waiting and polling, and the lesser CPU time, even where no
+// one program could have both.
+static void try_polling(bench_run *run, const bench_workload *workload, double cap_us, timing *t) {
+    backend.spin(true);
+    timing polled = time_samples(run, workload, cap_us);
+    backend.spin(false);
+    bench_note("waiting_us", t->us);
+    t->us = fmin(t->us, polled.us);
+    t->cpu_us = fmin(t->cpu_us, polled.cpu_us);
+}
+
+static void take_samples(bench_run *run, const bench_workload *workload, double cap_us) {
+    wtex_stats before = backend.stats ? backend.stats() : (wtex_stats){0};
+    timing t = time_samples(run, workload, cap_us);
     if (backend.stats)
-        note_stats(before, backend.stats(), (double)count);
+        note_stats(before, backend.stats(), (double)t.samples);
+    if (backend.spin && !workload->once && !run->params.polled &&
+        t.us * t.operations < LONGEST_POLLED_US)
+        try_polling(run, workload, cap_us, &t);
+    bench_note("us", t.us);
+    bench_note("sample_us", t.us * t.operations);
+    bench_note("cpu_us", t.cpu_us);
+    bench_note("samples", (double)t.samples);
+    bench_note("bytes", (double)bench_box_size(bench_box_of(run->params.format, run->params.part)));
 
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);

@@ -6,37 +6,37 @@
 #define ADD(suite, name, workload, ...)                                                            \
     bench_add(suite, &(workload), (bench_params){__VA_ARGS__}, name)
 
-void bench_add_headline(void) {
-    ADD("main", "solid", bench_load, .size = {1, 1}, .textures = 1000);
-    ADD("main", "glyphs", bench_transfer, ATLAS, .from = BENCH_MEMORY, .part = {16, 16},
-        .calls = 4000);
-    ADD("main", "upload_4k", bench_transfer, UHD, .from = BENCH_MEMORY);
-    ADD("main", "upload_odd", bench_transfer, .size = {1001, 751}, .from = BENCH_MEMORY);
-    ADD("main", "load_bc7", bench_load, .format = WTEX_FORMAT_BC7_RGBA_UNORM, .size = {1024, 1024},
-        .mips = true, .textures = 16);
-    ADD("main", "copy_tiles", bench_transfer, ATLAS, .part = {16, 16}, .calls = 4000);
-    ADD("main", "copy_4k", bench_transfer, UHD);
-    ADD("main", "read_4k", bench_readback, UHD);
-    ADD("main", "read_texel", bench_readback, UHD, .part = {1, 1}, .calls = 50);
-    ADD("main", "read_floats", bench_readback, .format = WTEX_FORMAT_RGBA16_FLOAT,
-        .size = {1920, 1080}, .as = WTEX_READ_FLOATS);
-    ADD("main", "external_premul", bench_convert, UHD, .from = BENCH_MEMORY,
-        .flip_premultiply = true);
-    ADD("main", "external_p3", bench_convert, UHD, .format = WTEX_FORMAT_RGBA16_FLOAT,
-        .from = BENCH_MEMORY, .display_p3 = true);
+// On lavapipe an exposed texture cannot use host image copy, and need only keep level.
+#define MAIN(name, on_gpu, on_lavapipe, ...)                                                       \
+    (ADD("main", name, __VA_ARGS__), bench_aim((bench_target){on_gpu, on_lavapipe, BENCH_LEVEL}))
+#define SOURCE(name, ...)                                                                          \
+    (ADD("sources", name, __VA_ARGS__), bench_aim((bench_target){2, BENCH_LEVEL}))
 
-    ADD("sources", "external_nv12", bench_convert, UHD, .from = BENCH_VIDEO);
-    ADD("sources", "external_rgb", bench_convert, UHD, .from = BENCH_MEMORY,
-        .channels = WTEX_CHANNELS_RGB);
-    ADD("sources", "external_texture", bench_convert, UHD, .flip_premultiply = true);
+void bench_add_headline(void) {
+    MAIN("solid", 2, 1.5, bench_load, .size = {1, 1}, .textures = 1000);
+    MAIN("glyphs", 15, 3, bench_transfer, ATLAS, .from = BENCH_MEMORY, .part = {16, 16},
+         .calls = 4000);
+    MAIN("upload_4k", 3, 2, bench_transfer, UHD, .from = BENCH_MEMORY);
+    MAIN("upload_odd", 2, 2, bench_transfer, .size = {1001, 751}, .from = BENCH_MEMORY);
+    MAIN("load_bc7", 2, 2, bench_load, .format = WTEX_FORMAT_BC7_RGBA_UNORM, .size = {1024, 1024},
+         .mips = true, .textures = 16);
+    MAIN("copy_tiles", 30, 1.5, bench_transfer, ATLAS, .part = {16, 16}, .calls = 4000);
+    MAIN("copy_4k", 5, BENCH_LEVEL, bench_transfer, UHD);
+    MAIN("read_4k", 3, 2, bench_readback, UHD);
+    MAIN("read_texel", 1.1, 2, bench_readback, UHD, .part = {1, 1}, .calls = 50);
+    MAIN("read_floats", 2.5, 1.5, bench_readback, .format = WTEX_FORMAT_RGBA16_FLOAT,
+         .size = {1920, 1080}, .as = WTEX_READ_FLOATS);
+    MAIN("external_premul", 15, 6, bench_convert, UHD, .from = BENCH_MEMORY,
+         .flip_premultiply = true);
+    MAIN("external_p3", 15, 6, bench_convert, UHD, .format = WTEX_FORMAT_RGBA16_FLOAT,
+         .from = BENCH_MEMORY, .display_p3 = true);
+
+    SOURCE("external_nv12", bench_convert, UHD, .from = BENCH_VIDEO);
+    SOURCE("external_rgb", bench_convert, UHD, .from = BENCH_MEMORY, .channels = WTEX_CHANNELS_RGB);
+    SOURCE("external_texture", bench_convert, UHD, .flip_premultiply = true);
 
     ADD("resources", "stream", bench_stream, ATLAS, .textures = 8, .calls = 600);
     ADD("resources", "idle", bench_idle, UHD, .from = BENCH_MEMORY, .inner = &bench_transfer);
-}
-
-void bench_add_solid_at_once(void) {
-    ADD("main", "solid_at_once", bench_load, .size = {1, 1}, .textures = 1000,
-        .expose_at_once = true);
 }
 
 // Names end in the number that grows. The driver compares each with the first of its group.

@@ -16,6 +16,9 @@ extern const bench_workload bench_load;
 // Reads into the caller's memory: bytes or floats, blocking or polled.
 extern const bench_workload bench_readback;
 
+// Frames that each write to uniform buffers and, if it has a size, to a texture.
+extern const bench_workload bench_frames;
+
 // Clears whole textures to a colour, or a buffer to zero.
 extern const bench_workload bench_clear;
 
@@ -39,11 +42,9 @@ extern const bench_workload bench_idle;
 
 // The points for wtex and for its peers.
 void bench_add_headline(void);
+void bench_add_everyday(void);
 void bench_add_sweep(void);
 void bench_add_scaling(void);
-
-// The point that only differs from `solid` for exposed textures.
-void bench_add_solid_at_once(void);
 
 // The points for wtex and for raw Vulkan.
 void bench_add_mipmaps(void);

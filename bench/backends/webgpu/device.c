@@ -10,7 +10,7 @@
 #endif
 
 peer_device peer;
-static bool locking;
+static bool locking, spinning;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static int length_of(WGPUStringView text) {
@@ -102,6 +102,10 @@ void peer_close(void) {
     wgpuInstanceRelease(peer.instance);
 }
 
+void peer_spin(bool on) {
+    spinning = on;
+}
+
 void peer_share(bool shared) {
     locking = BENCH_DAWN && shared;
 }
@@ -123,10 +127,10 @@ bool peer_poll(peer_event *event, bool block) {
     // Sleeping with the lock held would stop the other threads.
     peer_lock();
     wgpuInstanceWaitAny(peer.instance, 1, &(WGPUFutureWaitInfo){event->future},
-                        block && !locking ? UINT64_MAX : 0);
+                        block && !spinning && !locking ? UINT64_MAX : 0);
     peer_unlock();
 #else
-    wgpuDevicePoll(peer.device, block, NULL);
+    wgpuDevicePoll(peer.device, block && !spinning, NULL);
 #endif
     if (block && !event->done)
         sched_yield();

@@ -35,6 +35,7 @@ typedef struct peer_extra {
 // The backend's calls that device.c, read.c and external.c define.
 bench_adapter peer_open(const bench_options *options);
 void peer_close(void);
+void peer_spin(bool on);
 void peer_share(bool shared);
 void peer_flush(void);
 void peer_finish(void);

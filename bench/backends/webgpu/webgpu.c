@@ -36,7 +36,7 @@ static const WGPUTextureFormat formats[WTEX_FORMAT_LAST + 1] = {
 static void add_points(const bench_options *options) {
     (void)options;
     bench_add_headline();
-    bench_add_solid_at_once();
+    bench_add_everyday();
     bench_add_sweep();
     bench_add_scaling();
 }
@@ -95,10 +95,18 @@ static void destroy_texture(bench_texture *texture) {
     peer_unlock();
 }
 
-static void *create_buffer(size_t size) {
-    WGPUBufferUsage usage = WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
+static void *create_buffer_with(size_t size, WGPUBufferUsage usage) {
+    usage |= WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
     return wgpuDeviceCreateBuffer(peer.device,
                                   &(WGPUBufferDescriptor){.usage = usage, .size = size});
+}
+
+static void *create_buffer(size_t size) {
+    return create_buffer_with(size, WGPUBufferUsage_None);
+}
+
+static void *create_uniform_buffer(size_t size) {
+    return create_buffer_with(size, WGPUBufferUsage_Uniform);
 }
 
 static WGPUTexelCopyBufferLayout layout_of(wtex_data_layout layout) {
@@ -186,6 +194,7 @@ const bench_backend backend = {
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .create_buffer = create_buffer,
+    .create_uniform_buffer = create_uniform_buffer,
     .destroy_buffer = destroy_buffer,
     .write_texture = write_texture,
     .write_buffer = write_buffer,
@@ -204,5 +213,6 @@ const bench_backend backend = {
     .read = peer_read,
     .start_read = peer_start_read,
     .poll_read = peer_poll_read,
+    .spin = peer_spin,
     .share = peer_share,
 };
