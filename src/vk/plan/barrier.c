@@ -31,7 +31,13 @@ static wtex_sync_scope own_scope(const wtex_plan *plan) {
     for (size_t i = 0; i < plan->groups.count; i++) {
         if (plan->groups.at[i].pass || plan->groups.at[i].plain_pass)
             return everything;
-        if (plan->groups.at[i].pipeline) {
+        if (plan->groups.at[i].draws) {
+            scope.stages |= VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
+                            VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
+                            VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+            scope.reads |= VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
+            scope.writes |= VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+        } else if (plan->groups.at[i].pipeline) {
             scope.stages |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
             scope.reads |= VK_ACCESS_SHADER_READ_BIT;
             scope.writes |= VK_ACCESS_SHADER_WRITE_BIT;

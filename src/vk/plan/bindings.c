@@ -62,10 +62,11 @@ void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *cons
                       uint32_t size) {
     const struct VolkDeviceTable *vk = &plan->context->vk;
     VkPipelineLayout layout = plan->resources->pipelines.layout;
+    VkPipelineBindPoint point =
+        group->draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
     if (plan->bound != group->pipeline)
-        vk->vkCmdBindPipeline(plan->commands, VK_PIPELINE_BIND_POINT_COMPUTE, group->pipeline);
+        vk->vkCmdBindPipeline(plan->commands, point, group->pipeline);
     plan->bound = group->pipeline;
-    vk->vkCmdBindDescriptorSets(plan->commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
-                                &group->set, 0, NULL);
-    vk->vkCmdPushConstants(plan->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, size, constants);
+    vk->vkCmdBindDescriptorSets(plan->commands, point, layout, 0, 1, &group->set, 0, NULL);
+    vk->vkCmdPushConstants(plan->commands, layout, WTEX_SHADER_STAGES, 0, size, constants);
 }

@@ -97,6 +97,9 @@ wtex_variant wtex_mipmap_variant(const wtex_context *context, const wtex_op *op,
 // The view through which a plan reads a canvas.
 wtex_view_key wtex_canvas_view_key(const wtex_place *canvas);
 
+// The vertex shader whose one instance covers a draw's box.
+extern const wtex_vertex_shader wtex_cover_shader;
+
 // The general form of every shader.
 extern const wtex_variant wtex_scatter_shaders[4], wtex_convert_shaders[4], wtex_mipmap_shaders[3];
 

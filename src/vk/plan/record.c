@@ -60,21 +60,30 @@ static void choose_layout(wtex_plan *plan, wtex_vk_image *image, VkImageLayout l
 
 // Whether a shader writes the group's target.
 static bool stores(const wtex_group *group) {
-    return group->pipeline &&
+    return group->pipeline && !group->draws &&
            (wtex_op_is(&group->head, WTEX_IS_COPY) || wtex_dispatch_stores(&group->head));
+}
+
+// The layout that the image on one side of a prepared group must be in.
+static VkImageLayout layout_of(const wtex_group *group, const wtex_side *side) {
+    if (!group->draws)
+        return wtex_op_layout(&group->head, side, stores(group));
+    return side == &group->head.to ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
+                                   : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 }
 
 // An image that is both source and target gets the source's layout: see record_within.
 static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
     const wtex_op *op = &group->head;
     if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
-        choose_layout(plan, op->from.place.image, wtex_op_layout(op, &op->from, stores(group)));
+        choose_layout(plan, op->from.place.image, layout_of(group, &op->from));
     if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
-        choose_layout(plan, op->to.place.image, wtex_op_layout(op, &op->to, stores(group)));
+        choose_layout(plan, op->to.place.image, layout_of(group, &op->to));
 }
 
 // The dispatches of a level write different texels. But the validation layer, which applications
-// run with, takes a shader to store into the whole of a mip.
+// run with, takes a shader to store into the whole of a mip. And a render pass really may load and
+// store more than it draws.
 static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
     wtex_use *use = &to->image->resource.use;
     if (use->stored_since == plan->barrier_number && use->stored_mips >> to->mip & 1)
@@ -106,7 +115,7 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
     const wtex_op *op = &group->head;
     const wtex_vk_image *image = op->to.place.image;
     VkImageSubresourceRange written = wtex_place_range(&op->to.place, op->size.depth);
-    VkImageLayout rest = image->resource.use.layout, target = wtex_op_layout(op, &op->to, false);
+    VkImageLayout rest = image->resource.use.layout, target = layout_of(group, &op->to);
     wtex_add_transition(plan, image, written, rest, target);
     if (!wtex_op_is(&group->head, WTEX_IS_DISPATCH)) // which has a barrier of its own
         wtex_record_barrier(plan);
@@ -122,7 +131,7 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
     choose_layouts(plan, group);
     if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
         wtex_record_barrier(plan);
-    if (stores(group))
+    if (stores(group) || (group->draws && !wtex_place_covered(&op->to.place, op->size)))
         keep_stores_apart(plan, &op->to.place);
     if (!stores(group) && wtex_op_is_within(op)) {
         record_within(plan, group);
@@ -152,7 +161,7 @@ static wtex_status record_level(wtex_plan *plan, const wtex_level *level) {
     for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next) {
         const wtex_group *group = &plan->groups.at[k];
         // A frame has no dispatches, so this is always one of wtex's own command buffers.
-        if (group->pipeline && plan->had_pass &&
+        if (group->pipeline && !group->draws && plan->had_pass &&
             plan->context->profile[WTEX_DISPATCH_AFTER_PASS_CRASHES]) {
             WTEX_TRY(end(plan));
             WTEX_TRY(begin(plan));

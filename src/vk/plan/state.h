@@ -19,7 +19,8 @@ typedef struct wtex_group {
     bool alone; // it gets a barrier on each side
 
     // From the prepare step:
-    VkPipeline pipeline; // set if it is a dispatch
+    VkPipeline pipeline; // set if it is a dispatch or a draw
+    bool draws;
     VkDescriptorSet set;
     uint32_t tiles;
     uint32_t source_word, sink_word; // where the data starts in each bound buffer
@@ -191,6 +192,23 @@ void wtex_record_scatter(wtex_plan *plan, const wtex_group *group);
 uint64_t wtex_dispatch_detour_bytes(const wtex_op *op);
 wtex_status wtex_prepare_dispatch(wtex_plan *plan, wtex_group *group);
 void wtex_record_dispatch(wtex_plan *plan, const wtex_group *group);
+
+// path_draw.c. A render pass with one draw, into a box of one mip and layer of a 2D image that has
+// attachment usage. The box is the viewport; gl_FragCoord counts from the mip's corner.
+typedef struct wtex_draw {
+    wtex_place to;
+    VkExtent2D size;
+    VkFormat format;      // of the view, and the variant's `target`
+    VkImageLayout layout; // that the subresource is in
+    bool fills;           // it writes every texel of the box, so none need be loaded
+    uint32_t instances;
+} wtex_draw;
+
+// Prepare each of a group's draws, beside its pipeline and its set, and later record the same.
+// Unless a group chooses other layouts, its target is an attachment and its source is read-only.
+wtex_status wtex_prepare_draw(wtex_plan *plan, wtex_group *group, const wtex_draw *draw);
+void wtex_record_draw(wtex_plan *plan, const wtex_group *group, const wtex_draw *draw,
+                      const void *constants, uint32_t size);
 
 // path_fill.c
 wtex_status wtex_prepare_fill(wtex_plan *plan, const wtex_group *group);

@@ -36,6 +36,8 @@ void wtex_vk_image_free(wtex_context *context, wtex_resource *resource) {
         while (image->views[z]) {
             wtex_cached_view *view = image->views[z];
             image->views[z] = view->next;
+            if (view->framebuffer)
+                context->vk.vkDestroyFramebuffer(context->device, view->framebuffer, NULL);
             context->vk.vkDestroyImageView(context->device, view->handle, NULL);
             wtex_free(&context->allocator, view);
         }

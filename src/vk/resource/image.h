@@ -29,8 +29,9 @@ typedef struct wtex_view_key {
 typedef struct wtex_cached_view {
     struct wtex_cached_view *next;
     wtex_view_key key;
-    VkImageView handle; // null until it has been created
-    uint64_t wanted_by; // the number of the last plan that found it so
+    VkImageView handle;        // null until it has been created
+    uint64_t wanted_by;        // the number of the last plan that found it so
+    VkFramebuffer framebuffer; // null until something has been drawn into it
 } wtex_cached_view;
 
 // The VkImage behind a texture, with what wtex tracks of it.

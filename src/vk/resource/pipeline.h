@@ -1,9 +1,13 @@
-// The compute pipelines that have been built. Compiling can take many milliseconds, so it is kept
-// apart from the list, and needs no lock.
+// The pipelines that have been built, for dispatches and for draws. Compiling can take many
+// milliseconds, so it is kept apart from the list, and needs no lock.
 #ifndef WTEX_VK_RESOURCE_PIPELINE_H
 #define WTEX_VK_RESOURCE_PIPELINE_H
 
 #include "vk/device/context.h"
+
+// The stages that see the push constants, and every binding but the sinks.
+#define WTEX_SHADER_STAGES                                                                         \
+    (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
 // All shaders share one set of bindings.
 typedef enum wtex_binding {
@@ -29,6 +33,12 @@ static inline uint32_t wtex_workgroup_rows(const wtex_context *context) {
     return context->adapter.workgroup_size / WTEX_WORKGROUP_WIDTH;
 }
 
+// The first stage of a draw. It makes each instance a strip of four corners, from no attributes.
+typedef struct wtex_vertex_shader {
+    const uint32_t *code;
+    size_t code_bytes;
+} wtex_vertex_shader;
+
 // A shader and its specialisation constants, which are all zero for its general form. A variant
 // points at its code, so that the linker can leave out the shaders of calls that are never made.
 typedef struct wtex_variant {
@@ -36,6 +46,9 @@ typedef struct wtex_variant {
     size_t code_bytes;
     bool stores; // into an image, which only a device with raw images can do
     uint32_t constants[4];
+    // Only for a draw, whose `code` is the fragment shader. It writes one colour, unblended.
+    const wtex_vertex_shader *vertex;
+    VkFormat target;
 } wtex_variant;
 
 // The general form of the shader in "<name>.spv.h".
@@ -47,11 +60,20 @@ typedef struct wtex_pipeline {
     VkPipeline handle;
 } wtex_pipeline;
 
+// All that tells one draw's render pass from another's. Those of one format are compatible.
+typedef struct wtex_render_pass {
+    VkFormat format;
+    VkImageLayout layout; // before, during and after
+    VkAttachmentLoadOp load;
+    VkRenderPass handle;
+} wtex_render_pass;
+
 typedef struct wtex_pipelines {
     wtex_context *context;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     WTEX_ARRAY(wtex_pipeline) built;
+    WTEX_ARRAY(wtex_render_pass) render_passes;
     bool warm; // every general form is built, and stands in for a variant that is not
 } wtex_pipelines;
 
@@ -69,5 +91,9 @@ wtex_status wtex_pipelines_compile(const wtex_pipelines *pipelines, const wtex_v
 // Takes over a compiled pipeline, whatever the status.
 wtex_status wtex_pipelines_add(wtex_pipelines *pipelines, const wtex_variant *variant,
                                VkPipeline handle);
+
+// Fills in the handle of a render pass, which lasts as long as the list. It can fail only the first
+// time that one is asked for.
+wtex_status wtex_pipelines_render_pass(wtex_pipelines *pipelines, wtex_render_pass *pass);
 
 #endif
