@@ -12,8 +12,32 @@ extern "C" {
 typedef enum wtex_color_space {
     WTEX_COLOR_SPACE_SRGB = 0,
     WTEX_COLOR_SPACE_DISPLAY_P3,
+    // The same primaries with no curve: the numbers are light, as a shader wants of a float format.
+    WTEX_COLOR_SPACE_SRGB_LINEAR,
+    WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR,
     WTEX_COLOR_SPACE_FORCE_32 = 0x7FFFFFFF
 } wtex_color_space;
+
+// VideoColorPrimaries.
+typedef enum wtex_video_primaries {
+    WTEX_PRIMARIES_BT709 = 0, // those of sRGB
+    WTEX_PRIMARIES_BT470BG,   // 625-line BT.601
+    WTEX_PRIMARIES_SMPTE170M, // 525-line BT.601
+    WTEX_PRIMARIES_BT2020,
+    WTEX_PRIMARIES_SMPTE432, // those of Display P3
+    WTEX_PRIMARIES_FORCE_32 = 0x7FFFFFFF
+} wtex_video_primaries;
+
+// VideoTransferCharacteristics. PQ and HLG are high dynamic range: a unorm destination gets them
+// tone-mapped, and a float one gets all of their range, with 1 for the white of 203 nits.
+typedef enum wtex_video_transfer {
+    WTEX_TRANSFER_BT709 = 0, // also BT.601 and standard-range BT.2020; taken as sRGB
+    WTEX_TRANSFER_SRGB,
+    WTEX_TRANSFER_PQ,
+    WTEX_TRANSFER_HLG,
+    WTEX_TRANSFER_LINEAR, // 1 is white; it is not tone-mapped
+    WTEX_TRANSFER_FORCE_32 = 0x7FFFFFFF
+} wtex_video_transfer;
 
 // What a source's fourth channel means.
 typedef enum wtex_alpha {
@@ -56,6 +80,10 @@ typedef struct wtex_pixels {
     // For UNORM16: a format with 8-bit channels, in the same colour space, takes each high byte, as
     // a browser does with a 16-bit PNG, instead of the nearest value.
     bool high_byte;
+    // For colour that `color_space` cannot name. Each that is not 0 replaces that half of it.
+    wtex_video_primaries primaries;
+    wtex_video_transfer transfer;
+    uint32_t peak_nits; // as in wtex_video_frame
 } wtex_pixels;
 
 // One mip of one layer of a 2D texture as a source: the native canvas. It needs TEXTURE_BINDING,
@@ -85,25 +113,6 @@ typedef enum wtex_video_matrix {
     WTEX_MATRIX_FORCE_32 = 0x7FFFFFFF
 } wtex_video_matrix;
 
-// VideoColorPrimaries.
-typedef enum wtex_video_primaries {
-    WTEX_PRIMARIES_BT709 = 0, // those of sRGB
-    WTEX_PRIMARIES_BT470BG,   // 625-line BT.601
-    WTEX_PRIMARIES_SMPTE170M, // 525-line BT.601
-    WTEX_PRIMARIES_BT2020,
-    WTEX_PRIMARIES_SMPTE432, // those of Display P3
-    WTEX_PRIMARIES_FORCE_32 = 0x7FFFFFFF
-} wtex_video_primaries;
-
-// VideoTransferCharacteristics.
-typedef enum wtex_video_transfer {
-    WTEX_TRANSFER_BT709 = 0, // also BT.601 and standard-range BT.2020
-    WTEX_TRANSFER_SRGB,
-    WTEX_TRANSFER_PQ,  // HDR: refused
-    WTEX_TRANSFER_HLG, // HDR: refused
-    WTEX_TRANSFER_FORCE_32 = 0x7FFFFFFF
-} wtex_video_transfer;
-
 // One plane of a video frame, top row first.
 typedef struct wtex_video_plane {
     const void *data;
@@ -127,6 +136,9 @@ typedef struct wtex_video_frame {
     wtex_video_primaries primaries;
     wtex_video_transfer transfer;
     bool full_range;
+    // For PQ: the light that tone mapping takes to white, such as the stream's MaxCLL. Brighter
+    // light is clipped. At most 10,000; default: 1,000.
+    uint32_t peak_nits;
 } wtex_video_frame;
 
 // GPUCopyExternalImageSourceInfo. Set exactly one of the three sources.
@@ -147,7 +159,10 @@ typedef struct wtex_external_dest {
     wtex_origin origin;
     wtex_aspect aspect;
     wtex_color_space color_space;
-    bool premultiplied_alpha;
+    bool premultiplied_alpha; // multiplies the encoded values, as a browser does
+    // Premultiplies in linear light instead, whatever `premultiplied_alpha` says. An -srgb format
+    // needs this, since it is decoded before it is filtered and blended.
+    bool premultiplied_linear;
 } wtex_external_dest;
 
 #ifdef __cplusplus

@@ -108,7 +108,7 @@ extern "C" {
     X(SOURCE_DEPTH, OPERATION, "An external copy has one layer at most.")                          \
     X(VIDEO_VISIBLE_RECT, OPERATION,                                                               \
       "A visible rectangle is not empty and lies within the frame.")                               \
-    X(VIDEO_HDR, OPERATION, "A video frame has neither the PQ nor the HLG transfer function.")     \
+    X(VIDEO_HDR, OPERATION, "A source's peak_nits is at most 10,000, where PQ ends.")     \
     X(CANVAS_FORMAT, VALIDATION, "A canvas has a colour format that is not an integer one.")       \
     X(CANVAS_LAYER, VALIDATION, "A canvas's texture has the layer that is named.")                 \
     X(EXTERNAL_DIMENSION, VALIDATION, "The textures of an external copy are 2D.")                  \

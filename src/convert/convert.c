@@ -10,19 +10,27 @@ _Static_assert(AS_UNORM8 == WTEX_CHANNEL_UNORM8 && AS_UNORM16 == WTEX_CHANNEL_UN
                    AS_FLOAT16 == WTEX_CHANNEL_FLOAT16 && AS_FLOAT32 == WTEX_CHANNEL_FLOAT32,
                "a channel type is an encoding");
 
-// What a source's numbers mean: its primaries, and whether they are multiplied by alpha.
+// What the numbers of a source or a destination mean.
 typedef struct Meaning {
     wtex_video_primaries primaries;
+    wtex_video_transfer transfer;
     wtex_alpha alpha;
+    uint32_t peak_nits; // of PQ, or 0
 } Meaning;
+
+#define WHITE_NITS 203U
+#define USUAL_PEAK_NITS 1000U // HLG's, and the default for PQ
 
 // A stretch of samples along one axis.
 typedef struct Span {
     uint32_t first, count;
 } Span;
 
-static wtex_video_primaries primaries_of(wtex_color_space space) {
-    return space == WTEX_COLOR_SPACE_DISPLAY_P3 ? WTEX_PRIMARIES_SMPTE432 : WTEX_PRIMARIES_BT709;
+static Meaning meaning_of(wtex_color_space space, wtex_alpha alpha) {
+    bool p3 = space == WTEX_COLOR_SPACE_DISPLAY_P3 || space == WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR;
+    return (Meaning){
+        p3 ? WTEX_PRIMARIES_SMPTE432 : WTEX_PRIMARIES_BT709,
+        space >= WTEX_COLOR_SPACE_SRGB_LINEAR ? WTEX_TRANSFER_LINEAR : WTEX_TRANSFER_SRGB, alpha};
 }
 
 static uint32_t bytes_of(uint32_t layout) {
@@ -59,8 +67,11 @@ static Meaning plan_pixels(wtex_conversion *conversion, Params *params,
     set_rows(conversion, (const uint8_t *)pixels->data + corner, stride, height, source->flip_y);
     conversion->unit_bytes = whole_words(conversion->width * bytes);
     conversion->unit_count = height;
-    return (Meaning){primaries_of(pixels->color_space),
-                     params->source & LAYOUT_OPAQUE ? WTEX_ALPHA_OPAQUE : pixels->alpha};
+    Meaning named = meaning_of(pixels->color_space,
+                               params->source & LAYOUT_OPAQUE ? WTEX_ALPHA_OPAQUE : pixels->alpha);
+    return (Meaning){pixels->primaries ? pixels->primaries : named.primaries,
+                     pixels->transfer ? pixels->transfer : named.transfer, named.alpha,
+                     pixels->peak_nits};
 }
 
 // The chroma samples that the `copied` pixels blend, along one axis. A sample covers two pixels.
@@ -79,7 +90,8 @@ static Meaning plan_video(wtex_conversion *conversion, Params *params,
     bool planar = frame->format == WTEX_VIDEO_I420;
     uint32_t bytes = frame->format == WTEX_VIDEO_P010 ? 2 : 1;
     params->source = (bytes == 2 ? AS_UNORM16 : AS_UNORM8) | LAYOUT_VIDEO |
-                     (planar ? LAYOUT_PLANAR : 0) | bytes << LAYOUT_BYTES_SHIFT;
+                     (planar ? LAYOUT_PLANAR : 0) | (frame->full_range ? VIDEO_FULL_RANGE : 0) |
+                     bytes << LAYOUT_BYTES_SHIFT;
     params->yuv = wtex_yuv_of(frame);
 
     wtex_rect visible = frame->visible_rect;
@@ -111,7 +123,7 @@ static Meaning plan_video(wtex_conversion *conversion, Params *params,
     // The chroma covers at least the luma's width, so its rows are the longer.
     conversion->unit_bytes = whole_words(columns.count * 2 * bytes);
     conversion->unit_count = rows.count + height;
-    return (Meaning){frame->primaries, WTEX_ALPHA_OPAQUE};
+    return (Meaning){frame->primaries, frame->transfer, WTEX_ALPHA_OPAQUE, frame->peak_nits};
 }
 
 static Meaning plan_canvas(Params *params, const wtex_external_source *source, wtex_format format,
@@ -119,22 +131,51 @@ static Meaning plan_canvas(Params *params, const wtex_external_source *source, w
     params->source = wtex_texel_layout(format);
     params->x = source->origin.x;
     params->y = source->origin.y + (source->flip_y ? height - 1 : 0);
-    return (Meaning){primaries_of(source->canvas->color_space), source->canvas->alpha};
+    return meaning_of(source->canvas->color_space, source->canvas->alpha);
+}
+
+// The steps from one curve and set of primaries to another, by way of linear light.
+static void plan_light(Params *params, Meaning from, Meaning to, bool premultiplies_light) {
+    static const uint32_t decoders[] = {[WTEX_TRANSFER_BT709] = STEP_FROM_SRGB,
+                                        [WTEX_TRANSFER_SRGB] = STEP_FROM_SRGB,
+                                        [WTEX_TRANSFER_PQ] = STEP_FROM_PQ,
+                                        [WTEX_TRANSFER_HLG] = STEP_FROM_HLG,
+                                        [WTEX_TRANSFER_LINEAR] = 0};
+    bool gamut = from.primaries != to.primaries;
+    if (!gamut && !premultiplies_light && decoders[from.transfer] == decoders[to.transfer])
+        return;
+    params->steps |= decoders[from.transfer] | (decoders[to.transfer] ? STEP_TO_SRGB : 0);
+    if (gamut) {
+        params->steps |= STEP_GAMUT;
+        params->gamut = wtex_gamut_between(from.primaries, to.primaries);
+    }
+    uint32_t encoding = params->target & AS_MASK;
+    bool unorm = encoding <= AS_UNORM16 || encoding == AS_RGB10A2;
+    uint32_t peak =
+        from.transfer == WTEX_TRANSFER_PQ && from.peak_nits ? from.peak_nits : USUAL_PEAK_NITS;
+    if (params->steps & STEPS_FROM_HDR && unorm && peak > WHITE_NITS) {
+        params->steps |= STEP_TONE_MAP;
+        params->peak = wtex_pq_signal(peak);
+    }
 }
 
 static void plan_steps(Params *params, Meaning from, const wtex_external_dest *destination) {
-    wtex_video_primaries primaries = primaries_of(destination->color_space);
-    bool gamut = from.primaries != primaries;
-    if (gamut) {
-        params->steps |= STEP_GAMUT;
-        params->gamut = wtex_gamut_between(from.primaries, primaries);
-    }
-    bool was = from.alpha == WTEX_ALPHA_PREMULTIPLIED;
-    bool will_be = destination->premultiplied_alpha;
-    if (from.alpha == WTEX_ALPHA_OPAQUE)
+    bool will_be = destination->premultiplied_alpha || destination->premultiplied_linear;
+    Meaning to = meaning_of(destination->color_space,
+                            will_be ? WTEX_ALPHA_PREMULTIPLIED : WTEX_ALPHA_STRAIGHT);
+    bool opaque = from.alpha == WTEX_ALPHA_OPAQUE;
+    bool to_linear = to.transfer == WTEX_TRANSFER_LINEAR;
+    bool in_light = destination->premultiplied_linear && !to_linear;
+    plan_light(params, from, to, in_light && !opaque);
+    // Light that is premultiplied on both sides stays so, which keeps a glow under an alpha of 0.
+    bool same_values =
+        !params->steps || (from.transfer == WTEX_TRANSFER_LINEAR && (to_linear || in_light));
+    if (opaque) {
         params->source |= LAYOUT_OPAQUE;
-    else if (gamut || was != will_be)
-        params->steps |= (was ? STEP_UNPREMULTIPLY : 0) | (will_be ? STEP_PREMULTIPLY : 0);
+    } else if (from.alpha != to.alpha || !same_values) {
+        params->steps |= from.alpha == WTEX_ALPHA_PREMULTIPLIED ? STEP_UNPREMULTIPLY : 0;
+        params->steps |= in_light ? STEP_PREMULTIPLY_LIGHT : will_be ? STEP_PREMULTIPLY : 0;
+    }
     if (params->steps && (params->source & AS_MASK) > AS_UNORM16)
         params->steps |= STEP_TAME;
 }
@@ -158,9 +199,9 @@ void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_sourc
                       : source->video ? plan_video(conversion, &params, source, height)
                                       : plan_canvas(&params, source, canvas_format, height);
     plan_steps(&params, meaning, destination);
-    // A change of gamut would magnify the loss of the low byte to several steps.
+    // A change of gamut or of curve would magnify the loss of the low byte to several steps.
     if (source->pixels && source->pixels->high_byte && (params.source & AS_MASK) == AS_UNORM16 &&
-        (params.target & AS_MASK) == AS_UNORM8 && !(params.steps & STEP_GAMUT))
+        (params.target & AS_MASK) == AS_UNORM8 && !(params.steps & STEPS_IN_LIGHT))
         params.source |= LAYOUT_HIGH_BYTE;
     if (source->pixels && is_verbatim(&params)) {
         conversion->verbatim = conversion->rows;

@@ -1,5 +1,7 @@
 #include "convert/gamut.h"
 
+#include <math.h>
+
 // A CIE 1931 chromaticity.
 typedef struct Point {
     double x, y;
@@ -52,10 +54,14 @@ Yuv wtex_yuv_of(const wtex_video_frame *frame) {
     double chroma_span = 16 * (frame->full_range ? luma_span : 224 * scale);
     double r_v = 2 * (1 - red) / chroma_span;
     double b_u = 2 * (1 - blue) / chroma_span;
-    return (Yuv){.black = frame->full_range ? 0.0F : (float)(16 * scale),
-                 .luma = (float)(1 / luma_span),
+    return (Yuv){.luma = (float)(1 / luma_span),
                  .r_v = (float)r_v,
                  .g_u = (float)(-b_u * blue / green),
                  .g_v = (float)(-r_v * red / green),
                  .b_u = (float)b_u};
+}
+
+float wtex_pq_signal(uint32_t nits) {
+    double root = pow(nits / 10000.0, PQ_M1);
+    return (float)pow(1 + PQ_K * (root - 1) / (1 + PQ_C3 * root), PQ_M2);
 }

@@ -11,4 +11,7 @@ Gamut wtex_gamut_between(wtex_video_primaries from, wtex_video_primaries to);
 // The coefficients that turn a frame's codes into R'G'B'.
 Yuv wtex_yuv_of(const wtex_video_frame *frame);
 
+// PQ's signal for light of so many nits.
+float wtex_pq_signal(uint32_t nits);
+
 #endif

@@ -12,16 +12,24 @@ LANE_LOOP void take_steps_before(Run *run) {
         run->colors[i] = steps_before(run->colors[i], steps, gamut);
 }
 
+LANE_LOOP void take_steps_of_hdr(Run *run) {
+    uint32_t steps = run->params.steps;
+    Gamut gamut = run->params.gamut;
+    float peak = run->params.peak;
+    for (size_t i = 0, n = run->vectors; i < n; i++)
+        run->colors[i] = steps_of_hdr(run->colors[i], steps, gamut, peak);
+}
+
 LANE_LOOP void take_steps_after(Run *run) {
     uint32_t steps = run->params.steps;
     for (size_t i = 0, n = run->vectors; i < n; i++)
         run->colors[i] = steps_after(run->colors[i], steps);
 }
 
-// Whether the first step is a change of gamut on 8-bit pixels, whose 256 codes fit a table.
+// Whether the first step is the sRGB curve on 8-bit pixels, whose 256 codes fit a table.
 LANE_FN bool uses_table(const Params *params) {
     return (params->source & (AS_MASK | LAYOUT_VIDEO)) == AS_UNORM8 &&
-           (params->steps & ~STEP_PREMULTIPLY) == STEP_GAMUT;
+           (params->steps & (STEP_UNPREMULTIPLY | STEP_FROM_SRGB)) == STEP_FROM_SRGB;
 }
 
 LANE_FN void convert_run(Run *run, uint8_t *to) {
@@ -43,10 +51,12 @@ LANE_FN void convert_run(Run *run, uint8_t *to) {
             load_video(run, NULL);
         else
             load_pixels(run);
-        if (params->steps & ~STEP_PREMULTIPLY)
+        if (params->steps & ~STEPS_AFTER)
             take_steps_before(run);
+        if (params->steps & STEPS_FROM_HDR)
+            take_steps_of_hdr(run);
     }
-    if (params->steps & (STEP_GAMUT | STEP_PREMULTIPLY))
+    if (params->steps & STEPS_AFTER)
         take_steps_after(run);
     store_colors(run, to);
 }

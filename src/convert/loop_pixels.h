@@ -52,12 +52,14 @@ LANE_LOOP void fill_table(Run *run) {
 LANE_LOOP void load_through_table(Run *run) {
     const uint8_t *from = run_source(run);
     uint32_t source = run->params.source;
+    bool mixes = run->params.steps & STEP_GAMUT;
     Gamut gamut = run->params.gamut;
     for (size_t i = 0, n = run->vectors; i < n; i++) {
         lane_u word = fill_codes(load_codes(from, i * LANES, source), source);
         lane_entries light = look_up(&run->linear, word);
         Texel color = texel_of(light.first, light.second, light.third, from_unorm8(word >> 24U));
-        run->colors[i] = mix_primaries(reordered(color, source), gamut);
+        color = reordered(color, source);
+        run->colors[i] = mixes ? mix_primaries(color, gamut) : color;
     }
 }
 

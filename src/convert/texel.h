@@ -3,7 +3,7 @@
 #ifndef WTEX_TEXEL_H
 #define WTEX_TEXEL_H
 
-#include "convert/texel_numbers.h"
+#include "convert/texel_hdr.h"
 
 // The bits of four floats, or up to 16 stored bytes as little-endian words.
 RECORD(Texel) {
@@ -61,7 +61,8 @@ LANE_FN lane_u blend_chroma(const lane_u nearest, const lane_u next) {
 LANE_FN Texel from_yuv(const lane_u luma, const lane_u chroma, const uint32_t source,
                        const Yuv yuv) {
     float middle = (source & AS_MASK) == AS_UNORM8 ? 16.0F * 128.0F : 16.0F * 512.0F;
-    EXACT lane_f y = (to_float(luma) - yuv.black) * yuv.luma;
+    EXACT float black = (source & VIDEO_FULL_RANGE) != 0U ? 0.0F : middle * 0.0078125F;
+    EXACT lane_f y = (to_float(luma) - black) * yuv.luma;
     EXACT lane_f u = to_float(chroma & 0xFFFFU) - middle;
     EXACT lane_f v = to_float(chroma >> 16U) - middle;
     EXACT lane_f r = y + v * yuv.r_v;
@@ -117,9 +118,9 @@ LANE_FN Texel srgb_color(const Texel c) {
     return texel_of(linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a);
 }
 
-// The steps are in two halves, so that C can run each as a short loop over many texels: this half
-// ends in linear light if the gamut changes. Devices differ on products that are subnormal,
-// infinite or -0, so values that could give one are first `tamed`.
+// The steps are in three parts, so that C can run each as a short loop over many texels. Devices
+// differ on products that are subnormal, infinite or -0, so values that could give one are first
+// `tamed`.
 LANE_FN Texel steps_before(const Texel color, const uint32_t steps, const Gamut gamut) {
     Texel c = color;
     bool wild = (steps & STEP_TAME) != 0U;
@@ -127,26 +128,56 @@ LANE_FN Texel steps_before(const Texel color, const uint32_t steps, const Gamut 
         c = tame_color(c, FLOAT_SMALLEST, FLOAT_LARGEST);
     if ((steps & STEP_UNPREMULTIPLY) != 0U)
         c = unpremultiply(c);
-    if ((steps & STEP_GAMUT) != 0U) {
-        if (wild)
-            c = tame_color(c, FLOAT_INVERSE_POWER(64U), FLOAT_POWER(48U));
-        c = mix_primaries(linear_color(c), gamut);
-    } else if (wild) {
-        c = tame_color(c, FLOAT_SMALLEST, FLOAT_LARGEST);
+    if (wild) {
+        bool light = (steps & STEPS_IN_LIGHT) != 0U;
+        c = tame_color(c, light ? FLOAT_INVERSE_POWER(64U) : FLOAT_SMALLEST,
+                       light ? FLOAT_POWER(48U) : FLOAT_LARGEST);
     }
+    if ((steps & STEP_FROM_SRGB) != 0U)
+        c = linear_color(c);
+    if ((steps & (STEP_GAMUT | STEPS_FROM_HDR)) == STEP_GAMUT)
+        c = mix_primaries(c, gamut);
     return c;
+}
+
+// The part that only PQ and HLG have. The largest channel is tone-mapped and the others follow it,
+// which keeps the hue, and since the primaries are by then the destination's, none is left above 1.
+LANE_FN Texel steps_of_hdr(const Texel color, const uint32_t steps, const Gamut gamut,
+                           const float peak) {
+    Texel c = color;
+    if ((steps & STEP_FROM_PQ) != 0U) {
+        c = texel_of(pq_to_light(c.r), pq_to_light(c.g), pq_to_light(c.b), c.a);
+    } else {
+        c = texel_of(hlg_to_scene(c.r), hlg_to_scene(c.g), hlg_to_scene(c.b), c.a);
+        c = scale_color(c, hlg_gain(c.r, c.g, c.b));
+    }
+    if ((steps & STEP_GAMUT) != 0U)
+        c = mix_primaries(c, gamut);
+    if ((steps & STEP_TONE_MAP) == 0U)
+        return c;
+    // With its sign flipped, a negative float is below every other.
+    lane_u largest = greatest(greatest(c.r ^ FLOAT_SIGN, c.g ^ FLOAT_SIGN),
+                              greatest(c.b ^ FLOAT_SIGN, splat(FLOAT_SIGN)));
+    return scale_color(c, tone_gain(largest ^ FLOAT_SIGN, peak));
+}
+
+// Multiplies by an alpha that may be anything, and holds magnitudes to `largest`.
+LANE_FN Texel premultiply_tamely(const Texel c, const uint32_t largest) {
+    lane_u alpha = tamed(c.a, FLOAT_SMALLEST, FLOAT_LARGEST);
+    return tame_color(scale_color(c, float_of(alpha)), FLOAT_SMALLEST, largest);
 }
 
 LANE_FN Texel steps_after(const Texel color, const uint32_t steps) {
     Texel c = color;
-    if ((steps & STEP_GAMUT) != 0U)
+    if ((steps & STEP_PREMULTIPLY_LIGHT) != 0U)
+        c = premultiply_tamely(c, FLOAT_POWER(118U));
+    if ((steps & STEP_TO_SRGB) != 0U)
         c = srgb_color(c);
     if ((steps & STEP_PREMULTIPLY) == 0U)
         return c;
-    if ((steps & (STEP_TAME | STEP_GAMUT)) == 0U)
+    if ((steps & (STEP_TAME | STEPS_IN_LIGHT)) == 0U)
         return scale_color(c, float_of(c.a));
-    c = scale_color(c, float_of(tamed(c.a, FLOAT_SMALLEST, FLOAT_LARGEST)));
-    return tame_color(c, FLOAT_SMALLEST, FLOAT_LARGEST);
+    return premultiply_tamely(c, FLOAT_LARGEST);
 }
 
 // ---- Destinations

@@ -34,15 +34,33 @@
 #define LAYOUT_HIGH_BYTE 0x100U // of each 16-bit channel, only the high byte counts
 #define LAYOUT_VIDEO 0x200U     // the size and the encoding are those of a luma sample
 #define LAYOUT_PLANAR 0x400U    // video whose U and V are not interleaved
+#define VIDEO_FULL_RANGE 0x800U
 
 // The steps between a source's colour and the destination's, in the order that they are taken.
-#define STEP_UNPREMULTIPLY 1U
-#define STEP_GAMUT 2U
-#define STEP_PREMULTIPLY 4U
-#define STEP_TAME 8U // before all: the source has floats, which may be anything
+#define STEP_TAME 0x1U // the source has floats, which may be anything
+#define STEP_UNPREMULTIPLY 0x2U
+#define STEP_FROM_SRGB 0x4U // these three give linear light
+#define STEP_FROM_PQ 0x8U
+#define STEP_FROM_HLG 0x10U
+#define STEP_GAMUT 0x20U
+#define STEP_TONE_MAP 0x40U
+#define STEP_PREMULTIPLY_LIGHT 0x80U
+#define STEP_TO_SRGB 0x100U
+#define STEP_PREMULTIPLY 0x200U
+
+// The steps that are taken in linear light, or lead to it or from it.
+#define STEPS_IN_LIGHT 0x1FCU
+#define STEPS_FROM_HDR (STEP_FROM_PQ | STEP_FROM_HLG)
+#define STEPS_AFTER (STEP_PREMULTIPLY_LIGHT | STEP_TO_SRGB | STEP_PREMULTIPLY)
 
 // In place of steps, for a mip: each texel is the mean of exactly four.
 #define MIP_OF_FOUR 1U
+
+// PQ's constants. PQ_K is both 1 - c1 and c2 - c3, and with it no near numbers are subtracted.
+#define PQ_M1 0.1593017578125F
+#define PQ_M2 78.84375F
+#define PQ_C3 18.6875F
+#define PQ_K 0.1640625F
 
 // A matrix between linear colours that share a white. Each row sums to 1, so its diagonal is left
 // out: `rg` is the weight of green in the new red.
@@ -50,9 +68,9 @@ RECORD(Gamut) {
     float rg, rb, gr, gb, br, bg;
 };
 
-// From a luma code and sixteen times the chroma codes, less their middle, to R'G'B'.
+// From a luma code, less black, and sixteen times the chroma codes, less their middle, to R'G'B'.
 RECORD(Yuv) {
-    float black, luma, r_v, g_u, g_v, b_u;
+    float luma, r_v, g_u, g_v, b_u;
 };
 
 // The push constants of convert.comp and mipmap.comp: wtex_shader_params, with names.
@@ -69,6 +87,7 @@ RECORD(Params) {
     uint32_t chroma_size; // the last column in use, and above it the last row, in 16 bits each
     Gamut gamut;
     Yuv yuv;
+    float peak; // the PQ signal that tone mapping takes to white
 };
 
 #endif

@@ -1,6 +1,8 @@
 // copyExternalImageToTexture: its three kinds of source, and its destination.
 #include "validation/box.h"
 
+#define LAST_COLOR_SPACE WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR
+
 // `rows` rows of `row_bytes` in a source's memory, which messages call `name`.
 static wtex_status check_rows(wtex_check check, const char *name, wtex_video_plane memory,
                               uint64_t row_bytes, uint32_t rows) {
@@ -23,12 +25,21 @@ static wtex_status check_rows(wtex_check check, const char *name, wtex_video_pla
     return WTEX_OK;
 }
 
+static wtex_status check_peak(wtex_check check, const char *name, uint32_t nits) {
+    if (nits > 10000)
+        return REFUSE(VIDEO_HDR, NO_SUBJECT, "%s.peak_nits is %u, but PQ ends at 10000", name,
+                      nits);
+    return WTEX_OK;
+}
+
 static wtex_status check_pixels(wtex_check check, const wtex_pixels *pixels, wtex_size *size) {
     WTEX_TRY(check_enum(check, "pixels.channels", pixels->channels, WTEX_CHANNELS_GREY_ALPHA));
     WTEX_TRY(check_enum(check, "pixels.type", pixels->type, WTEX_CHANNEL_FLOAT32));
-    WTEX_TRY(
-        check_enum(check, "pixels.color_space", pixels->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
+    WTEX_TRY(check_enum(check, "pixels.color_space", pixels->color_space, LAST_COLOR_SPACE));
     WTEX_TRY(check_enum(check, "pixels.alpha", pixels->alpha, WTEX_ALPHA_OPAQUE));
+    WTEX_TRY(check_enum(check, "pixels.primaries", pixels->primaries, WTEX_PRIMARIES_SMPTE432));
+    WTEX_TRY(check_enum(check, "pixels.transfer", pixels->transfer, WTEX_TRANSFER_LINEAR));
+    WTEX_TRY(check_peak(check, "pixels", pixels->peak_nits));
     *size = (wtex_size){pixels->width, pixels->height, 1};
     wtex_video_plane memory = {pixels->data, pixels->size, pixels->bytes_per_row};
     uint64_t row_bytes = (uint64_t)pixels->width * wtex_pixel_bytes(pixels);
@@ -57,11 +68,8 @@ static wtex_status check_video(wtex_check check, const wtex_video_frame *video, 
     WTEX_TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_P010));
     WTEX_TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_BT2020));
     WTEX_TRY(check_enum(check, "video.primaries", video->primaries, WTEX_PRIMARIES_SMPTE432));
-    WTEX_TRY(check_enum(check, "video.transfer", video->transfer, WTEX_TRANSFER_HLG));
-    if (video->transfer == WTEX_TRANSFER_PQ || video->transfer == WTEX_TRANSFER_HLG)
-        return REFUSE(VIDEO_HDR, NO_SUBJECT,
-                      "video.transfer is %s, an HDR transfer function, which wtex does not convert",
-                      video->transfer == WTEX_TRANSFER_PQ ? "PQ" : "HLG");
+    WTEX_TRY(check_enum(check, "video.transfer", video->transfer, WTEX_TRANSFER_LINEAR));
+    WTEX_TRY(check_peak(check, "video", video->peak_nits));
     *size = (wtex_size){video->coded_width, video->coded_height, 1};
     wtex_rect rect = video->visible_rect;
     if (rect.x | rect.y | rect.width | rect.height) {
@@ -80,8 +88,7 @@ static wtex_status check_video(wtex_check check, const wtex_video_frame *video, 
 static wtex_status check_canvas_size(wtex_check check, const wtex_canvas *canvas,
                                      const wtex_texture_info *texture, wtex_size *size) {
     WTEX_TRY(check_pointer(check, "canvas.texture", texture));
-    WTEX_TRY(
-        check_enum(check, "canvas.color_space", canvas->color_space, WTEX_COLOR_SPACE_DISPLAY_P3));
+    WTEX_TRY(check_enum(check, "canvas.color_space", canvas->color_space, LAST_COLOR_SPACE));
     WTEX_TRY(check_enum(check, "canvas.alpha", canvas->alpha, WTEX_ALPHA_OPAQUE));
     *size = texture->invalid || canvas->mip_level >= texture->mip_level_count
                 ? (wtex_size){UINT32_MAX, UINT32_MAX, 1}
@@ -164,8 +171,8 @@ wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info
     WTEX_TRY(check_pointer(check, "destination", destination));
     wtex_texture_copy at = {NULL, destination->mip_level, destination->origin, destination->aspect};
     WTEX_TRY(CHECK_SIDE("destination", &at, texture));
-    WTEX_TRY(check_enum(check, "destination.color_space", destination->color_space,
-                        WTEX_COLOR_SPACE_DISPLAY_P3));
+    WTEX_TRY(
+        check_enum(check, "destination.color_space", destination->color_space, LAST_COLOR_SPACE));
     wtex_box to = {"destination", texture, &at, wtex_extent_size(extent)};
     WTEX_TRY(check_source(check, source, canvas, to.size));
     WTEX_TRY(check_destination(check, to, device));

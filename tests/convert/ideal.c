@@ -125,27 +125,17 @@ static void primaries_in_xyz(wtex_video_primaries primaries, double xyz[3][3]) {
         xyz[i / 3][i % 3] *= strength[i / 3];
 }
 
+// Each channel's slack becomes what the least exact one may add to it.
 static void change_primaries(ideal *c, wtex_video_primaries from, wtex_video_primaries to) {
     double old[3][3];
     double new[3][3];
     primaries_in_xyz(from, old);
     primaries_in_xyz(to, new);
     double xyz[3] = {0, 0, 0};
-    double error = 0;
-    for (int i = 0; i < 3; i++) {
-        double light = ideal_linear(c->value[i]);
-        for (int j = 0; j < 3; j++)
-            xyz[j] += light * old[i][j];
-        double size = fabs(c->value[i]);
-        error = fmax(error, ideal_linear(size * (1 + ROUNDING) + 2 * c->slack[i]) - fabs(light));
-    }
+    for (int i = 0; i < 9; i++)
+        xyz[i % 3] += c->value[i / 3] * old[i / 3][i % 3];
     solve(new, xyz, c->value);
-    for (int i = 0; i < 3; i++) {
-        double light = fabs(c->value[i]);
-        double value = ideal_encoded(light);
-        c->value[i] = copysign(value, c->value[i]);
-        c->slack[i] = value - ideal_encoded(light - error) + 1.5e-6 * value + 1e-7;
-    }
+    c->slack[0] = c->slack[1] = c->slack[2] = 2 * fmax(c->slack[0], fmax(c->slack[1], c->slack[2]));
 }
 
 static void scale(ideal *c, double factor) {
@@ -155,42 +145,100 @@ static void scale(ideal *c, double factor) {
     }
 }
 
-static wtex_video_primaries primaries_of(wtex_color_space space) {
-    return space == WTEX_COLOR_SPACE_SRGB ? WTEX_PRIMARIES_BT709 : WTEX_PRIMARIES_SMPTE432;
+// What the numbers of a source or of a destination mean.
+typedef struct meaning {
+    wtex_video_primaries primaries;
+    wtex_video_transfer transfer;
+    wtex_alpha alpha;
+    uint32_t peak_nits;
+} meaning;
+
+static meaning space_meaning(wtex_color_space space, wtex_alpha alpha) {
+    return (meaning){space % 2 ? WTEX_PRIMARIES_SMPTE432 : WTEX_PRIMARIES_BT709,
+                     space / 2 ? WTEX_TRANSFER_LINEAR : WTEX_TRANSFER_SRGB, alpha};
+}
+
+static meaning source_meaning(const wtex_external_source *source) {
+    const wtex_video_frame *video = source->video;
+    const wtex_pixels *pixels = source->pixels;
+    if (video)
+        return (meaning){video->primaries, video->transfer ? video->transfer : WTEX_TRANSFER_SRGB,
+                         WTEX_ALPHA_STRAIGHT, video->peak_nits};
+    if (!pixels)
+        return space_meaning(source->canvas->color_space, source->canvas->alpha);
+    meaning named = space_meaning(pixels->color_space, pixels->alpha);
+    return (meaning){pixels->primaries ? pixels->primaries : named.primaries,
+                     pixels->transfer ? pixels->transfer : named.transfer, pixels->alpha,
+                     pixels->peak_nits};
+}
+
+// Takes a colour to linear light in the destination's primaries, tone-mapped if `bounded`.
+static void decode(ideal *c, meaning from, meaning to, bool bounded) {
+    bool hdr = from.transfer == WTEX_TRANSFER_PQ || from.transfer == WTEX_TRANSFER_HLG;
+    if (hdr)
+        ideal_hdr_light(c, from.transfer);
+    for (int i = 0; i < 3 && from.transfer == WTEX_TRANSFER_SRGB; i++) {
+        double most = ideal_linear(fabs(c->value[i]) * (1 + ROUNDING) + c->slack[i]);
+        c->value[i] = ideal_linear(c->value[i]);
+        c->slack[i] = most - fabs(c->value[i]);
+    }
+    scale(c, 1);
+    if (from.primaries != to.primaries)
+        change_primaries(c, from.primaries, to.primaries);
+    if (hdr && bounded)
+        ideal_tone_map(c,
+                       from.transfer == WTEX_TRANSFER_PQ && from.peak_nits ? from.peak_nits : 1000);
+}
+
+static void encode(ideal *c) {
+    for (int i = 0; i < 3; i++) {
+        double light = fabs(c->value[i]);
+        double value = ideal_encoded(light);
+        c->value[i] = copysign(value, c->value[i]);
+        c->slack[i] = value - ideal_encoded(light - c->slack[i]) + 1.5e-6 * value + 1e-7;
+    }
 }
 
 ideal ideal_texel(const copy *job, uint32_t x, uint32_t y) {
     const wtex_external_source *source = &job->source;
+    const wtex_external_dest *destination = &job->destination;
+    stored_format format = stored_describe(job->format);
+    meaning from = source_meaning(source);
+    meaning to = space_meaning(destination->color_space, WTEX_ALPHA_STRAIGHT);
+    bool translucent = from.alpha != WTEX_ALPHA_OPAQUE &&
+                       !(source->pixels && ideal_pixel_format(source->pixels).channels % 2);
+    bool was = translucent && from.alpha == WTEX_ALPHA_PREMULTIPLIED;
+    bool will_be =
+        translucent && (destination->premultiplied_alpha || destination->premultiplied_linear);
+    bool in_light =
+        will_be && (destination->premultiplied_linear || to.transfer == WTEX_TRANSFER_LINEAR);
+    bool converts = from.primaries != to.primaries || from.transfer != to.transfer ||
+                    (in_light && to.transfer != WTEX_TRANSFER_LINEAR);
+    bool stays =
+        was && will_be && (!converts || (in_light && from.transfer == WTEX_TRANSFER_LINEAR));
+
     x += source->origin.x;
     y = source->origin.y + (source->flip_y ? job->height - 1 - y : y);
     ideal c;
-    wtex_alpha alpha = WTEX_ALPHA_OPAQUE;
-    wtex_video_primaries from;
-    if (source->video) {
+    if (source->video)
         c = video_at(source->video, x, y);
-        from = source->video->primaries;
-    } else if (source->pixels) {
-        bool high_byte = source->pixels->high_byte && stored_describe(job->format).bits[0] == 8 &&
-                         source->pixels->color_space == job->destination.color_space;
-        c = pixel_at(source->pixels, high_byte, x, y);
-        from = primaries_of(source->pixels->color_space);
-        alpha = source->pixels->alpha;
-    } else {
+    else if (source->pixels)
+        c = pixel_at(source->pixels, source->pixels->high_byte && format.bits[0] == 8 && !converts,
+                     x, y);
+    else
         c = job->canvas_colors[y * job->canvas_width + x];
-        from = primaries_of(source->canvas->color_space);
-        alpha = source->canvas->alpha;
-    }
-    if (alpha == WTEX_ALPHA_OPAQUE)
+    if (!translucent)
         c.value[3] = 1;
 
-    wtex_video_primaries to = primaries_of(job->destination.color_space);
-    bool was = alpha == WTEX_ALPHA_PREMULTIPLIED;
-    bool will_be = job->destination.premultiplied_alpha;
-    if (was && (from != to || !will_be) && c.value[3] != 0)
+    if (was && !stays && c.value[3] != 0)
         scale(&c, 1 / c.value[3]);
-    if (from != to)
-        change_primaries(&c, from, to);
-    if (will_be && (from != to || !was))
+    if (converts)
+        decode(&c, from, to, format.kind == 'u');
+    if (in_light && !stays)
+        scale(&c, c.value[3]);
+    if (converts && to.transfer == WTEX_TRANSFER_SRGB)
+        encode(&c);
+    if (will_be && !in_light && !stays)
         scale(&c, c.value[3]);
     return c;
 }

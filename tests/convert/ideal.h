@@ -19,6 +19,12 @@ typedef struct copy {
 double ideal_linear(double encoded);
 double ideal_encoded(double linear);
 
+// From PQ or HLG signals to linear light, of which 1 is 203 nits.
+void ideal_hdr_light(ideal *c, wtex_video_transfer transfer);
+
+// Takes light of up to `peak_nits` to 1 or less.
+void ideal_tone_map(ideal *c, double peak_nits);
+
 // The pixels' layout, as if it were a format.
 stored_format ideal_pixel_format(const wtex_pixels *pixels);
 

@@ -110,6 +110,26 @@ copy random_copy(uint32_t layout, uint32_t meaning, wtex_format format, uint32_t
     return job;
 }
 
+void vary_light(copy *job) {
+    wtex_video_primaries primaries = (wtex_video_primaries)(below(2) * below(5));
+    wtex_video_transfer transfer = (wtex_video_transfer)below(5);
+    uint32_t peak = (uint32_t[]){0, 100, 203, 204, 600, 4000, 10000}[below(7)];
+    job->destination.color_space = (wtex_color_space)below(4);
+    job->destination.premultiplied_linear = below(2);
+    wtex_pixels *pixels = (wtex_pixels *)job->source.pixels;
+    wtex_video_frame *frame = (wtex_video_frame *)job->source.video;
+    if (pixels) {
+        pixels->color_space = (wtex_color_space)below(4);
+        pixels->primaries = primaries;
+        pixels->transfer = transfer;
+        pixels->peak_nits = peak;
+    } else {
+        frame->primaries = primaries;
+        frame->transfer = transfer;
+        frame->peak_nits = peak;
+    }
+}
+
 copy whole_copy(const wtex_pixels *pixels, wtex_format format) {
     return (copy){.source.pixels = pixels,
                   .format = format,

@@ -29,6 +29,10 @@ uint32_t below(uint32_t limit);
 copy random_copy(uint32_t layout, uint32_t meaning, wtex_format format, uint32_t width,
                  uint32_t height, contents floats);
 
+// Gives a copy from random_copy any curve, primaries and peak, and its destination any colour space
+// and way to premultiply.
+void vary_light(copy *job);
+
 // A copy of all of `pixels`.
 copy whole_copy(const wtex_pixels *pixels, wtex_format format);
 

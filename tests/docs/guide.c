@@ -61,6 +61,8 @@ TEST(pixels_and_files) {
     const uint8_t rgba[] = {255, 0, 0, 255, 0, 255, 0, 0};
     wtex_texture *texture = kept(from_pixels(device, &(wtex_pixels){rgba, sizeof rgba, 2, 1}));
     check_texel(device, (wtex_texture_copy){texture, 1}, 0xBC000080);
+    texture = kept(from_pixels(device, &(wtex_pixels){(uint8_t[]){255, 255, 255, 128}, 4, 1, 1}));
+    check_texel(device, (wtex_texture_copy){texture}, 0xBCBCBC80); // half of white's light
 
     wtex_error error;
     CHECK(!from_file(device, "no such file", &error));

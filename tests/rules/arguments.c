@@ -135,16 +135,17 @@ static void unknown_in_external_copies(void) {
              to, ONE)
     LAST_VALUE(pixels.channels, WTEX_CHANNELS_GREY_ALPHA, COPIED(pixels));
     LAST_VALUE(pixels.type, WTEX_CHANNEL_FLOAT32, COPIED(pixels));
-    LAST_VALUE(pixels.color_space, WTEX_COLOR_SPACE_DISPLAY_P3, COPIED(pixels));
+    LAST_VALUE(pixels.color_space, WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR, COPIED(pixels));
     LAST_VALUE(pixels.alpha, WTEX_ALPHA_OPAQUE, COPIED(pixels));
-    LAST_VALUE(canvas.color_space, WTEX_COLOR_SPACE_DISPLAY_P3, COPIED(canvas));
+    LAST_VALUE(canvas.color_space, WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR, COPIED(canvas));
     LAST_VALUE(canvas.alpha, WTEX_ALPHA_OPAQUE, COPIED(canvas));
     LAST_VALUE(video.format, WTEX_VIDEO_P010, COPIED(video));
     LAST_VALUE(video.matrix, WTEX_MATRIX_BT2020, COPIED(video));
     LAST_VALUE(video.primaries, WTEX_PRIMARIES_SMPTE432, COPIED(video));
-    LAST_VALUE(destination.color_space, WTEX_COLOR_SPACE_DISPLAY_P3, COPIED(pixels));
-    video.transfer = WTEX_TRANSFER_HLG + 1;
-    OUTSIDE(COPIED(video), "video.transfer is 4");
+    LAST_VALUE(destination.color_space, WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR, COPIED(pixels));
+    LAST_VALUE(video.transfer, WTEX_TRANSFER_LINEAR, COPIED(video));
+    LAST_VALUE(pixels.primaries, WTEX_PRIMARIES_SMPTE432, COPIED(pixels));
+    LAST_VALUE(pixels.transfer, WTEX_TRANSFER_LINEAR, COPIED(pixels));
 }
 
 RULE(UNKNOWN_ENUM) {

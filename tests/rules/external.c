@@ -129,12 +129,13 @@ RULE(VIDEO_VISIBLE_RECT) {
 
 RULE(VIDEO_HDR) {
     wtex_video_frame video = frame(WTEX_VIDEO_P010);
-    video.transfer = WTEX_TRANSFER_SRGB;
-    INSIDE(from_video(video, ONE));
     video.transfer = WTEX_TRANSFER_PQ;
-    OUTSIDE(from_video(video, ONE), "is PQ");
-    video.transfer = WTEX_TRANSFER_HLG;
-    OUTSIDE(from_video(video, ONE), "is HLG");
+    video.peak_nits = 10000;
+    INSIDE(from_video(video, ONE));
+    video.peak_nits++;
+    OUTSIDE(from_video(video, ONE), "video.peak_nits is 10001");
+    INSIDE(PIXELS(.size = 60, .peak_nits = 10000));
+    OUTSIDE(PIXELS(.size = 60, .peak_nits = 10001), "pixels.peak_nits is 10001");
 }
 
 RULE(CANVAS_FORMAT) {

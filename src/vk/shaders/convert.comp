@@ -102,6 +102,10 @@ uvec4 produce(ivec3 at) {
             return sink_bits(Texel(convert_codes(c.r, source, JOB_TARGET, steps), 0, 0, 0));
         c = unpack_pixel(c, source);
     }
-    c = steps_after(steps_before(c, steps, job.params.gamut), steps);
-    return sink_bits(pack_texel(c, JOB_TARGET));
+    c = steps_before(c, steps, job.params.gamut);
+#ifndef SOURCE_TEXTURE
+    if ((steps & STEPS_FROM_HDR) != 0)
+        c = steps_of_hdr(c, steps, job.params.gamut, job.params.peak);
+#endif
+    return sink_bits(pack_texel(steps_after(c, steps), JOB_TARGET));
 }
