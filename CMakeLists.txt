@@ -19,6 +19,7 @@ option(WTEX_FETCH_HEADERS "Get VMA and Vulkan's headers from conda-forge if they
 option(WTEX_PLAIN_C "Compile the libraries' C with the GNU extensions forbidden (clang)" OFF)
 option(WTEX_FUZZ "Instrument for libFuzzer and build the fuzz targets (clang)" OFF)
 option(WTEX_COVERAGE "Instrument for gcov" OFF)
+set(WTEX_WITHOUT_CODECS "" CACHE STRING "Codecs to leave out of wtex::image, such as avif;exr")
 set(WTEX_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -39,11 +40,7 @@ add_subdirectory(third_party)
 add_subdirectory(src)
 
 if(WTEX_BUILD_IMAGE)
-    include(cmake/wtex-codecs.cmake)
-    if(NOT TARGET wtex::codecs)
-        message(FATAL_ERROR "wtex::image needs these, as CMake packages or through pkg-config: "
-            "${WTEX_CODEC_MODULES}. Install them, or turn WTEX_BUILD_IMAGE off.")
-    endif()
+    include(cmake/Codecs.cmake)
     add_subdirectory(src/image)
 endif()
 

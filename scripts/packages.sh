@@ -24,6 +24,7 @@ vulkan-layer   | has_layer                      | vulkan-validationlayers       
 libpng         | has_library libpng zlib        | libpng-dev                     | tools libpng zlib
 libjpeg        | has_library libjpeg            | libjpeg-dev                    | tools libjpeg-turbo
 libwebp        | has_library libwebpdemux       | libwebp-dev                    | tools libwebp-base
+libdeflate     | has_library libdeflate         | libdeflate-dev                 | tools libdeflate
 lcms2          | has_library lcms2              | liblcms2-dev                   | tools lcms2
 check          | has_library check              | check                          | tools check
 jansson        | has_library jansson            | libjansson-dev                 | tools jansson
@@ -52,7 +53,7 @@ gcovr          | has_program gcovr              | gcovr                         
 # Names for sets of the above.
 declare -A package_groups=(
     [library]='cc c++ binutils cmake ninja pkg-config glslang volk vulkan-headers vma'
-    [image]='libpng libjpeg libwebp lcms2'
+    [image]='libpng libjpeg libwebp libdeflate lcms2'
     [demo]='library image vulkan-loader vulkan-driver'
     [test]='library image vulkan-loader vulkan-layer check jansson glfw xvfb git'
     [bench]='library vulkan-loader libyuv'

@@ -42,13 +42,17 @@ bool wtex_job_begin(wtex_job *job, bool whole) {
     job->band_rows = whole ? job->height : short_rows;
     job->band_row_bytes = job->width * wtex_layout_bytes(color->from);
 
-    job->result = allocate(job, job->height, color->to, whole && in_place);
-    if (!job->result)
-        return wtex_job_fail_memory(job);
-    if (in_place)
-        return true;
-    job->band = allocate(job, job->band_rows, color->from, whole);
     if (!job->band)
+        job->band = allocate(job, in_place ? job->height : job->band_rows, color->from, whole);
+    if (!job->band)
+        return wtex_job_fail_memory(job);
+    if (in_place) {
+        job->result = job->band;
+        job->band = NULL;
+        return true;
+    }
+    job->result = allocate(job, job->height, color->to, false);
+    if (!job->result)
         return wtex_job_fail_memory(job);
     if (!color->converts || !reorients)
         return true;
@@ -83,6 +87,14 @@ void wtex_job_commit(wtex_job *job, uint32_t y) {
         }
         wtex_job_place(job, rows, y + done, part);
     }
+}
+
+bool wtex_job_adopt(wtex_job *job, void *rows) {
+    job->band = rows;
+    if (!wtex_job_begin(job, true))
+        return false;
+    wtex_job_commit(job, 0);
+    return true;
 }
 
 wtex_pixels wtex_job_take(wtex_job *job) {

@@ -78,6 +78,17 @@ static bool build_halves(wtex_color *color) {
     return true;
 }
 
+static bool build_greys(wtex_color *color) {
+    uint8_t codes[256];
+    for (unsigned code = 0; code < 256; code++)
+        codes[code] = (uint8_t)code;
+    uint16_t *greys = malloc(256 * sizeof *greys);
+    if (greys)
+        wtex_color_convert(color, codes, greys, 256);
+    color->greys = greys;
+    return greys != NULL;
+}
+
 bool wtex_color_prepare(wtex_color *color) {
     if (color->out_of_memory)
         return false;
@@ -90,7 +101,8 @@ bool wtex_color_prepare(wtex_color *color) {
     bool deep = color->from.type == WTEX_CHANNEL_UNORM16;
     color->to.type = deep ? WTEX_CHANNEL_FLOAT32 : WTEX_CHANNEL_FLOAT16;
     bool pays = color->additive && color->pixels > (uint64_t)color->from.colors * code_count(color);
-    return (!pays || build_lights(color)) && (deep || build_halves(color));
+    return (!pays || build_lights(color)) && (deep || build_halves(color)) &&
+           (!pays || wtex_layout_bytes(color->from) > 1 || build_greys(color));
 }
 
 // ---- Stored values to light
@@ -213,6 +225,11 @@ static void convert_plain_ink(const wtex_color *color, const uint8_t *in, uint8_
 void wtex_color_convert(const wtex_color *color, const void *in, void *out, size_t count) {
     if (!color->transform) {
         convert_plain_ink(color, in, out, count);
+        return;
+    }
+    if (color->greys) {
+        for (size_t i = 0; i < count; i++)
+            ((uint16_t *)out)[i] = color->greys[((const uint8_t *)in)[i]];
         return;
     }
     bool deep = color->from.type == WTEX_CHANNEL_UNORM16;

@@ -75,6 +75,7 @@ typedef struct wtex_color {
     wtex_light wide[3];      // BT.2020's red, green and blue, as light in `space`
 
     uint16_t *halves; // the result's half floats: colours by their light, then alphas by value
+    uint16_t *greys;  // for 8-bit grey with no alpha: the result for each value
 } wtex_color;
 
 // A larger ICC profile is ignored. A JPEG can hold no more.

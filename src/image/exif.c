@@ -15,10 +15,7 @@ enum {
 };
 
 static uint32_t number(const uint8_t *at, size_t bytes, bool big_endian) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < bytes; i++)
-        value = value << 8 | at[big_endian ? i : bytes - 1 - i];
-    return value;
+    return big_endian ? wtex_big_endian(at, bytes) : wtex_little_endian(at, bytes);
 }
 
 // From 1 to 8, or 0 if there is none.

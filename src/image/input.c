@@ -24,7 +24,7 @@ static bool grow(wtex_input *input) {
 bool wtex_input_fill(wtex_input *input, size_t count) {
     if (input->left >= count || input->fd < 0)
         return input->left >= count;
-    if (input->left)
+    if (input->left && input->next != input->buffer)
         memmove(input->buffer, input->next, input->left);
     input->next = input->buffer;
     while (input->left < count && !input->error) {

@@ -26,4 +26,19 @@ bool wtex_input_read(wtex_input *input, uint8_t *out, size_t count);
 // Closes the descriptor and frees the buffer.
 void wtex_input_close(wtex_input *input);
 
+// The number in `count` bytes, up to four, with the most significant first or last.
+static inline uint32_t wtex_big_endian(const uint8_t *at, size_t count) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value << 8 | at[i];
+    return value;
+}
+
+static inline uint32_t wtex_little_endian(const uint8_t *at, size_t count) {
+    uint32_t value = 0;
+    while (count--)
+        value = value << 8 | at[count];
+    return value;
+}
+
 #endif

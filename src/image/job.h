@@ -79,6 +79,10 @@ uint32_t wtex_job_band_rows(const wtex_job *job, uint32_t y);
 // Converts that band and turns it upright.
 void wtex_job_commit(wtex_job *job, uint32_t y);
 
+// In place of the four calls above, for a codec that has made the whole image in a block from
+// malloc, in tight rows. The job owns that from here on, even if it fails.
+bool wtex_job_adopt(wtex_job *job, void *rows);
+
 // Hands over the result.
 wtex_pixels wtex_job_take(wtex_job *job);
 
@@ -97,6 +101,10 @@ bool wtex_job_transposes(const wtex_job *job);
 
 // Whether any pixel moves.
 bool wtex_job_reorients(const wtex_job *job);
+
+// Copies `count` pixels of `bytes` each, with a step on each side.
+void wtex_copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
+                      ptrdiff_t count, size_t bytes);
 
 // Copies `count` tight rows, from stored row `y` on, to their upright places in the result.
 void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32_t count);

@@ -32,24 +32,28 @@ bool wtex_job_reorients(const wtex_job *job) {
     return moves(job) != 0;
 }
 
-// Copies `count` pixels of `bytes` each, with a step on each side.
 static inline void copy_run(uint8_t *to, ptrdiff_t to_step, const uint8_t *from,
                             ptrdiff_t from_step, ptrdiff_t count, size_t bytes) {
+    WTEX_UNROLL_4
     for (ptrdiff_t i = 0; i < count; i++)
         memcpy(to + i * to_step, from + i * from_step, bytes);
 }
 
-// The same, with a constant size for each common pixel, so that its copy is inlined.
-static void copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
-                        ptrdiff_t count, size_t bytes) {
+// Each common pixel has a constant size here, so that its copy is inlined.
+void wtex_copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
+                      ptrdiff_t count, size_t bytes) {
     if (bytes == 1)
         copy_run(to, to_step, from, from_step, count, 1);
+    else if (bytes == 2)
+        copy_run(to, to_step, from, from_step, count, 2);
     else if (bytes == 3)
         copy_run(to, to_step, from, from_step, count, 3);
     else if (bytes == 4)
         copy_run(to, to_step, from, from_step, count, 4);
     else if (bytes == 6)
         copy_run(to, to_step, from, from_step, count, 6);
+    else if (bytes == 8)
+        copy_run(to, to_step, from, from_step, count, 8);
     else
         copy_run(to, to_step, from, from_step, count, bytes);
 }
@@ -77,10 +81,10 @@ void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32
     // Either way, each run lies along one row of the result.
     if (move & TRANSPOSE)
         for (ptrdiff_t x = 0; x < width; x++)
-            copy_pixels(corner + x * down + top * across, across, rows + x * pixel, stored_row,
-                        row_count, bytes);
+            wtex_copy_pixels(corner + x * down + top * across, across, rows + x * pixel, stored_row,
+                             row_count, bytes);
     else
         for (ptrdiff_t i = 0; i < row_count; i++)
-            copy_pixels(corner + (top + i) * down, across, rows + i * stored_row, pixel, width,
-                        bytes);
+            wtex_copy_pixels(corner + (top + i) * down, across, rows + i * stored_row, pixel, width,
+                             bytes);
 }

@@ -1,10 +1,12 @@
-// PNG, through libpng. An animation gives its default image, the one in IDAT.
+// PNG, through libpng, but for the rows of a plain one. An animation gives its default image, the
+// one in IDAT.
 //
 // After the last row, libpng inflates whatever else IDAT holds and throws it away, which can be a
 // thousand times the file's size. So it is given the data in pieces that suit the image's size, and
 // is left by a longjmp when it asks for more after the last row. That leaves it no chance to check
 // IDAT's CRC, which is checked here instead.
 #include "image/png_color.h"
+#include "image/png_rows.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -31,6 +33,7 @@ typedef struct reader {
     png_uint_32 damaged_chunk; // the type of the chunk that libpng last warned about
     bool has_exif;
     bool out_of_memory;
+    bool plain; // png_rows.h reads the image, and not libpng
 
     bool in_idat;       // the chunk that is being read is an IDAT
     uint32_t idat_left; // its bytes of data that are still to come
@@ -173,10 +176,24 @@ static uint32_t count_stored_rows(const reader *r) {
     return rows;
 }
 
-// Reads up to the last row, and commits every band but the last.
+// The whole image, if png_rows.h can give it.
+static uint8_t *read_plain_rows(reader *r) {
+#if WTEX_HAS_DEFLATE
+    if (r->plain)
+        return wtex_png_inflate(r->job, r->idat_left);
+#endif
+    (void)r;
+    return NULL;
+}
+
+// Reads up to the last row, and commits every band but the last, unless the image is plain.
 static void read_image(reader *r) {
     if (!read_header(r))
         return;
+    r->plain = png_get_interlace_type(r->png, r->info) == PNG_INTERLACE_NONE &&
+               png_get_color_type(r->png, r->info) != PNG_COLOR_TYPE_PALETTE &&
+               png_get_bit_depth(r->png, r->info) >= 8 &&
+               !png_get_valid(r->png, r->info, PNG_INFO_tRNS);
     png_set_expand(r->png);
     if (wtex_is_little_endian())
         png_set_swap(r->png);
@@ -191,7 +208,11 @@ static void read_image(reader *r) {
     job->color.from = (wtex_layout){.colors = kind & PNG_COLOR_MASK_COLOR ? 3 : 1,
                                     .alpha = kind & PNG_COLOR_MASK_ALPHA,
                                     .type = deep ? WTEX_CHANNEL_UNORM16 : WTEX_CHANNEL_UNORM8};
-    if (!wtex_png_color_apply(&r->chunks, job) || !wtex_job_begin(job, passes > 1))
+    if (!wtex_png_color_apply(&r->chunks, job))
+        return;
+    uint8_t *plain_rows = read_plain_rows(r);
+    r->plain = plain_rows && wtex_job_adopt(job, plain_rows);
+    if (plain_rows || !wtex_job_begin(job, passes > 1))
         return;
 
     for (;; r->band_y += job->band_rows) {
@@ -222,7 +243,7 @@ static bool finish(reader *r) {
 static bool read_guarded(reader *r) {
     if (!setjmp(png_jmpbuf(r->png)))
         read_image(r);
-    return r->job->error.status == WTEX_OK && finish(r);
+    return r->job->error.status == WTEX_OK && (r->plain || finish(r));
 }
 
 bool wtex_read_png(wtex_job *job) {

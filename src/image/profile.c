@@ -206,6 +206,7 @@ bool wtex_color_set_space(wtex_color *color, const wtex_primaries *primaries, wt
 void wtex_color_close(wtex_color *color) {
     free(color->lights);
     free(color->halves);
+    free(color->greys);
     replace_transform(color, NULL);
     if (color->resampled)
         cmsDeleteTransform(color->resampled);

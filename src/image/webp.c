@@ -52,9 +52,7 @@ bool wtex_read_webp(wtex_job *job) {
         !wtex_job_set_size(job, (uint32_t)features.width, (uint32_t)features.height))
         return false;
 
-    uint64_t size = RIFF_HEADER_BYTES;
-    for (unsigned i = 0; i < 4; i++)
-        size += (uint64_t)input->next[4 + i] << 8 * i;
+    uint64_t size = RIFF_HEADER_BYTES + (uint64_t)wtex_little_endian(input->next + 4, 4);
     if (size > PTRDIFF_MAX || !wtex_input_fill(input, (size_t)size))
         return wtex_job_fail_input(job);
 

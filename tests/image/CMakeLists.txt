@@ -5,6 +5,7 @@ endif()
 pkg_check_modules(image_test_packages REQUIRED IMPORTED_TARGET
     libpng libjpeg libwebp libwebpmux lcms2 zlib jansson)
 wtex_add_tests(image NO_DEVICE LIBRARIES wtex::image wtex::wtex PkgConfig::image_test_packages)
+target_compile_definitions(test_image PRIVATE ${WTEX_CODEC_DEFINITIONS})
 
 # meter.c counts what is allocated and inflated.
 target_link_options(test_image PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -14,26 +14,14 @@ static blob zeros(size_t count) {
     return (blob){test_alloc(count), count};
 }
 
-static blob deflated(blob raw) {
-    uLongf size = compressBound((uLong)raw.size);
-    uint8_t *packed = test_alloc(size);
-    CHECK_EQ(compress(packed, &size, raw.data, (uLong)raw.size), Z_OK);
-    return (blob){packed, size};
-}
-
 // A PNG whose IDAT inflates to `surplus` zeros after its rows, cut into chunks of `chunk_bytes`.
 static blob with_surplus(blob file, size_t surplus, size_t chunk_bytes) {
     size_t start = blob_find(file, TEXT("IDAT")) + 4;
     uLongf size = 1 << 16;
     uint8_t *rows = test_alloc(size);
     CHECK_EQ(uncompress(rows, &size, file.data + start, (uLong)(file.size - start)), Z_OK);
-    blob data = deflated(blob_join((blob){rows, size}, zeros(surplus)));
-    file.size = start - 8;
-    for (size_t at = 0; at < data.size; at += chunk_bytes) {
-        blob part = {data.data + at, data.size - at < chunk_bytes ? data.size - at : chunk_bytes};
-        file = blob_join(file, make_chunk("IDAT", part));
-    }
-    return blob_join(file, make_chunk("IEND", (blob){0}));
+    return with_image_data(file, deflated(blob_join((blob){rows, size}, zeros(surplus))),
+                           chunk_bytes);
 }
 
 TEST_LOOP(surplus_image_data_is_not_inflated, 4) {

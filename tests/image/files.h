@@ -71,6 +71,10 @@ typedef struct png_spec {
 } png_spec;
 blob make_png(png_spec spec);
 
+// The file with this zlib stream for its pixels, cut into chunks of `chunk_bytes`.
+blob with_image_data(blob file, blob stream, size_t chunk_bytes);
+blob deflated(blob raw);
+
 // Chunks, with their lengths and checksums.
 blob make_chunk(const char *type, blob body);
 blob make_iccp(blob profile);

@@ -65,11 +65,25 @@ blob make_chunk(const char *type, blob body) {
     return chunk;
 }
 
-blob make_iccp(blob profile) {
-    uLongf size = compressBound((uLong)profile.size);
+blob deflated(blob raw) {
+    uLongf size = compressBound((uLong)raw.size);
     uint8_t *packed = test_alloc(size);
-    CHECK_EQ(compress(packed, &size, profile.data, (uLong)profile.size), Z_OK);
-    return make_chunk("iCCP", blob_join(TEXT("profile\0\0"), (blob){packed, size}));
+    CHECK_EQ(compress(packed, &size, raw.data, (uLong)raw.size), Z_OK);
+    return (blob){packed, size};
+}
+
+blob with_image_data(blob file, blob stream, size_t chunk_bytes) {
+    file.size = blob_find(file, TEXT("IDAT")) - 4;
+    for (size_t at = 0; at < stream.size; at += chunk_bytes) {
+        blob part = {stream.data + at,
+                     stream.size - at < chunk_bytes ? stream.size - at : chunk_bytes};
+        file = blob_join(file, make_chunk("IDAT", part));
+    }
+    return blob_join(file, make_chunk("IEND", (blob){0}));
+}
+
+blob make_iccp(blob profile) {
+    return make_chunk("iCCP", blob_join(TEXT("profile\0\0"), deflated(profile)));
 }
 
 blob make_gama(uint32_t gamma) {

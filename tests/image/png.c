@@ -1,8 +1,7 @@
 // PNG's pixel formats, and the oddities of real files.
-#include "image/decode.h"
+#include "image/meter.h"
 
 #include <string.h>
-#include <zlib.h>
 
 TEST_LOOP(every_layout_is_exact, 16) {
     png_spec spec = {.channels = 1 + (unsigned)_i % 4,
@@ -108,7 +107,7 @@ static blob image_data(blob file) {
     return (blob){file.data + start, file.size - start - 16};
 }
 
-TEST(an_animation_gives_its_first_frame) {
+TEST(an_animation_gives_its_default_image) {
     png_spec spec = {.pixels = test_random_bytes((size_t)TEST_PIXELS * 3),
                      .chunks =
                          blob_join(make_chunk("acTL", TEXT("\0\0\0\2\0\0\0\0")), frame_control(0))};
@@ -121,13 +120,32 @@ TEST(an_animation_gives_its_first_frame) {
 
 // A 2x2 grey file with these filtered rows.
 static blob with_rows(blob rows) {
-    uint8_t packed[128];
-    uLongf size = sizeof packed;
-    CHECK_EQ(compress(packed, &size, rows.data, (uLong)rows.size), Z_OK);
-    blob file = make_png((png_spec){2, 2, 1});
-    file.size = blob_find(file, TEXT("IDAT")) - 4;
-    return blob_join(blob_join(file, make_chunk("IDAT", (blob){packed, size})),
-                     make_chunk("IEND", (blob){0}));
+    return with_image_data(make_png((png_spec){2, 2, 1}), deflated(rows), 100);
+}
+
+// A surplus byte leaves the rows to libpng. The sides lie around the edges of png_filter.c's tiles.
+TEST_LOOP(plain_rows_are_unfiltered_as_libpng_does_it, 8) {
+    const uint32_t widths[] = {1, 2, 31, 32, 33, 64, 65, 200}, heights[] = {1, 32, 33, 70};
+    for (size_t i = 0; i < 32; i++) {
+        png_spec spec = {widths[i % 8], heights[i / 8], 1 + (unsigned)_i % 4, _i & 4 ? 16 : 8};
+        test_context("%ux%u", spec.width, spec.height);
+        size_t row_bytes = 1 + (size_t)spec.width * spec.channels * (_i & 4 ? 2 : 1);
+        blob rows = {test_random_bytes(row_bytes * spec.height), row_bytes * spec.height};
+        for (size_t at = 0; at < rows.size; at++) // small steps make Paeth's ties common
+            rows.data[at] = (uint8_t)(rows.data[at] % (at % row_bytes == 0 ? 5 : i % 3 ? 256 : 3));
+        blob file = make_png(spec), plain = with_image_data(file, deflated(rows), 4000);
+        expect_same(decode(plain),
+                    decode(with_image_data(file, deflated(blob_join(rows, TEXT("?"))), 4000)));
+        CHECK(!WTEX_HAS_DEFLATE || measure(plain).inflated == 0);
+    }
+}
+
+// The CRCs cover the same bytes, so it is not worth inflating a surplus to reach zlib's checksum.
+TEST(a_bad_zlib_checksum_is_seen_only_straight_after_the_last_row) {
+    blob stream = deflated(TEXT("\0ab\0cd")), file = make_png((png_spec){2, 2, 1});
+    stream.data[stream.size - 1] ^= 1;
+    expect_refused(with_image_data(file, stream, 100), "incorrect data check");
+    CHECK_BYTES(decode(with_image_data(file, stream, stream.size - 4))->data, "abcd", 4);
 }
 
 TEST(surplus_rows_are_ignored) {

@@ -253,6 +253,7 @@ case_cmake_packages() {
     write_package volk headers "volk::volk_headers=\$<\$<CONFIG:Release>:$PWD/hidden/c>"
     write_package WebP libraries WebP::webp=webp WebP::webpdemux=webpdemux
     write_package lcms2 libraries lcms2::lcms2=lcms2
+    write_package libdeflate libraries libdeflate::libdeflate_shared=deflate
     local options=(-DCMAKE_PREFIX_PATH="$PWD/packages" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON)
     "$CMAKE" -S "$SOURCE" -B wtex "${options[@]}" -DWTEX_FETCH_HEADERS=OFF -DWTEX_GLSLANG="$GLSLANG" \
         -DWTEX_BUILD_{TESTS,EXAMPLES}=OFF -DWTEX_BUILD_IMAGE="$HAS_IMAGE"
