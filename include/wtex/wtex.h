@@ -297,6 +297,27 @@ wtex_status wtex_write_texture(wtex_device *device, const wtex_texture_copy *des
                                const void *data, size_t size, const wtex_data_layout *layout,
                                wtex_extent extent);
 
+// Whole mips in memory, as a texture file has them: tight rows of blocks, top row first.
+typedef struct wtex_mip_chain {
+    const void *data;
+    size_t size;
+    // The default order is KTX's, in which a mip holds all of its layers or slices. `by_layer` is
+    // DDS's, in which a layer holds all of its mips.
+    bool by_layer;
+    // Optional: where in `data` each mip starts, largest first; with `by_layer`, each mip of the
+    // first layer, then of the next. By default each follows the one before it.
+    const size_t *offsets;
+    uint32_t base_mip_level;
+    uint32_t mip_level_count; // count, default all the rest
+    uint32_t base_array_layer;
+    uint32_t array_layer_count; // count, default all the rest; a 3D texture ignores it
+} wtex_mip_chain;
+
+// A wtex_write_texture for each mip of the chain, with the sizes and strides worked out. All are
+// validated before any is made. Out of memory, the first few may have been made: repeat the call.
+wtex_status wtex_write_mips(wtex_device *device, wtex_texture *texture,
+                            const wtex_mip_chain *chain);
+
 // writeBuffer. `offset` and `size` are multiples of 4.
 wtex_status wtex_write_buffer(wtex_device *device, wtex_buffer *buffer, uint64_t offset,
                               const void *data, size_t size);

@@ -1,10 +1,14 @@
 // How a call ends: where its error goes, and what is told once the lock is free.
+#include "api/compound.h"
 #include "api/device.h"
 #include "validation/names.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+// Where this thread's errors are kept while it is inside a compound call.
+static WTEX_THREAD_LOCAL wtex_error *compound_error;
 
 void wtex_fail(wtex_error *error, wtex_status status, const char *format, ...) {
     error->status = status;
@@ -77,6 +81,11 @@ static bool route(wtex_call *call, wtex_status *status) {
         return false;
     if (call->error.status != *status)
         describe_fault(call, *status);
+    if (compound_error) {
+        if (compound_error->status == WTEX_OK)
+            *compound_error = call->error;
+        return false;
+    }
     return thrown || !catch_in_scope(device, &call->error);
 }
 
@@ -104,7 +113,7 @@ wtex_status wtex_leave_and_tell(wtex_call *call, wtex_status status) {
     void *user = device->user;
     const char *lost_in = gpu->context.lost_in;
     // A destroy tells of itself once it has finished.
-    if (!device->loss_told && (lost_in || gpu->closed)) {
+    if (!device->loss_told && (lost_in || gpu->closed) && !compound_error) {
         device->loss_told = true;
         on_lost = device->on_lost;
     }
@@ -122,4 +131,30 @@ wtex_status wtex_leave_and_tell(wtex_call *call, wtex_status status) {
         on_lost(user, WTEX_LOST_DESTROYED, "the device was destroyed");
     }
     return status;
+}
+
+void wtex_compound_begin(wtex_compound *compound) {
+    compound->error.status = WTEX_OK;
+    compound->outer = compound_error;
+    compound_error = &compound->error;
+}
+
+wtex_status wtex_compound_end(wtex_compound *compound, const char *name, wtex_device *device,
+                              wtex_status status, wtex_error *error) {
+    compound_error = compound->outer;
+    wtex_call call;
+    wtex_enter(&call, name, device);
+    if (status != WTEX_OK && status < WTEX_OPERATION_ERROR && device->gpu.context.lost)
+        status = WTEX_DEVICE_LOST;
+    if (status != WTEX_OK) {
+        bool told = compound->error.status == status;
+        const char *cause = told ? strstr(compound->error.message, ": ") : NULL;
+        wtex_fail(&call.error, status, "%s: %s", name,
+                  cause ? cause + 2 : wtex_status_name(status));
+        call.error.rule = told ? compound->error.rule : WTEX_RULE_NONE;
+        call.deferred = error != NULL;
+        if (error)
+            *error = call.error;
+    }
+    return wtex_leave(&call, status);
 }

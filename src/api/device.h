@@ -37,7 +37,7 @@ typedef struct wtex_call {
     const char *name;
     const char *label; // of what it works on, for a failure that breaks no rule
     wtex_device *device;
-    bool deferred; // its validation error is kept for finish
+    bool deferred; // its error is not raised now: it is kept for finish, or handed to the caller
     wtex_float_mode callers_mode;
     wtex_error error;
 } wtex_call;

@@ -171,6 +171,8 @@ static void compressed(stage *s) {
     STEP(wtex_copy_texture_to_texture(s->encoder, AT(t[0]), AT(t[1], 1), (wtex_extent){8, 8}));
     SUBMIT();
     READ(AT(t[1], 1), 32, 8, 8);
+    LENIENT_STEP(wtex_write_mips(s->device, t[0], &(wtex_mip_chain){s->bytes, 72 + 32}));
+    READ(AT(t[0], 1), 32, 8, 8);
 }
 
 static void passes(stage *s) {
