@@ -72,6 +72,10 @@ static void parse_tuning(char *field, wtex_tuning *tuning) {
         tuning->shader_convert = parse_path(value);
     else if (strcmp(field, "bands") == 0)
         tuning->bands = parse_path(value);
+    else if (strcmp(field, "draw_copy") == 0)
+        tuning->draw_copy = parse_path(value);
+    else if (strcmp(field, "inline_write") == 0)
+        tuning->inline_write = parse_path(value);
     else
         bench_fail("wtex_tuning has no field \"%s\"", field);
 }

@@ -47,6 +47,7 @@ static void note_stats(wtex_stats before, wtex_stats after, double samples) {
     PER_SAMPLE(copy_commands);
     PER_SAMPLE(zero_fills);
     PER_SAMPLE(compute_copies);
+    PER_SAMPLE(draw_copies);
     PER_SAMPLE(shader_conversions);
     PER_SAMPLE(host_copies);
     PER_SAMPLE(bands);

@@ -89,6 +89,8 @@ typedef struct wtex_tuning {
     wtex_path compute_copy;   // copies as compute dispatches; adds storage usage to images
     wtex_path shader_convert; // external images converted in a shader instead of on the CPU
     wtex_path bands;          // large transfers cut up so that the CPU and the GPU overlap
+    wtex_path draw_copy;      // copies as draws, where not dispatches; adds attachment usage
+    wtex_path inline_write;   // small buffer writes as vkCmdUpdateBuffer
 } wtex_tuning;
 
 // GPURequestAdapterOptions and GPUDeviceDescriptor. Callbacks run on the thread whose call caused
@@ -145,12 +147,13 @@ typedef struct wtex_stats {
     uint64_t images;             // VkImages not yet freed or, if wrapped, not yet let go
     uint64_t submits;            // vkQueueSubmit calls
     uint64_t barriers;           // vkCmdPipelineBarrier calls
-    uint64_t copy_commands;      // vkCmdCopy* calls
+    uint64_t copy_commands;      // vkCmdCopy* and vkCmdUpdateBuffer calls
     uint64_t zero_fills;         // lazy clears
     uint64_t compute_copies;     // dispatches that copied
     uint64_t shader_conversions; // dispatches that converted or filtered
     uint64_t host_copies;        // transfers made by host image copy
     uint64_t bands;              // parts of transfers that were cut up
+    uint64_t draw_copies;        // draws that copied
 } wtex_stats;
 
 // The device's figures. All zero for NULL.

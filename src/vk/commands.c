@@ -48,6 +48,10 @@ static wtex_status build_all_unlocking(wtex_gpu *gpu, const wtex_variant *shader
 }
 
 wtex_status wtex_gpu_warm_up_unlocking(wtex_gpu *gpu) {
+    for (uint32_t i = 0; i < 2 * WTEX_LENGTH(wtex_drawn_formats); i++) {
+        wtex_variant drawn = wtex_drawn_copy_shader(wtex_drawn_formats[i / 2], i % 2);
+        WTEX_TRY(build_all_unlocking(gpu, &drawn, gpu->context.drawn_formats >> i / 2 & 1));
+    }
     WTEX_TRY(build_all_unlocking(gpu, wtex_scatter_shaders, WTEX_LENGTH(wtex_scatter_shaders)));
     WTEX_TRY(build_all_unlocking(gpu, wtex_mipmap_shaders, WTEX_LENGTH(wtex_mipmap_shaders)));
     WTEX_TRY(build_all_unlocking(gpu, wtex_convert_shaders, WTEX_LENGTH(wtex_convert_shaders)));

@@ -84,5 +84,6 @@ wtex_stats wtex_gpu_stats(const wtex_gpu *gpu) {
                         .compute_copies = now->compute_copies,
                         .shader_conversions = now->shader_conversions,
                         .host_copies = now->host_copies,
-                        .bands = now->bands};
+                        .bands = now->bands,
+                        .draw_copies = now->draw_copies};
 }

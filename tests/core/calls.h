@@ -25,7 +25,8 @@ wtex_error failure_of(const test_setup *setup);
 // Tuning that takes no optional path.
 #define PLAIN_PATHS                                                                                \
     .host_copy = WTEX_PATH_NEVER, .compute_copy = WTEX_PATH_NEVER,                                 \
-    .shader_convert = WTEX_PATH_NEVER, .bands = WTEX_PATH_NEVER
+    .shader_convert = WTEX_PATH_NEVER, .bands = WTEX_PATH_NEVER, .draw_copy = WTEX_PATH_NEVER,     \
+    .inline_write = WTEX_PATH_NEVER
 
 // Creations that must fail with this rule. The invalid object is released when the case ends.
 wtex_texture *invalid_texture(wtex_device *device, wtex_texture_desc desc, wtex_rule rule);

@@ -100,7 +100,8 @@ TEST(small_writes_allocate_nothing_once_warm_and_all_is_freed_in_the_end) {
 
 // ---- Commands and barriers
 
-#define COPIES(device) (SPENT(device, copy_commands) + SPENT(device, compute_copies))
+#define COPIES(device)                                                                             \
+    (SPENT(device, copy_commands) + SPENT(device, compute_copies) + SPENT(device, draw_copies))
 
 TEST(many_small_writes_are_one_command_between_two_barriers) {
     wtex_device *device = test_device();
@@ -170,9 +171,9 @@ TEST(there_is_one_barrier_for_each_real_hazard) {
         const wtex_stats before = settled(device);
         twin_run_all((command[]){first, {TEXTURE_TO_TEXTURE, cases[i].from, cases[i].to, {4, 4}}},
                      2);
-        // The validation layer sees any two dispatches into one mip as a hazard, so wtex parts
-        // them.
-        const bool parted = SPENT(device, compute_copies) == 2 && cases[i].to.texture == b;
+        // The validation layer sees any two dispatches or draws into one mip as a hazard, so wtex
+        // parts them.
+        const bool parted = !SPENT(device, copy_commands) && cases[i].to.texture == b;
         CHECK_EQ(SPENT(device, barriers), 2 + (cases[i].hazard || parted));
         twin_check(b);
         twin_check(cases[i].to.texture);

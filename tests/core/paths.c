@@ -10,6 +10,8 @@ typedef enum path {
     COMPUTE_COPY,
     SHADER_CONVERT,
     BANDS,
+    DRAW_COPY,
+    INLINE_WRITE,
     PATH_COUNT
 } path;
 
@@ -26,8 +28,9 @@ static bool has_host_copy(wtex_device *device) {
 
 static wtex_device *device_with_only(path forced) {
     wtex_tuning tuning = {PLAIN_PATHS, .worker_threads = 2};
-    wtex_path *fields[] = {NULL, &tuning.host_copy, &tuning.compute_copy, &tuning.shader_convert,
-                           &tuning.bands};
+    wtex_path *fields[] = {
+        NULL,          &tuning.host_copy, &tuning.compute_copy, &tuning.shader_convert,
+        &tuning.bands, &tuning.draw_copy, &tuning.inline_write};
     if (forced != PLAIN)
         *fields[forced] = WTEX_PATH_ALWAYS;
     if ((forced == HOST_COPY || forced == COMPUTE_COPY) &&
@@ -44,6 +47,7 @@ static void check_only_taken(wtex_device *device, path forced) {
     CHECK_EQ(stats.compute_copies > 0, forced == COMPUTE_COPY);
     CHECK_EQ(stats.shader_conversions > 0, forced == SHADER_CONVERT);
     CHECK_EQ(stats.bands > 0, forced == BANDS);
+    CHECK_EQ(stats.draw_copies > 0, forced == DRAW_COPY);
 }
 
 // A box of up to `most` texels a side, anywhere in the first mip.
@@ -113,6 +117,34 @@ TEST_LOOP(overlapping_writes_keep_their_order_on_the_forced_path, PATH_COUNT) {
     }
     overlap_buffer_writes(device);
     check_only_taken(device, (path)_i);
+}
+
+// Each draw has one mip and layer, and these copies go to and come from all of them.
+TEST_LOOP(drawn_copies_reach_every_mip_and_layer_with_exact_bytes, 7) {
+    static const wtex_format formats[] = {
+        WTEX_FORMAT_RGBA8_UNORM_SRGB, WTEX_FORMAT_BGRA8_UNORM_SRGB, WTEX_FORMAT_BGRA8_UNORM,
+        WTEX_FORMAT_RGBA8_UINT,       WTEX_FORMAT_RG8_UNORM,        WTEX_FORMAT_R8_UNORM,
+        WTEX_FORMAT_RGBA8_UNORM};
+    wtex_device *device = device_with_only(DRAW_COPY);
+    wtex_texture_desc desc = {.size = {67, 45, 3}, formats[_i], .mip_level_count = 3};
+    if (_i == 6) {
+        desc.view_formats = formats;
+        desc.view_format_count = 1;
+    }
+    twin *from = twin_new(device, desc), *to = twin_new(device, desc);
+    command copies[9];
+    for (uint32_t i = 0; i < COUNT_OF(copies); i++) {
+        twin_write(AT(from, i % 3, {0, 0, i / 3}), EXTENT(67 >> i % 3, 45 >> i % 3));
+        copies[i] = (command){TEXTURE_TO_TEXTURE,
+                              {from, i / 3, {i, 1, i % 2}},
+                              {to, i % 3, {i / 3 * 5, i % 4, i / 5}},
+                              {5, 7, 2}};
+    }
+    twin_check(to); // zeroing it now keeps the copies in one group
+    twin_run_all(copies, COUNT_OF(copies));
+    twin_check(from);
+    twin_check(to);
+    CHECK_EQ(wtex_device_stats(device).draw_copies, 9 + 9);
 }
 
 // More than one dispatch's row of workgroups, and more than wtex lets a batch grow to.

@@ -13,7 +13,9 @@ test_setup setup_for(mode paths) {
                       .host_copy = paths == HOST_COPY ? WTEX_PATH_ALWAYS : WTEX_PATH_NEVER,
                       .compute_copy = like_gpu,
                       .shader_convert = like_gpu,
-                      .bands = like_gpu};
+                      .bands = like_gpu,
+                      .draw_copy = like_gpu,
+                      .inline_write = like_gpu};
     if (paths != HOST_COPY)
         setup.hardware |= paths == PLAIN ? TEST_NON_COHERENT : TEST_DISCRETE;
     return setup;

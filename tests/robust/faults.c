@@ -43,7 +43,8 @@ static void check_reach(mode paths, const tally *count, const wtex_stats *work) 
             name == POINT_vkFlushMappedMemoryRanges || name == POINT_vkInvalidateMappedMemoryRanges;
         bool elsewhere = name == POINT_vkCreateSemaphore || name == POINT_vkQueueWaitIdle ||
                          name == POINT_vkCreateDescriptorSetLayout ||
-                         name == POINT_vkCreatePipelineLayout;
+                         name == POINT_vkCreatePipelineLayout ||
+                         (name == POINT_vkCreateGraphicsPipelines && paths != LIKE_GPU);
         CHECK_MSG(count->failed[ONE_REFUSAL][name] || elsewhere || (caches && paths != PLAIN),
                   "no scene calls %s", point_text(name));
     }
@@ -52,6 +53,7 @@ static void check_reach(mode paths, const tally *count, const wtex_stats *work) 
         CHECK_MSG(count->absorbed[POINT_vkQueueSubmit], "no scene causes a submit unasked");
     CHECK_EQ(work->bands > 0, paths == LIKE_GPU);
     CHECK_EQ(work->compute_copies > 0, paths == LIKE_GPU);
+    CHECK_EQ(work->draw_copies > 0, paths == LIKE_GPU);
 }
 
 TEST_LOOP(every_feature_survives_a_fault_at_any_point, MODE_COUNT) {
@@ -64,6 +66,7 @@ TEST_LOOP(every_feature_survives_a_fault_at_any_point, MODE_COUNT) {
             test_skip("the driver has no host image copy");
         work.bands += all->stats.bands;
         work.compute_copies += all->stats.compute_copies;
+        work.draw_copies += all->stats.draw_copies;
         count->points += all->point_count;
         for (uint32_t point = 0; point < all->point_count; point++)
             for (fault_kind kind = 0; kind < FAULT_KINDS; kind++)

@@ -112,6 +112,10 @@ STAND_IN(vkCreateComputePipelines,
          (VkDevice a, VkPipelineCache b, uint32_t c, const VkComputePipelineCreateInfo *d,
           const VkAllocationCallbacks *e, VkPipeline *f),
          (a, b, c, d, e, f), *f = VK_NULL_HANDLE)
+STAND_IN(vkCreateGraphicsPipelines,
+         (VkDevice a, VkPipelineCache b, uint32_t c, const VkGraphicsPipelineCreateInfo *d,
+          const VkAllocationCallbacks *e, VkPipeline *f),
+         (a, b, c, d, e, f), *f = VK_NULL_HANDLE)
 CALL3(vkAllocateDescriptorSets, VkDevice, const VkDescriptorSetAllocateInfo *, VkDescriptorSet *)
 // A lost device has no work left, so the real one must have none either.
 STAND_IN(vkQueueWaitIdle, (VkQueue a), (a), TEST_NEXT(vkQueueWaitIdle)(a))

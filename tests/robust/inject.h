@@ -44,6 +44,7 @@ typedef enum point_name {
     X(vkCreatePipelineLayout)                                                                      \
     X(vkCreateShaderModule)                                                                        \
     X(vkCreateComputePipelines)                                                                    \
+    X(vkCreateGraphicsPipelines)                                                                   \
     X(vkCreateDescriptorPool)                                                                      \
     X(vkAllocateDescriptorSets)                                                                    \
     X(vkQueueSubmit)                                                                               \

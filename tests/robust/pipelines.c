@@ -17,7 +17,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL count_compile(VkDevice device, VkPipelineC
     return TEST_NEXT(vkCreateComputePipelines)(device, cache, count, infos, callbacks, pipelines);
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL count_link(VkDevice device, VkPipelineCache cache,
+                                                 uint32_t count,
+                                                 const VkGraphicsPipelineCreateInfo *infos,
+                                                 const VkAllocationCallbacks *callbacks,
+                                                 VkPipeline *pipelines) {
+    compiles += count;
+    last_cache = cache;
+    return TEST_NEXT(vkCreateGraphicsPipelines)(device, cache, count, infos, callbacks, pipelines);
+}
+
 static wtex_device *counting_device(mode paths) {
+    TEST_INTERCEPT(vkCreateGraphicsPipelines, count_link);
     TEST_INTERCEPT(vkCreateComputePipelines, count_compile);
     test_setup setup = setup_for(paths);
     setup.origin = TEST_CREATED;
@@ -75,6 +86,7 @@ TEST_LOOP(no_submit_compiles_and_no_call_does_after_a_warm_up, 2) {
         CHECK_BYTES(use_shaders(device, formats[i], texels), cold[i], BYTES / 4);
     CHECK_EQ(compiles, warmed);
     CHECK_EQ(wtex_device_stats(device).compute_copies > 0, _i);
+    CHECK_EQ(wtex_device_stats(device).draw_copies > 0, _i);
     wtex_device_destroy(device);
     CHECK_EQ(wtex_device_warm_up(device), WTEX_DEVICE_LOST);
 }

@@ -82,6 +82,23 @@ static void large_transfers(stage *s) {
     COLLECT();
 }
 
+// No shader may store into these, so where copies are not commands they are draws.
+static void srgb_atlases(stage *s) {
+    wtex_texture **t = s->textures;
+    const wtex_texture_desc desc = {.size = {16, 16, 2},
+                                    .format = WTEX_FORMAT_RGBA8_UNORM_SRGB,
+                                    .usage = WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST};
+    TEXTURE(0, &desc);
+    TEXTURE(1, &desc);
+    WRITE(AT(t[0], 0, {1, 2}), 5, 6, 2);
+    WRITE(AT(t[0], 0, {8, 9, 1}), 7, 3);
+    ENCODER();
+    STEP(wtex_copy_texture_to_texture(s->encoder, AT(t[0]), AT(t[1], 0, {1, 1}),
+                                      (wtex_extent){15, 15, 2}));
+    SUBMIT();
+    READ(AT(t[1]), 2048, 16, 16, 2);
+}
+
 static wtex_status fill_mapping(wtex_buffer *buffer, const uint8_t *bytes) {
     void *data;
     wtex_status status = wtex_buffer_mapped_range(buffer, 8, 100, &data);
@@ -275,6 +292,7 @@ static void frames(stage *s) {
 
 const scene scenes[SCENE_COUNT] = {{"textures", textures},
                                    {"large transfers", large_transfers},
+                                   {"sRGB atlases", srgb_atlases},
                                    {"buffers", buffers},
                                    {"copies", copies},
                                    {"compressed", compressed},

@@ -100,6 +100,8 @@ static void unknown_in_creation(void) {
 #define TUNED VALIDATE(device_desc, &(wtex_device_desc){.tuning = tuning})
     LAST_VALUE(tuning.host_copy, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.compute_copy, WTEX_PATH_ALWAYS, TUNED);
+    LAST_VALUE(tuning.draw_copy, WTEX_PATH_ALWAYS, TUNED);
+    LAST_VALUE(tuning.inline_write, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.shader_convert, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.bands, WTEX_PATH_ALWAYS, TUNED);
 

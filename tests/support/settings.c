@@ -76,12 +76,13 @@ static bool next_item(const char **list, char item[64]) {
 }
 
 static wtex_tuning read_paths(void) {
-    static const char *const names[] = {"host_copy", "compute_copy", "shader_convert", "bands"};
+    static const char *const names[] = {"host_copy", "compute_copy", "shader_convert",
+                                        "bands",     "draw_copy",    "inline_write"};
     static const char *const values[] = {"auto", "never", "always"};
     static const char *const presets[] = {"plain", "gpu"};
     wtex_tuning tuning = {0};
     wtex_path *paths[] = {&tuning.host_copy, &tuning.compute_copy, &tuning.shader_convert,
-                          &tuning.bands};
+                          &tuning.bands,     &tuning.draw_copy,    &tuning.inline_write};
     const char *name = "WTEX_TEST_PATHS";
     char item[64];
     for (const char *list = harness_setting(name, ""); next_item(&list, item);) {

@@ -15,7 +15,11 @@ static test_setup use_driver(const char *manifest, bool forced) {
     const wtex_path path = forced ? WTEX_PATH_ALWAYS : WTEX_PATH_AUTO;
     return (test_setup){{.optional_features = WTEX_FEATURES_ALL,
                          .best_limits = true,
-                         .tuning = {.compute_copy = path, .shader_convert = path, .bands = path}},
+                         .tuning = {.compute_copy = path,
+                                    .shader_convert = path,
+                                    .bands = path,
+                                    .draw_copy = path,
+                                    .inline_write = path}},
                         forced ? TEST_IMPORTED : TEST_CREATED};
 }
 

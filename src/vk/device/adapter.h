@@ -45,6 +45,11 @@ VkResult wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter
 // The integer format whose texels have this many bytes. Through it a shader moves raw bits.
 VkFormat wtex_raw_format(uint32_t bytes);
 
+// The integer formats through which copies are drawn, and a bit for the one that has the channels
+// of `format`; 0 if none has.
+extern const VkFormat wtex_drawn_formats[4];
+uint32_t wtex_drawn_format_bit(VkFormat format);
+
 // The VkFormats that can stand for `format`, best first, ended by VK_FORMAT_UNDEFINED.
 typedef struct wtex_format_choices {
     VkFormat at[4];

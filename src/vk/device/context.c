@@ -27,18 +27,29 @@ bool wtex_context_has(const wtex_context *context, uint32_t extension) {
     return wtex_has_extension(&context->enabled, wtex_context_version(context), extension);
 }
 
+static bool is_sampled_and(const wtex_context *context, VkFormat format,
+                           VkFormatFeatureFlags needed) {
+    needed |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+    VkFormatProperties properties;
+    context->instance_vk.vkGetPhysicalDeviceFormatProperties(context->adapter.handle, format,
+                                                             &properties);
+    return (properties.optimalTilingFeatures & needed) == needed;
+}
+
 static uint32_t storable_sizes(const wtex_context *context) {
-    const VkFormatFeatureFlags needed =
-        VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
     uint32_t sizes = 0;
-    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
-        VkFormatProperties properties;
-        context->instance_vk.vkGetPhysicalDeviceFormatProperties(
-            context->adapter.handle, wtex_raw_format(bytes), &properties);
-        if ((properties.optimalTilingFeatures & needed) == needed)
+    for (uint32_t bytes = 1; bytes <= 16; bytes *= 2)
+        if (is_sampled_and(context, wtex_raw_format(bytes), VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
             sizes |= bytes;
-    }
     return sizes;
+}
+
+static uint32_t drawable_formats(const wtex_context *context) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < WTEX_LENGTH(wtex_drawn_formats); i++)
+        if (is_sampled_and(context, wtex_drawn_formats[i], VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT))
+            bits |= 1U << i;
+    return bits;
 }
 
 static uint32_t layout_bits(const VkImageLayout *layouts, uint32_t count) {
@@ -132,6 +143,9 @@ wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) 
     if (profile[WTEX_COMPUTE_COPY] && context->enabled.subset.reinterpretation &&
         context->enabled.features.shaderStorageImageWriteWithoutFormat)
         context->raw_sizes = storable_sizes(context);
+    // Without a list of its formats, an image with such a view would lose its compression.
+    if (profile[WTEX_LEAST_DRAW_COPY_IMAGE] != WTEX_UNBOUNDED && context->format_lists)
+        context->drawn_formats = drawable_formats(context);
     if (profile[WTEX_LARGEST_HOST_COPY_IMAGE] && context->enabled.host_copy &&
         context->adapter.supported.host_copy)
         load_host_copy(context);

@@ -29,6 +29,21 @@ VkFormat wtex_raw_format(uint32_t bytes) {
     return formats[bytes];
 }
 
+const VkFormat wtex_drawn_formats[4] = {VK_FORMAT_R8_UINT, VK_FORMAT_R8G8_UINT,
+                                        VK_FORMAT_R8G8B8A8_UINT, VK_FORMAT_B8G8R8A8_UINT};
+
+// Vulkan numbers each of these families from UNORM, through SNORM, two scaled formats, UINT and
+// SINT, to SRGB. A signed image would not stay compressed under an unsigned view.
+uint32_t wtex_drawn_format_bit(VkFormat format) {
+    for (uint32_t i = 0; i < WTEX_LENGTH(wtex_drawn_formats); i++) {
+        int step = (int)format - (int)wtex_drawn_formats[i];
+        if (!step || step == VK_FORMAT_R8_UNORM - VK_FORMAT_R8_UINT ||
+            step == VK_FORMAT_R8_SRGB - VK_FORMAT_R8_UINT)
+            return 1U << i;
+    }
+    return 0;
+}
+
 typedef struct prober {
     const wtex_instance_table *vk;
     VkPhysicalDevice device;

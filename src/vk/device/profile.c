@@ -37,6 +37,8 @@ typedef struct gpu_kind {
         {{INTEL_MESA(0x9A), .version_below = (below)}, setting, true}, {                           \
         {INTEL_MESA(0xA7), .version_below = (below)}, setting, true                                \
     }
+#define AMD .vendor = 0x1002
+#define INTEL .vendor = 0x8086
 #define NVIDIA .vendor = 0x10DE
 #define HOPPER NVIDIA, .first_id = 0x2300, .last_id = 0x237F // the GH100 chips
 #define SWIFTSHADER .vendor = 0x1AE0
@@ -87,6 +89,20 @@ static const struct {
     // Below both, the copy command is done before a dispatch is set up. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_REGIONS, 3},
     {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_BYTES, 128 * WTEX_KIB},
+    // A driver sets up a draw, a dispatch or a transfer for each region of a copy, where one
+    // instanced
+    // draw takes them all. Its view has the image's own channels, so compression stays on. A tiling
+    // GPU would load and store all that lies between the regions, and so is left out. Source:
+    // radv_dcc_formats_compatible in Mesa; Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_LEAST_DRAW_COPY_IMAGE, WTEX_UNBOUNDED},
+    {{AMD}, WTEX_LEAST_DRAW_COPY_IMAGE, 64 * WTEX_KIB},
+    {{INTEL}, WTEX_LEAST_DRAW_COPY_IMAGE, 64 * WTEX_KIB},
+    {{NVIDIA}, WTEX_LEAST_DRAW_COPY_IMAGE, 64 * WTEX_KIB},
+    // With fewer or larger regions, copy commands are as fast. Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_LEAST_DRAW_COPY_REGIONS, 4},
+    {{EVERY_GPU}, WTEX_LARGEST_DRAWN_REGION, 128 * 128},
+    // vkCmdUpdateBuffer starts many times sooner than vkCmdCopyBuffer. Benchmark, on an H100.
+    {{NVIDIA}, WTEX_LARGEST_INLINE_WRITE, 4 * WTEX_KIB},
     // Fewer pixels are converted sooner by the CPU, and then merge with other small writes. A CPU
     // device runs the shader slower than wtex's own loops. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_SHADER_CONVERT_PIXELS, 65536},
@@ -207,6 +223,10 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_HOST_COPY_FORCED], tuning->host_copy, false, true);
     force(&profile[WTEX_COMPUTE_COPY], tuning->compute_copy, false, true);
     force(&profile[WTEX_LEAST_COMPUTE_COPY_BYTES], tuning->compute_copy, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_LEAST_DRAW_COPY_IMAGE], tuning->draw_copy, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_LEAST_DRAW_COPY_REGIONS], tuning->draw_copy, 0, 0);
+    force(&profile[WTEX_LARGEST_DRAWN_REGION], tuning->draw_copy, 0, WTEX_UNBOUNDED);
+    force(&profile[WTEX_LARGEST_INLINE_WRITE], tuning->inline_write, 0, 64 * WTEX_KIB);
     force(&profile[WTEX_LEAST_SHADER_CONVERT_PIXELS], tuning->shader_convert, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_LEAST_BANDED_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
     force(&profile[WTEX_SLOW_COPY_COMMANDS], tuning->bands, false, false);

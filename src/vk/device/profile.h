@@ -23,6 +23,10 @@ typedef enum wtex_setting {
     WTEX_COMPUTE_COPY,
     WTEX_LEAST_COMPUTE_COPY_REGIONS, // a group of copies that reaches either is one dispatch
     WTEX_LEAST_COMPUTE_COPY_BYTES,
+    WTEX_LEAST_DRAW_COPY_IMAGE, // in bytes; from here an image is made so that copies can be drawn
+    WTEX_LEAST_DRAW_COPY_REGIONS, // for each draw
+    WTEX_LARGEST_DRAWN_REGION,    // in texels, on average
+    WTEX_LARGEST_INLINE_WRITE,    // to a buffer, in bytes; at most 65,536
     WTEX_LEAST_SHADER_CONVERT_PIXELS,
     WTEX_LEAST_SPECIALISED_TEXELS, // from here a job gets a pipeline for just its formats
     WTEX_LEAST_BANDED_BYTES,

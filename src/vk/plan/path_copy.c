@@ -189,6 +189,14 @@ static void copy_images(wtex_plan *plan, const wtex_group *group) {
     }
 }
 
+// Whether the bytes of a write should ride in the command itself. Staging already holds them. Only
+// a band of a texture may be other than whole words.
+static bool goes_inline(const wtex_plan *plan, const wtex_vk_buffer *from,
+                        const VkBufferCopy *region) {
+    return from->is_block && from->mapped && !((region->dstOffset | region->size) % 4) &&
+           region->size <= plan->context->profile[WTEX_LARGEST_INLINE_WRITE];
+}
+
 static void copy_buffers(wtex_plan *plan, const wtex_group *group) {
     VkBufferCopy *regions = &plan->regions.at->buffer;
     uint32_t count = 0;
@@ -201,8 +209,13 @@ static void copy_buffers(wtex_plan *plan, const wtex_group *group) {
         else
             regions[count++] = (VkBufferCopy){op->from.span.offset, op->to.span.offset, op->bytes};
     }
-    plan->context->vk.vkCmdCopyBuffer(plan->commands, group->head.from.span.buffer->handle,
-                                      group->head.to.span.buffer->handle, count, regions);
+    const struct VolkDeviceTable *vk = &plan->context->vk;
+    const wtex_vk_buffer *from = group->head.from.span.buffer, *to = group->head.to.span.buffer;
+    if (count == 1 && goes_inline(plan, from, regions))
+        vk->vkCmdUpdateBuffer(plan->commands, to->handle, regions->dstOffset, regions->size,
+                              from->mapped + regions->srcOffset);
+    else
+        vk->vkCmdCopyBuffer(plan->commands, from->handle, to->handle, count, regions);
     plan->stats.copy_commands++;
 }
 

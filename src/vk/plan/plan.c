@@ -19,6 +19,7 @@ void wtex_plan_trim(wtex_plan *plan) {
                       plan->slices.at,  plan->regions.at, plan->transitions.at};
     for (size_t i = 0; i < WTEX_LENGTH(arrays); i++)
         wtex_free(plan->allocator, arrays[i]);
+    wtex_free(plan->allocator, plan->tile_draws.at);
     wtex_free(plan->allocator, plan->missing_views.at);
     wtex_overlap_free(&plan->overlap, plan->allocator);
     *plan = empty_plan(plan->resources);
@@ -41,7 +42,7 @@ static void begin(wtex_plan *plan, wtex_command_pool *pool) {
     plan->floor = 0;
     plan->buffers.count = plan->images.count = plan->levels.count = 0;
     plan->groups.count = plan->members.count = plan->undo.count = 0;
-    plan->missing_views.count = 0;
+    plan->missing_views.count = plan->tile_draws.count = 0;
     plan->detour_bytes = 0;
     plan->zeros.block = NULL;
     plan->stats = (wtex_stats){0};
@@ -88,6 +89,7 @@ static void count_work(const wtex_plan *plan) {
     wtex_counter_add(&total->copy_commands, plan->stats.copy_commands);
     wtex_counter_add(&total->zero_fills, plan->stats.zero_fills);
     wtex_counter_add(&total->compute_copies, plan->stats.compute_copies);
+    wtex_counter_add(&total->draw_copies, plan->stats.draw_copies);
     wtex_counter_add(&total->shader_conversions, plan->stats.shader_conversions);
 }
 

@@ -71,8 +71,8 @@ wtex_status wtex_plan_frame(wtex_plan *plan, const wtex_frame_commands *frame);
 
 // ---- Pipelines. The call that makes an operation builds what it will need, before any plan.
 
-// Whether a copy into an image would gain from being a dispatch, alone or `among_others` into the
-// same image. A plan makes it one only if that variant is built.
+// Whether a copy into an image would gain from being a dispatch or a draw, alone or `among_others`
+// into the same image. A plan makes it one only if that variant is built.
 bool wtex_scatter_may_pay(const wtex_context *context, const wtex_op *op, bool among_others);
 wtex_variant wtex_scatter_variant(const wtex_op *op);
 
@@ -84,7 +84,7 @@ static inline uint8_t wtex_scatter_bit(const wtex_op *op) {
 static inline bool wtex_scatter_is_missing(const wtex_context *context, const wtex_op *op,
                                            bool among_others) {
     const wtex_vk_image *image = op->to.place.image;
-    return image->raw && !(image->scatters_built & wtex_scatter_bit(op)) &&
+    return (image->raw || image->drawn) && !(image->scatters_built & wtex_scatter_bit(op)) &&
            wtex_scatter_may_pay(context, op, among_others);
 }
 
@@ -99,6 +99,9 @@ wtex_view_key wtex_canvas_view_key(const wtex_place *canvas);
 
 // The vertex shader whose one instance covers a draw's box.
 extern const wtex_vertex_shader wtex_cover_shader;
+
+// The variant that draws copies into a view of this format.
+wtex_variant wtex_drawn_copy_shader(VkFormat view_format, bool from_image);
 
 // The general form of every shader.
 extern const wtex_variant wtex_scatter_shaders[4], wtex_convert_shaders[4], wtex_mipmap_shaders[3];

@@ -84,14 +84,20 @@ static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
 // The dispatches of a level write different texels. But the validation layer, which applications
 // run with, takes a shader to store into the whole of a mip. And a render pass really may load and
 // store more than it draws.
-static void keep_stores_apart(wtex_plan *plan, const wtex_place *to) {
-    wtex_use *use = &to->image->resource.use;
-    if (use->stored_since == plan->barrier_number && use->stored_mips >> to->mip & 1)
+static void keep_stores_apart(wtex_plan *plan, const wtex_group *group) {
+    const wtex_op *op = &group->head;
+    uint32_t mips = 1U << op->to.place.mip;
+    if (group->draw_count) // these copies may go to any mip
+        mips = UINT32_MAX;
+    else if (group->draws && wtex_place_covered(&op->to.place, op->size))
+        return;
+    wtex_use *use = &op->to.resource->use;
+    if (use->stored_since == plan->barrier_number && (use->stored_mips & mips))
         wtex_record_barrier(plan);
     if (use->stored_since != plan->barrier_number)
         use->stored_mips = 0;
     use->stored_since = plan->barrier_number;
-    use->stored_mips |= 1U << to->mip;
+    use->stored_mips |= mips;
 }
 
 static void record_commands(wtex_plan *plan, const wtex_group *group) {
@@ -131,8 +137,8 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
     choose_layouts(plan, group);
     if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
         wtex_record_barrier(plan);
-    if (stores(group) || (group->draws && !wtex_place_covered(&op->to.place, op->size)))
-        keep_stores_apart(plan, &op->to.place);
+    if (stores(group) || group->draws)
+        keep_stores_apart(plan, group);
     if (!stores(group) && wtex_op_is_within(op)) {
         record_within(plan, group);
     } else {

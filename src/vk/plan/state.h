@@ -23,9 +23,17 @@ typedef struct wtex_group {
     bool draws;
     VkDescriptorSet set;
     uint32_t tiles;
+    uint32_t first_draw, draw_count; // in the plan's `tile_draws`
     uint32_t source_word, sink_word; // where the data starts in each bound buffer
     struct wtex_pass *pass, *plain_pass;
 } wtex_group;
+
+// The tiles of a group of copies that one draw brings to one mip and layer, and their bounds.
+typedef struct wtex_tile_draw {
+    uint32_t first, count;
+    uint32_t mip, layer;
+    uint32_t left, top, right, bottom;
+} wtex_tile_draw;
 
 typedef struct wtex_member {
     const wtex_op *op;
@@ -71,6 +79,7 @@ struct wtex_plan {
     WTEX_ARRAY(wtex_member) members;
     WTEX_ARRAY(wtex_undo) undo;
     WTEX_ARRAY(wtex_slice) slices;
+    WTEX_ARRAY(wtex_tile_draw) tile_draws;
     wtex_missing_views missing_views;
     wtex_overlap overlap;
     // A detour is scratch memory between two commands of one operation. One serves them all.
@@ -184,7 +193,7 @@ void wtex_record_copies(wtex_plan *plan, const wtex_group *group);
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
                         wtex_size size);
 
-// path_scatter.c. Prepares a group of copies as a dispatch, if that is the better path for it.
+// path_scatter.c. Prepares a group of copies as a dispatch or as draws, if that is the better path.
 wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group);
 void wtex_record_scatter(wtex_plan *plan, const wtex_group *group);
 

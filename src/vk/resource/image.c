@@ -74,17 +74,23 @@ static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc 
 // Naming the views' formats lets drivers keep compression. False if an image like `info` has no
 // such list; some drivers refuse a storage image whose list holds an sRGB format.
 static bool list_formats(const wtex_context *context, const wtex_vk_image *image,
-                         const VkImageCreateInfo *info, VkFormat formats[2],
+                         const VkImageCreateInfo *info, VkFormat formats[3],
                          VkImageFormatListCreateInfo *list) {
     bool siblings = image->desc.sibling_views;
     if (!context->format_lists || !(info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) ||
         (siblings && (info->usage & VK_IMAGE_USAGE_STORAGE_BIT)))
         return false;
-    formats[0] = image->vk_format;
-    formats[1] = siblings ? context->adapter.formats[image->format_info->sibling]
-                          : wtex_raw_format(image->format_info->block_bytes);
+    uint32_t count = 0;
+    formats[count++] = image->vk_format;
+    if (siblings)
+        formats[count++] = context->adapter.formats[image->format_info->sibling];
+    VkFormat integer = image->drawn;
+    if (!integer && !siblings)
+        integer = wtex_raw_format(image->format_info->block_bytes);
+    if (integer && integer != image->vk_format)
+        formats[count++] = integer;
     *list = (VkImageFormatListCreateInfo){.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
-                                          .viewFormatCount = formats[0] == formats[1] ? 1 : 2,
+                                          .viewFormatCount = count,
                                           .pViewFormats = formats};
     return true;
 }
@@ -93,15 +99,15 @@ static bool list_formats(const wtex_context *context, const wtex_vk_image *image
 static const wtex_format_support *support(wtex_context *context, wtex_support_cache *cache,
                                           const wtex_vk_image *image,
                                           const VkImageCreateInfo *info) {
-    VkFormat formats[2] = {VK_FORMAT_UNDEFINED, VK_FORMAT_UNDEFINED};
+    VkFormat formats[3] = {VK_FORMAT_UNDEFINED};
     VkImageFormatListCreateInfo list;
     bool listed = list_formats(context, image, info, formats, &list);
     uint32_t hash = ((uint32_t)info->format * 31 + info->imageType) * 31 + info->flags;
     wtex_format_support *known =
         &cache->answers[(hash * 31 + info->usage) % WTEX_LENGTH(cache->answers)];
-    if (known->format == info->format && known->view_format == formats[1] &&
-        known->type == info->imageType && known->usage == info->usage &&
-        known->flags == info->flags)
+    if (known->format == info->format && known->view_formats[0] == formats[1] &&
+        known->view_formats[1] == formats[2] && known->type == info->imageType &&
+        known->usage == info->usage && known->flags == info->flags)
         return known;
     VkPhysicalDeviceImageFormatInfo2 question = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
@@ -121,13 +127,9 @@ static const wtex_format_support *support(wtex_context *context, wtex_support_ca
         answer.imageFormatProperties = (VkImageFormatProperties){0};
     else if (wtex_vk_check(context, result, "vkGetPhysicalDeviceImageFormatProperties2"))
         return NULL;
-    *known = (wtex_format_support){info->format,
-                                   formats[1],
-                                   info->imageType,
-                                   info->usage,
-                                   info->flags,
-                                   answer.imageFormatProperties,
-                                   cost.optimalDeviceAccess};
+    *known = (wtex_format_support){
+        info->format, {formats[1], formats[2]},     info->imageType,         info->usage,
+        info->flags,  answer.imageFormatProperties, cost.optimalDeviceAccess};
     return known;
 }
 
@@ -167,6 +169,24 @@ static bool suits_host_copy(const wtex_context *context, const wtex_vk_image *im
            context->host_copy.layouts >> layout & 1;
 }
 
+// Every format that can be drawn into is also an attachment's, so the application's views may
+// inherit that usage.
+static void add_drawn_copies(wtex_context *context, wtex_support_cache *cache, wtex_vk_image *image,
+                             VkImageCreateInfo *info) {
+    uint32_t bit = wtex_drawn_format_bit(image->vk_format) & context->drawn_formats;
+    if (!bit || image->desc.dimension != WTEX_DIMENSION_2D ||
+        (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT && !image->desc.sibling_views) ||
+        (info->usage & VK_IMAGE_USAGE_STORAGE_BIT && image->desc.sibling_views) ||
+        !(image->desc.usage & (WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST)) ||
+        image->resource.bytes < context->profile[WTEX_LEAST_DRAW_COPY_IMAGE])
+        return;
+    image->drawn = wtex_drawn_formats[wtex_log2(bit)];
+    if (!try_to_add(context, cache, image, info,
+                    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
+                    VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT))
+        image->drawn = VK_FORMAT_UNDEFINED;
+}
+
 // Adds what the fast paths need, where this device takes them.
 static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wtex_vk_image *image,
                            VkImageCreateInfo *info) {
@@ -181,7 +201,9 @@ static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wte
         image->raw = try_to_add(context, cache, image, info,
                                 VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
                                 VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
-    if (image->raw) // a dispatch that copies takes tight rows
+    if (!image->raw)
+        add_drawn_copies(context, cache, image, info);
+    if (image->raw || image->drawn) // a shader that copies takes tight rows
         image->row_mask = 0;
     if (suits_host_copy(context, image))
         image->host_copyable =

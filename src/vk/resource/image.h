@@ -44,9 +44,10 @@ typedef struct wtex_vk_image {
     VkFormat vk_format;
     VkImageAspectFlags aspects; // of the real format, which may have a plane more than the texture
     VkImageUsageFlags usage;
-    VkImageLayout layout;   // outside wtex's commands; the resting layout after the first of them
-    bool raw;               // shaders may move its bits through an integer view
-    uint8_t scatters_built; // the ways of copying into it by dispatch that have their pipelines
+    VkImageLayout layout; // outside wtex's commands; the resting layout after the first of them
+    bool raw;             // shaders may move its bits through an integer view
+    VkFormat drawn; // if it is not raw: the integer view through which copies may be drawn, if any
+    uint8_t scatters_built; // the ways of copying into it by shader that have their pipelines
     uint8_t row_mask;       // rows in staging are best a multiple of one more than this many bytes
     bool host_copyable;
     bool host_readable;       // and reading it that way is fast
@@ -66,7 +67,7 @@ typedef struct wtex_vk_image {
 // A remembered answer of vkGetPhysicalDeviceImageFormatProperties2.
 typedef struct wtex_format_support {
     VkFormat format;
-    VkFormat view_format; // the other one in its format list, if it has a list
+    VkFormat view_formats[2]; // the others in its format list, if it has a list
     VkImageType type;
     VkImageUsageFlags usage;
     VkImageCreateFlags flags;
@@ -84,7 +85,7 @@ typedef struct wtex_image_order {
     wtex_vk_image *image;
     VkImageCreateInfo info;
     VkImageFormatListCreateInfo format_list;
-    VkFormat view_formats[2];
+    VkFormat view_formats[3];
 } wtex_image_order;
 
 // Chooses the usage and flags of an image whose contents will all be uninitialized. If that

@@ -1,8 +1,11 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
 // Copies many rectangles, as raw bits, from a buffer or (SOURCE_IMAGE) an image into an image.
 // With VOLUMES the images are 3D. Each workgroup takes one tile.
 layout(local_size_x = 128, local_size_x_id = 6) in; // 256 where allowed
+
+#include "tiles.glsl"
 
 #ifdef VOLUMES
 #define SOURCE utexture3D
@@ -18,16 +21,7 @@ layout(push_constant) uniform Job {
     uint texel_bytes;
 } job;
 
-// Mirrors `tile` in path_scatter.c.
-layout(binding = 1) readonly buffer Tiles {
-    uvec4 tiles[];
-};
-
 layout(binding = 3) writeonly uniform SINK sink;
-
-uvec2 halves(uint word) {
-    return uvec2(word & 0xFFFF, word >> 16);
-}
 
 #ifdef SOURCE_IMAGE
 layout(binding = 2) uniform SOURCE source;
@@ -59,8 +53,8 @@ void main() {
     if (index >= job.tile_count)
         return;
     uvec4 tile = tiles[job.first_tile + index];
-    uint width = (tile.w & 0xFF) + 1;
-    uint count = width * ((tile.w >> 8 & 0xFF) + 1);
+    uint width = tile_size(tile).x;
+    uint count = width * tile_size(tile).y;
     for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x) {
         uvec2 at = uvec2(i % width, i / width);
         imageStore(sink, ivec3(halves(tile.z) + at, tile.w >> 16), load(tile, at));

@@ -81,6 +81,8 @@ void devices_open(void) {
     setups[1].desc.tuning = (wtex_tuning){.staging_cap = 1,
                                           .host_copy = WTEX_PATH_NEVER,
                                           .compute_copy = WTEX_PATH_ALWAYS,
+                                          .draw_copy = WTEX_PATH_ALWAYS,
+                                          .inline_write = WTEX_PATH_ALWAYS,
                                           .shader_convert = WTEX_PATH_ALWAYS,
                                           .bands = WTEX_PATH_ALWAYS};
     setups[2].desc.tuning.shader_convert = WTEX_PATH_ALWAYS;

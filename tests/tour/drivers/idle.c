@@ -155,6 +155,7 @@ static void get_queue(VkDevice device, uint32_t family, uint32_t index, idle_obj
 
 PFN_vkVoidFunction idle_device_command(const char *name) {
     OFFER(vkCreateComputePipelines, create_pipelines);
+    OFFER(vkCreateGraphicsPipelines, create_pipelines);
     OFFER(vkAllocateCommandBuffers, create_command_buffers);
     OFFER(vkAllocateDescriptorSets, create_sets);
     OFFER(vkCreateBuffer, create_buffer);
