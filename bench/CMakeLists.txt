@@ -6,14 +6,16 @@ file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 add_library(bench_common OBJECT ${harness_sources}
     workloads/clear.c workloads/convert.c workloads/headline.c workloads/load.c workloads/mipmaps.c
     workloads/pressure.c workloads/readback.c workloads/sweep.c workloads/transfer.c)
-target_sources(bench_common PRIVATE workloads/everyday.c workloads/frames.c)
+target_sources(bench_common PRIVATE workloads/everyday.c workloads/frames.c workloads/width.c)
 target_include_directories(bench_common PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_common PUBLIC m Threads::Threads)
 
-add_library(bench_vulkan OBJECT backends/vulkan.c workloads/draw.c workloads/rendering.c)
+add_library(bench_vulkan OBJECT backends/objects.c backends/vulkan.c workloads/busy.c
+    workloads/draw.c workloads/rendering.c workloads/streaming.c)
 target_link_libraries(bench_vulkan PUBLIC bench_common Vulkan::Vulkan)
 wtex_add_shader(bench_vulkan draw_vertex workloads/draw.vert)
 wtex_add_shader(bench_vulkan draw_fragment workloads/draw.frag)
+wtex_add_shader(bench_vulkan busy workloads/busy.comp)
 
 add_executable(bench_wtex backends/wtex.c workloads/loader.c)
 add_executable(bench_raw
@@ -21,6 +23,22 @@ add_executable(bench_raw
 foreach(name bench_wtex bench_raw)
     target_link_libraries(${name} PRIVATE bench_common bench_vulkan wtex::wtex)
 endforeach()
+
+target_sources(bench_raw PRIVATE backends/raw_loader.c)
+target_sources(bench_wtex PRIVATE backends/profile.c backends/wtex_loader.c)
+
+# backends/profile.c stands between the library and its table of profiles, and needs the names of
+# the settings that only change speed.
+set(profile_header ${PROJECT_SOURCE_DIR}/src/vk/device/profile.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profile_header})
+file(READ ${profile_header} settings)
+string(REGEX MATCH "// Paths and thresholds.*// Faults of drivers" settings "${settings}")
+string(REGEX MATCHALL "\n    WTEX_[A-Z0-9_]+" settings "${settings}")
+list(TRANSFORM settings REPLACE "\n +(.+)" "SETTING(\\1)")
+list(JOIN settings "\n" settings)
+file(CONFIGURE OUTPUT settings.def CONTENT "${settings}\n")
+target_include_directories(bench_wtex PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
+target_link_options(bench_wtex PRIVATE LINKER:--wrap=wtex_profile_find)
 
 # A peer's library is copied beside its executable, so that the folder can move.
 function(add_peer name is_dawn library)

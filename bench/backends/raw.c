@@ -7,7 +7,7 @@
 
 VkBuffer raw_staging;
 uint8_t *raw_mapping;
-static VkDeviceMemory staging_memory;
+static bench_vk_buffer staging;
 static bool spinning;
 
 static const VkFormat formats[WTEX_FORMAT_LAST + 1] = {
@@ -21,6 +21,7 @@ static void add_points(const bench_options *options) {
     (void)options;
     bench_add_mipmaps();
     bench_add_rendering();
+    bench_add_streaming();
     bench_add_floor_images();
     bench_add_floor_transfers();
 }
@@ -28,28 +29,17 @@ static void add_points(const bench_options *options) {
 static bench_adapter open_device(const bench_options *options) {
     (void)options;
     bench_vk_open();
-    VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 128 << 20,
-                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    BENCH_VK(vkCreateBuffer(bench_vk.device, &info, NULL, &raw_staging));
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(bench_vk.device, raw_staging, &needs);
-    staging_memory = bench_vk_allocate(
-        needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-        VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-    BENCH_VK(vkBindBufferMemory(bench_vk.device, raw_staging, staging_memory, 0));
-    void *mapping;
-    BENCH_VK(vkMapMemory(bench_vk.device, staging_memory, 0, VK_WHOLE_SIZE, 0, &mapping));
-    raw_mapping = mapping;
+    staging = bench_vk_buffer_create(128 << 20, true);
+    raw_staging = staging.buffer;
+    raw_mapping = staging.mapping;
 
-    bench_adapter adapter = {.cpu = bench_vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+    bench_adapter adapter = {.cpu = bench_vk_is_cpu()};
     snprintf(adapter.name, sizeof adapter.name, "%s", bench_vk.properties.deviceName);
     return adapter;
 }
 
 static void close_device(void) {
-    vkDestroyBuffer(bench_vk.device, raw_staging, NULL);
-    vkFreeMemory(bench_vk.device, staging_memory, NULL);
+    bench_vk_buffer_destroy(&staging);
     bench_vk_close();
 }
 

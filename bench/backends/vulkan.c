@@ -9,6 +9,7 @@
 bench_vulkan bench_vk;
 
 static pthread_mutex_t queue_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t transfer_mutex = PTHREAD_MUTEX_INITIALIZER;
 static VkCommandPool pool;
 static VkCommandBuffer command_buffer;
 static VkSemaphore timeline;
@@ -45,22 +46,31 @@ static VkPhysicalDevice best_adapter(VkInstance instance) {
     return adapters[best];
 }
 
-static uint32_t graphics_family(VkPhysicalDevice adapter) {
-    const VkQueueFlags wanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+// The first family that has just the `wanted` ones of the `among` abilities.
+static uint32_t find_family(VkPhysicalDevice adapter, VkQueueFlags wanted, VkQueueFlags among) {
     VkQueueFamilyProperties families[MOST_LISTED];
     uint32_t count = MOST_LISTED;
     vkGetPhysicalDeviceQueueFamilyProperties(adapter, &count, families);
     for (uint32_t i = 0; i < count; i++)
-        if ((families[i].queueFlags & wanted) == wanted)
+        if ((families[i].queueFlags & among) == wanted)
             return i;
-    bench_fail("the adapter has no graphics queue");
+    return VK_QUEUE_FAMILY_IGNORED;
+}
+
+static void choose_families(wtex_vulkan_handles *handles) {
+    const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    handles->queue_family = find_family(handles->physical_device, both, both);
+    if (handles->queue_family == VK_QUEUE_FAMILY_IGNORED)
+        bench_fail("the adapter has no graphics queue");
+    bench_vk.transfer_family =
+        find_family(handles->physical_device, VK_QUEUE_TRANSFER_BIT, both | VK_QUEUE_TRANSFER_BIT);
 }
 
 static void create_device(wtex_vulkan_handles *handles) {
     // Static, because the import reads them later.
     static wtex_vulkan_wishes wishes;
     static VkPhysicalDeviceVulkan12Features features;
-    static VkDeviceQueueCreateInfo queue;
+    static VkDeviceQueueCreateInfo queues[2];
     static VkDeviceCreateInfo info;
     static const float priority = 1;
     wtex_error error;
@@ -70,18 +80,23 @@ static void create_device(wtex_vulkan_handles *handles) {
     features =
         (VkPhysicalDeviceVulkan12Features){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                            wishes.next, .timelineSemaphore = VK_TRUE};
-    queue = (VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = handles->queue_family, .queueCount = 1,
-                                      .pQueuePriorities = &priority};
+    queues[0] = (VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                          .queueFamilyIndex = handles->queue_family,
+                                          .queueCount = 1, .pQueuePriorities = &priority};
+    queues[1] = queues[0];
+    queues[1].queueFamilyIndex = bench_vk.transfer_family;
+    bool transfers = bench_vk.transfer_family != VK_QUEUE_FAMILY_IGNORED;
     info = (VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 &features,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
+                                .queueCreateInfoCount = transfers ? 2 : 1,
+                                .pQueueCreateInfos = queues,
                                 .enabledExtensionCount = wishes.extension_count,
                                 .ppEnabledExtensionNames = wishes.extensions,
                                 .pEnabledFeatures = &wishes.features};
     BENCH_VK(vkCreateDevice(handles->physical_device, &info, NULL, &handles->device));
     vkGetDeviceQueue(handles->device, handles->queue_family, 0, &handles->queue);
+    if (transfers)
+        vkGetDeviceQueue(handles->device, bench_vk.transfer_family, 0, &bench_vk.transfer_queue);
     bench_vk.import.enabled = &info;
     for (uint32_t i = 0; i < wishes.extension_count; i++)
         if (strcmp(wishes.extensions[i], VK_EXT_HOST_IMAGE_COPY_EXTENSION_NAME) == 0)
@@ -100,7 +115,7 @@ void bench_vk_open(void) {
                                      .pApplicationInfo = &application};
     BENCH_VK(vkCreateInstance(&instance, NULL, &handles->instance));
     handles->physical_device = best_adapter(handles->instance);
-    handles->queue_family = graphics_family(handles->physical_device);
+    choose_families(handles);
     vkGetPhysicalDeviceProperties(handles->physical_device, &bench_vk.properties);
     create_device(handles);
     bench_vk.device = handles->device;
@@ -124,6 +139,17 @@ void bench_vk_close(void) {
     vkDestroyInstance(bench_vk.import.handles.instance, NULL);
 }
 
+bool bench_vk_is_cpu(void) {
+    return bench_vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
+void bench_vk_submit_to(VkQueue queue, const VkSubmitInfo *submit, VkFence fence) {
+    pthread_mutex_t *mutex = queue == bench_vk.transfer_queue ? &transfer_mutex : &queue_mutex;
+    lock_queue(mutex);
+    BENCH_VK(vkQueueSubmit(queue, 1, submit, fence));
+    unlock_queue(mutex);
+}
+
 VkCommandBuffer bench_vk_begin(void) {
     VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -145,9 +171,7 @@ void bench_vk_submit(VkCommandBuffer commands) {
                            .pCommandBuffers = &commands,
                            .signalSemaphoreCount = 1,
                            .pSignalSemaphores = &timeline};
-    lock_queue(&queue_mutex);
-    BENCH_VK(vkQueueSubmit(bench_vk.import.handles.queue, 1, &submit, VK_NULL_HANDLE));
-    unlock_queue(&queue_mutex);
+    bench_vk_submit_to(bench_vk.import.handles.queue, &submit, VK_NULL_HANDLE);
 }
 
 void bench_vk_wait(void) {

@@ -1,4 +1,5 @@
 // The backend for wtex. Errors reach the device's callback, which ends the process.
+#include "backends/profile.h"
 #include "backends/vulkan.h"
 #include "harness/texel.h"
 #include "workloads/workloads.h"
@@ -6,17 +7,27 @@
 #include <stdio.h>
 
 static wtex_device *device;
-static bool exposed;
+static bool exposed, in_frame;
+
+// The frame that is being recorded, or else the ticket of the last.
+static struct {
+    wtex_frame *handle;
+    VkCommandBuffer commands;
+    uint64_t ticket;
+} frame;
 
 static void add_points(const bench_options *options) {
     bench_add_headline();
     bench_add_everyday();
     bench_add_mipmaps();
+    bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
     bench_add_loader();
-    if (options->exposed)
+    if (options->exposed) {
         bench_add_rendering();
+        bench_add_streaming();
+    }
 }
 
 static void on_error(void *user, const wtex_error *error) {
@@ -38,6 +49,8 @@ static bench_adapter open_device(const bench_options *options) {
                              .on_error = on_error,
                              .tuning = options->tuning};
     exposed = options->exposed;
+    in_frame = options->in_frame;
+    bench_profile_follow(options);
     if (exposed) {
         bench_vk_open();
         expect(wtex_device_import(&desc, &bench_vk.import, &device, NULL));
@@ -91,6 +104,10 @@ bench_vk_target bench_vk_target_of(bench_texture *texture) {
     return target;
 }
 
+void bench_vk_submit_frame(const VkSubmitInfo *submit, VkFence fence) {
+    expect(wtex_submit_vulkan(device, 1, submit, fence, NULL));
+}
+
 static void *create_buffer_with(size_t size, wtex_buffer_usage usage) {
     wtex_buffer *buffer;
     usage |= WTEX_BUFFER_USAGE_COPY_SRC | WTEX_BUFFER_USAGE_COPY_DST;
@@ -138,7 +155,14 @@ static void copy_external(const bench_external *copy) {
 
 static void *begin(void) {
     wtex_encoder *encoder;
-    wtex_encoder_create(device, NULL, &encoder);
+    if (in_frame) {
+        expect(wtex_wait(device, frame.ticket, UINT64_MAX)); // there is one command buffer
+        expect(wtex_frame_begin(device, &frame.handle));
+        frame.commands = bench_vk_begin();
+        wtex_frame_encoder(frame.handle, frame.commands, NULL, &encoder);
+    } else {
+        wtex_encoder_create(device, NULL, &encoder);
+    }
     return encoder;
 }
 
@@ -174,7 +198,17 @@ static void generate_mipmaps(void *encoder, bench_texture *texture) {
 }
 
 static void submit(void *encoder) {
-    expect(wtex_encoder_submit(encoder));
+    if (!in_frame) {
+        expect(wtex_encoder_submit(encoder));
+        return;
+    }
+    expect(wtex_encoder_finish(encoder, NULL));
+    wtex_encoder_release(encoder);
+    BENCH_VK(vkEndCommandBuffer(frame.commands));
+    bench_vk_submit_frame(&(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                                          .pCommandBuffers = &frame.commands},
+                          VK_NULL_HANDLE);
+    expect(wtex_frame_end(frame.handle, &frame.ticket));
 }
 
 static void flush(void) {
@@ -185,15 +219,27 @@ static void finish(void) {
     expect(wtex_wait_idle(device));
 }
 
-static void read_texture(const bench_read *read) {
-    expect(
-        wtex_read_texture(device, AT(read->from), read->extent, read->as, read->data, read->size));
-}
-
 static void start_read(const bench_read *read) {
     wtex_readback *readback;
-    expect(wtex_read_texture_async(device, AT(read->from), read->extent, read->as, &readback));
+    if (in_frame) {
+        wtex_encoder *encoder = begin();
+        expect(wtex_encoder_read(encoder, AT(read->from), read->extent, read->as, &readback));
+        submit(encoder);
+    } else {
+        expect(wtex_read_texture_async(device, AT(read->from), read->extent, read->as, &readback));
+    }
     read->from.texture->extra = readback;
+}
+
+static void read_texture(const bench_read *read) {
+    if (!in_frame) {
+        expect(wtex_read_texture(device, AT(read->from), read->extent, read->as, read->data,
+                                 read->size));
+        return;
+    }
+    start_read(read);
+    expect(wtex_readback_wait(read->from.texture->extra, read->data, read->size));
+    wtex_readback_release(read->from.texture->extra);
 }
 
 static bool poll_read(const bench_read *read) {
@@ -240,6 +286,7 @@ const bench_backend backend = {
     .start_read = start_read,
     .poll_read = poll_read,
     .expose = expose,
+    .note_device = bench_profile_note,
     .stats = stats,
     .trim = trim,
 };

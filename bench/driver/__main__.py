@@ -7,10 +7,11 @@ import sys
 from pathlib import Path
 
 import results as model
-from backends import BACKENDS, OURS, use_bundled_loader
-from chart import chart
-from suites import SUITES, Session
+from backends import BACKENDS, HANDICAPPED, OURS, use_bundled_loader
+from docs import rewrite
+from suites import ALL, SUITES, Session
 from tables import report
+from trials import try_profiles
 
 
 def backend_list(text):
@@ -33,7 +34,7 @@ def at_least(least, kind):
 def saved(path):
     try:
         results = json.loads(Path(path).read_text())
-        return {**results, **{key: results[key] for key in ("backends", "tuning", "suites")}}
+        return {**results, **{key: results[key] for key in ("backends", "targets", "suites")}}
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise argparse.ArgumentTypeError(f"{path} holds no saved results: {error}")
 
@@ -48,33 +49,37 @@ def parse():
     parser.add_argument("names", nargs="*", metavar="name", help="part of a name, or a glob")
     group = parser.add_argument_group("suites (default: --main --everyday --sources)")
     for suite in SUITES:
-        group.add_argument(f"--{suite}", action="append_const", const=suite, dest="suites")
+        how = {"action": "append_const", "const": suite, "dest": "suites"}
+        group.add_argument(f"--{suite}", help=SUITES[suite].about, **how)
+
+    group.add_argument("--all", action="store_true", help="every figure of the docs, in one run")
+    group.add_argument("--profile", action="store_true", help="find the settings that win here")
 
     add = parser.add_argument_group("measuring").add_argument
-    add("--backends", type=backend_list, default=list(BACKENDS), help=",".join(BACKENDS))
+    add("--backends", type=backend_list, help=",".join(BACKENDS))
     add("--rounds", type=at_least(1, int), help="runs of each point")
     add("--cap", type=at_least(0, float), metavar="MS", help="time for the samples of one run")
     add("--budget", type=at_least(1, float), metavar="SECONDS", help="start no point after this")
     add("--tuning", action="append", default=[], metavar="FIELD=VALUE", help="of wtex_tuning")
+    add("--setting", action="append", default=[], metavar="NAME=NUMBER", help="of the profile")
+    add("--seed", type=at_least(0, int), default=1, help="of the random shapes of --width")
     add("--programs", default=Path(sys.argv[0]).parent, help="the executables' folder")
 
     add = parser.add_argument_group("output").add_argument
     add("--list", action="store_true", help="name the points, and measure nothing")
-    add("--tsv", action="store_true", help="only wtex's name<TAB>median microseconds")
+    add("--tsv", action="store_true", help="only name<TAB>microseconds, of one backend")
     add("--stats", action="store_true", help="add wtex_stats for each point")
     add("--save", type=writable, metavar="JSON", help="keep the results there as they come")
 
     add = parser.add_argument_group("from saved results").add_argument
     add("--report", nargs="+", type=saved, metavar="JSON", help="print the tables again")
-    add("--markdown", nargs="+", type=saved, metavar="JSON", help="print them for the docs")
-    add("--chart", nargs="+", type=saved, metavar="JSON", help="print an SVG with a panel for each")
+    add("--docs", nargs=2, type=saved, metavar=("GPU", "CPU"), help="rewrite the docs' figures")
 
     options = parser.parse_intermixed_args()
-    # The sweep goes last, and so takes what is left of a budget.
-    suites = dict.fromkeys(options.suites or ["main", "everyday", "sources"])
-    options.suites = sorted(suites, key=lambda suite: suite == "sweep")
-    if options.tsv:
-        options.backends = ["wtex"]
+    chosen = ALL if options.all else options.suites or model.NAMED
+    options.suites = [suite for suite in SUITES if suite in chosen]
+    usual = [name for name in BACKENDS if options.all or name not in HANDICAPPED]
+    options.backends = options.backends or (["wtex"] if options.tsv else usual)
     return options
 
 
@@ -86,7 +91,6 @@ def interrupt(*_):
 
 
 def measure(options):
-    use_bundled_loader(options.programs)
     session = Session(options)
     try:
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -96,8 +100,11 @@ def measure(options):
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             print(*(point for suite in options.suites for point in session.points(suite)), sep="\n")
             sys.exit()
-        for suite in options.suites:
-            session.run(suite)
+        if options.all:
+            session.run_all()
+        else:
+            for suite in options.suites:
+                session.run(suite)
     except KeyboardInterrupt:
         session.results["interrupted"] = True
     finally:
@@ -106,11 +113,10 @@ def measure(options):
     return session.results
 
 
-def print_tsv(results):
-    for points in results["suites"].values():
-        for point, cells in points.items():
-            if model.figure(cells, "wtex"):
-                print(f"{point}\t{model.figure(cells, 'wtex'):.3f}")
+def print_tsv(results, backend):
+    for point in model.points(results):
+        if point.figure(backend):
+            print(f"{point.name}\t{point.figure(backend):.3f}")
 
 
 def problems(results):
@@ -129,19 +135,21 @@ def problems(results):
 
 def main():
     options = parse()
-    runs = options.chart or options.report or options.markdown
-    results = None if runs else measure(options)
+    use_bundled_loader(options.programs)
+    if options.profile:
+        return try_profiles(options)
+    if options.docs:
+        print(rewrite(Path(__file__).parents[2] / "docs", *options.docs))
+        return None
+    results = None if options.report else measure(options)
 
     # With the executables gone, a closed pipe can only be the reader of this output.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    if options.chart:
-        print(chart(runs), end="")
-        return None
-    if runs:
-        print("\n\n".join(report(run, bool(options.markdown), options.stats) for run in runs))
+    if options.report:
+        print("\n\n".join(report(run, options.stats) for run in options.report))
         return None
     if options.tsv:
-        print_tsv(results)
+        print_tsv(results, options.backends[0])
     else:
         print(report(results, with_stats=options.stats))
     return "\n".join(problems(results)) or None

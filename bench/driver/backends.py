@@ -6,17 +6,36 @@ import os
 import select
 import subprocess
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-# name: (heading, executable, arguments)
+
+@dataclass
+class Kind:
+    """A column of the tables: an executable and how it is started."""
+
+    heading: str
+    executable: str
+    arguments: str = ""
+    only: tuple = ("",)  # the starts of the names of the points in which it can differ
+
+
+READS = ("read/", "floats/")
+COMMANDS = ("copy/", "to_texture/", "from_texture/", "clear/")
 BACKENDS = {
-    "wtex": ("wtex", "bench_wtex", []),
-    "exposed": ("exposed", "bench_wtex", ["--exposed"]),
-    "dawn": ("Dawn", "bench_dawn", []),
-    "wgpu": ("wgpu", "bench_wgpu", []),
-    "raw": ("Vulkan", "bench_raw", []),
+    "wtex": Kind("own device", "bench_wtex"),
+    "exposed": Kind("exposed", "bench_wtex", "--exposed"),
+    "single": Kind("no workers", "bench_wtex", "--exposed --tuning worker_threads=0"),
+    "unknown": Kind("unknown GPU", "bench_wtex", "--exposed --unknown-gpu"),
+    "frame": Kind("in a frame", "bench_wtex", "--in-frame", COMMANDS + READS),
+    "dawn": Kind("Dawn", "bench_dawn"),
+    "wgpu": Kind("wgpu", "bench_wgpu"),
+    "raw": Kind("Vulkan", "bench_raw"),
 }
-OURS = ("wtex", "exposed")
+OURS = tuple(name for name, kind in BACKENDS.items() if kind.executable == "bench_wtex")
+PEERS = ("dawn", "wgpu")
+# These show what a gain depends on. No target applies to them.
+HANDICAPPED = ("single", "unknown")
 TIMEOUT_SECONDS = 60
 
 
@@ -36,12 +55,14 @@ def use_bundled_loader(programs):
 class Backend:
     """One executable. It starts when first asked, and again after a failure or a `stop`."""
 
-    def __init__(self, name, programs, tuning):
-        _, executable, arguments = BACKENDS[name]
-        self.name = name
-        self.command = [str(Path(programs, executable).absolute()), *arguments]
-        for setting in tuning:
-            self.command += ["--tuning", setting]
+    def __init__(self, name, options, settings=()):
+        self.name, self.kind = name, BACKENDS[name]
+        self.command = [str(Path(options.programs, self.kind.executable).absolute())]
+        self.command += ["--seed", str(options.seed)]
+        for flag, values in (("--tuning", options.tuning), ("--setting", options.setting)):
+            self.command += [word for value in values for word in (flag, value)]
+        self.command += [word for value in settings for word in ("--setting", value)]
+        self.command += self.kind.arguments.split()
         self.process = self.errors = None
         self.hello = {}  # its adapter, and how long the device took to create
         self.points = {}  # the suite and the target of each that it has
@@ -52,7 +73,8 @@ class Backend:
         listing = subprocess.run(self.command + ["--list"], capture_output=True, text=True)
         if listing.returncode:
             raise Failure(listing.stderr.strip())
-        self.points = {row["name"]: row for row in map(json.loads, listing.stdout.splitlines())}
+        rows = map(json.loads, listing.stdout.splitlines())
+        self.points = {row["name"]: row for row in rows if row["name"].startswith(self.kind.only)}
 
     def start(self):
         if self.process:

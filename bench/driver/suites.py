@@ -1,6 +1,7 @@
 """Runs the suites. The backends take turns on each point, so that noise reaches them alike."""
 
 import json
+import os
 import sys
 import time
 import zlib
@@ -8,37 +9,48 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from backends import BACKENDS, OURS, Backend, Failure, measure
-from results import is_slower, seconds
+import results as model
+from backends import BACKENDS, HANDICAPPED, PEERS, Backend, Failure, measure
 
-PEERS = ("wtex", "exposed", "dawn", "wgpu")
+DEVICES = ("wtex", "exposed")
+COMPARED = (*DEVICES, *HANDICAPPED, *PEERS, "raw")
+INTERFACES = tuple(BACKENDS)
 
 
 @dataclass
 class Suite:
+    about: str
     backends: tuple
     rounds: int
     cap_ms: float
-    retries: int = 0  # more rounds for a point where wtex seems slower
-    overlap: bool = False  # the backends prepare and check a point at the same time
+    retries: int = 0  # more rounds for a point that misses a target
+    overlap: bool = True  # the backends prepare and check a point at the same time
+    shuffled: bool = False  # so that a run that is cut short still covers every kind of work
 
 
 SUITES = {
-    "main": Suite(PEERS, 3, 1000),
-    "everyday": Suite(PEERS, 3, 200),
-    "sources": Suite((*PEERS, "raw"), 3, 200),
-    "sweep": Suite(PEERS, 1, 6, retries=2, overlap=True),
-    "scaling": Suite(PEERS, 1, 50, overlap=True),
-    "resources": Suite(PEERS, 1, 100),
-    "loader": Suite(OURS, 3, 300),
-    "rendering": Suite(("exposed", "raw"), 3, 30),
-    "floor": Suite(("raw",), 3, 100),
+    "resources": Suite("start-up, first use and memory", (*DEVICES, *PEERS), 1, 100, overlap=False),
+    "main": Suite("the first twelve workloads", COMPARED, 3, 30),
+    "everyday": Suite("shapes that engines use daily", COMPARED, 3, 20),
+    "sources": Suite("video, canvases, mipmaps, files", COMPARED, 3, 20),
+    "streaming": Suite("what loading costs frames", ("exposed", "raw"), 3, 0, overlap=False),
+    "loader": Suite("what frames cost a loader", DEVICES, 3, 100, overlap=False),
+    "width": Suite("random shapes, by each interface", INTERFACES, 1, 5, retries=2, shuffled=True),
+    "rendering": Suite("the application's own passes", ("exposed", "raw"), 3, 10),
+    "scaling": Suite("up to 100,000 calls or textures", DEVICES, 1, 20),
+    "floor": Suite("the raw Vulkan steps under each target", ("raw",), 3, 100),
+    "sweep": Suite("600 fixed shapes", INTERFACES, 1, 5, retries=2, shuffled=True),
 }
+
+# What --all measures once, and then again for as long as its seconds (on a GPU, on a CPU) last.
+ALL = [suite for suite in SUITES if suite not in ("floor", "sweep")]
+REPEATED = (*model.NAMED, "streaming")
+ALL_SECONDS, ALL_ROUNDS = (95, 225), 5
 
 # Points that need a pipeline, and are small enough for building it to show.
 FIRST_USE = ("convert/premul/1024x1024", "copy/tiles/32_of_16x16", "mipmaps_4096")
 
-RETRY_SECONDS = 20
+RETRY_SECONDS = 8
 SAVE_SECONDS = 5
 
 
@@ -52,21 +64,27 @@ class Session:
 
     def __init__(self, options):
         self.options = options
-        self.results = {"backends": {}, "tuning": options.tuning, "suites": {}, "left_out": 0}
-        self.results["targets"] = {}
+        self.results = {"backends": {}, "suites": {}, "targets": {}, "seconds": {}, "left_out": 0}
+        self.results["options"] = [f"seed={options.seed}", *options.tuning, *options.setting]
+        self.results["cores"] = len(os.sched_getaffinity(0))
         self.backends = []
-        self.saved_at = time.monotonic()
-        self.deadline = self.saved_at + (options.budget or float("inf"))
+        self.began = self.saved_at = time.monotonic()
+        self.budget = options.budget or float("inf")
 
     def open(self):
         options = self.options
         for name in BACKENDS:
-            if name in options.backends and any(name in SUITES[s].backends for s in options.suites):
-                self.attempt(Backend(name, options.programs, options.tuning))
+            used = any(name in SUITES[suite].backends for suite in options.suites)
+            # No row of the profile table gives a CPU device paths of its vendor's own.
+            alike = name == "unknown" and options.all and model.on_cpu(self.results)
+            if name in options.backends and used and not alike:
+                self.attempt(Backend(name, options))
 
     def attempt(self, backend):
         try:
             backend.list_points()
+            if not any(self.points(suite, [backend]) for suite in self.options.suites):
+                return
             if not self.options.list:
                 backend.start()
             self.backends.append(backend)
@@ -80,27 +98,36 @@ class Session:
             backend.stop()
 
     def save(self):
+        """Replaces the file in one step, so that a run that is killed leaves a whole one."""
         self.saved_at = time.monotonic()
         if self.options.save:
-            Path(self.options.save).write_text(json.dumps(self.results))
+            draft = Path(f"{self.options.save}.draft")
+            draft.write_text(json.dumps(self.results))
+            draft.replace(self.options.save)
+
+    def is_late(self):
+        return time.monotonic() > self.began + self.budget
 
     def wanted(self, point):
         """A name picks the points that contain it, or that match it if it has a wildcard."""
         names = self.options.names
         return not names or any(name in point or fnmatchcase(point, name) for name in names)
 
-    def points(self, suite):
-        backends = [b for b in self.backends if b.name in SUITES[suite].backends]
-        listed = (p for backend in backends for p, r in backend.points.items() if r["suite"] == suite)
-        return [point for point in dict.fromkeys(listed) if self.wanted(point)]
+    def points(self, suite, backends=None):
+        """The wanted ones, and those that they are measured against."""
+        backends = [b for b in backends or self.backends if b.name in SUITES[suite].backends]
+        rows = {name: row for b in backends for name, row in b.points.items()}
+        rows = {name: row for name, row in rows.items() if row["suite"] == suite}
+        needed = {row["against"] for name, row in rows.items() if self.wanted(name)}
+        return [name for name in rows if self.wanted(name) or name in needed]
 
     def measure(self, suite, point, row=None, turn=0):
         """One round of a point. The first checks the bytes; each starts with another backend."""
-        if time.monotonic() > self.deadline:
+        if self.is_late():
             self.results["left_out"] += turn == 0
             return
         progress(f"{suite}: {point}")
-        how = SUITES[suite]
+        how, began = SUITES[suite], time.monotonic()
         points = self.results["suites"].setdefault(suite, {})
         cells = points.get(row or point, {})
         backends = [
@@ -117,60 +144,65 @@ class Session:
             runs.update(measure(group, point, cap_ms, check=turn == 0))
         for backend, run in runs.items():
             cells.setdefault(backend.name, []).append(run)
+            self.results["targets"][point] = backend.points[point]
         points[row or point] = cells
-        self.results["targets"].update((point, b.points[point]) for b in backends)
+        seconds = self.results["seconds"]
+        seconds[suite] = seconds.get(suite, 0) + time.monotonic() - began
         if time.monotonic() > self.saved_at + SAVE_SECONDS:
             self.save()
 
-    def run(self, suite):
+    def run_round(self, suite, turn):
         if suite == "resources":
             self.run_resources()
             return
         points = self.points(suite)
-        # Shuffled, a sweep that is cut short still covers every kind of work.
-        order = sorted(points, key=lambda p: zlib.crc32(p.encode())) if suite == "sweep" else points
-        rounds = self.options.rounds or SUITES[suite].rounds
+        shuffled = sorted(points, key=lambda point: zlib.crc32(point.encode()))
         try:
-            for turn in range(rounds):
-                for point in order:
-                    self.measure(suite, point, turn=turn)
-            self.retry(suite, rounds)
+            for point in shuffled if SUITES[suite].shuffled else points:
+                self.measure(suite, point, turn=turn)
         finally:
             measured = self.results["suites"].get(suite)
             if measured:
                 self.results["suites"][suite] = {p: measured[p] for p in points if p in measured}
+        # wtex keeps more staging for a while after frames and loads have met.
+        for backend in self.backends:
+            if suite in ("streaming", "loader") and backend.name in SUITES[suite].backends:
+                backend.stop()
+
+    def run(self, suite):
+        rounds = self.options.rounds or SUITES[suite].rounds
+        for turn in range(rounds):
+            self.run_round(suite, turn)
+        self.retry(suite, rounds)
+
+    def run_all(self):
+        self.budget = self.options.budget or ALL_SECONDS[model.on_cpu(self.results)]
+        for suite in ALL:
+            self.run_round(suite, 0)
+        self.retry("width", 1)
+        for turn in range(1, self.options.rounds or ALL_ROUNDS):
+            for suite in REPEATED:
+                self.run_round(suite, turn)
 
     def retry(self, suite, rounds):
-        """Looks again where wtex seems slower, at the quickest points first."""
-        measured = self.results["suites"].get(suite, {})
-        doubtful = [p for p in measured if any(is_slower(measured[p], name) for name in OURS)]
-        end = time.monotonic() + RETRY_SECONDS
-        for point in sorted(doubtful, key=lambda p: seconds(measured[p])):
-            for turn in range(SUITES[suite].retries * (time.monotonic() < end)):
-                self.measure(suite, point, turn=rounds + turn)
+        """Looks again where a target seems missed, at the worst points first."""
 
-    def restart(self):
-        """Fresh processes, for a fresh peak of memory. Each start is also a measurement."""
-        self.stop()
+        def gap(point):
+            pairs = (pair for backend in point.cells for pair in point.gaps(backend).values())
+            return max((max(pair) / min(pair) for pair in pairs), default=0)
+
+        end = time.monotonic() + RETRY_SECONDS
+        for point in sorted(filter(gap, model.points(self.results, suite)), key=gap, reverse=True):
+            for turn in range(SUITES[suite].retries * (time.monotonic() < end)):
+                self.measure(suite, point.name, turn=rounds + turn)
+
+    def run_resources(self):
+        """It comes first, so that each process is fresh: no pipeline built, and no peak reached."""
         cells = self.results["suites"].setdefault("resources", {}).setdefault("start", {})
         for backend in self.backends:
             if backend.name in SUITES["resources"].backends:
-                try:
-                    backend.start()
-                    run = {"us": backend.hello["start_us"]}
-                except Failure as failure:
-                    run = {"error": str(failure)}
-                cells.setdefault(backend.name, []).append(run)
-
-    def run_resources(self):
-        phases = [
-            [(point, f"first/{point}") for point in FIRST_USE],
-            [("stream", "stream"), ("idle", "idle")],
-            [(point, f"cpu/{point}") for point in self.points("main")],
-        ]
-        for phase in phases:
-            if time.monotonic() < self.deadline:
-                self.restart()
-            for point, row in phase:
-                if self.wanted(row):
-                    self.measure("resources", point, row)
+                cells[backend.name] = [{"us": backend.hello["start_us"]}]
+        for point in self.points("resources"):
+            self.measure("resources", point)
+        for point in filter(self.wanted, FIRST_USE):
+            self.measure("resources", point, f"first/{point}")

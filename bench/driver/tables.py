@@ -1,134 +1,106 @@
-"""Results as tables, in plain text or Markdown."""
-
-from dataclasses import dataclass, field
-from statistics import median
+"""The tables of a result set, and the report that a run prints."""
 
 import results as model
 from backends import BACKENDS, OURS
+from text import Table, longer, number, times
 
-WORST, LONGEST = 25, 8
 MIB = 1 << 20
-AIMED = ("main", "everyday", "sources")
+WORST = 40
 
 
-@dataclass
-class Table:
-    title: str
-    header: list
-    rows: list = field(default_factory=list)
-
-    def render(self, markdown):
-        rows = [self.header, *self.rows]
-        if markdown:
-            rule = ["---"] + ["--:"] * (len(self.header) - 1)
-            lines = ["| " + " | ".join(row) + " |" for row in [self.header, rule, *self.rows]]
-            return "\n".join([self.title, "", *lines])
-        widths = [max(map(len, column)) for column in zip(*rows)]
-        lines = [
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-            for row in rows
-        ]
-        return "\n".join([self.title, *lines])
-
-
-def number(value):
-    """About three significant digits."""
-    if value is None:
-        return "-"
-    digits = sum(abs(value) < limit for limit in (99.95, 9.995, 0.9995))
-    return f"{value:,.{digits if value else 0}f}"
-
-
-def times(value):
-    if value is None:
-        return "-"
-    return f"{value:.{2 if value < 9.995 else 1}f}x"
-
-
-def time_cell(cells, backend):
-    return "FAILED" if model.error(cells, backend) else number(model.figure(cells, backend))
+def heading(backend):
+    return BACKENDS[backend].heading
 
 
 def columns(points):
-    return [name for name in BACKENDS if any(name in cells for cells in points.values())]
+    return [name for name in BACKENDS if any(name in point.cells for point in points)]
 
 
-def headings(backends):
-    return [BACKENDS[backend][0] for backend in backends]
+def mark(point, backend, gap):
+    return " <" if gap in point.gaps(backend) else ""
 
 
-def ratio_cells(results, suite, point, cells, backend):
-    """The ratio, and for a workload with targets the target. A miss or a loss is marked."""
-    ratio, target = model.ratio(cells, backend), model.target(results, point, backend)
-    mark = " <" if ratio and target and ratio < target else ""
-    cell = times(ratio) + (" !" if model.is_slower(cells, backend) else mark)
-    cpu = [number(model.figure(cells, backend, "cpu_us")), times(model.cpu_ratio(cells, backend))]
-    return [cell, f"{target:.2g}x" if target else "-", *cpu] if suite in AIMED else [cell]
+def time_cell(point, backend, key="us"):
+    if point.error(backend):
+        return "FAILED"
+    return number(point.figure(backend, key)) + mark(point, backend, key)
 
 
-def comparison(results, suite, points, title):
+def gain_cell(point, backend):
+    return times(point.gain(backend)) + mark(point, backend, "gain")
+
+
+def cpu_cell(point, backend):
+    return times(point.cpu_ratio(backend)) + mark(point, backend, "cpu")
+
+
+def target_cell(point, backend):
+    if point.bound("us"):
+        return f"{point.bound('us'):g} us"
+    target = point.target(backend)
+    return f"{target:.2g}x" if target and point.gain(backend) else "-"
+
+
+def comparison(points, title):
+    """The times, wtex's gains, and the CPU time of the exposed device or else the first."""
     backends = columns(points)
-    ours = [b for b in backends if b in OURS and any(model.baseline(c) for c in points.values())]
-    table = Table(title, ["workload", *headings(backends)])
-    for name in headings(ours):
-        table.header += [f"{name} ratio"] + ["target", "CPU", "of peer"] * (suite in AIMED)
-    for point, cells in points.items():
-        row = [point] + [time_cell(cells, backend) for backend in backends]
-        for backend in ours:
-            row += ratio_cells(results, suite, point, cells, backend)
+    ours = [b for b in backends if b in OURS and any(point.gain(b) for point in points)]
+    first = "exposed" if "exposed" in backends else backends[0]
+    header = ["workload", *map(heading, backends), *(f"gain: {heading(b)}" for b in ours)]
+    table = Table(title, header + ["target", f"CPU: {heading(first)}", "of peer's"])
+    for point in points:
+        row = [point.name] + [time_cell(point, backend) for backend in backends]
+        row += [gain_cell(point, backend) for backend in ours] + [target_cell(point, first)]
+        table.rows.append(row + [time_cell(point, first, "cpu_us"), cpu_cell(point, first)])
+    return table
+
+
+def growth(point, backend):
+    """The cost of a call, over that of the first point of its group."""
+    group = point.name.rsplit("/", 1)[0] + "/"
+    first = next(p for p in model.points(point.results, "scaling") if p.name.startswith(group))
+    return model.quotient(point.figure(backend), first.figure(backend))
+
+
+def scaling(points):
+    backends = columns(points)
+    table = Table("Scaling, in microseconds a call", ["workload"])
+    table.header += [words for b in backends for words in (heading(b), "growth")]
+    for point in points:
+        pairs = ((time_cell(point, b), times(growth(point, b))) for b in backends)
+        table.rows.append([point.name, *(cell for pair in pairs for cell in pair)])
+    return table
+
+
+def streaming(points):
+    backends = columns(points)
+    table = Table("Frames beside two threads that load textures", ["textures"])
+    for backend in backends:
+        table.header += [f"{heading(backend)}: GB/s", "frame, us", "longer", "99th percentile, us"]
+    for point in points:
+        row = [point.name.split("/")[1]]
+        for backend in backends:
+            row += [time_cell(point, backend, key) for key in ("gb_per_s", "frame_us")]
+            row.append(longer(point.gain(backend)) + mark(point, backend, "gain"))
+            row.append(time_cell(point, backend, "p99_frame_us"))
         table.rows.append(row)
     return table
 
 
-def sweep(results, points, everything):
-    def least(point):
-        return min(model.ratio(points[point], backend) or float("inf") for backend in OURS)
-
-    summary = Table(
-        "Sweep: ratios by group",
-        ["group", "points", *(f"{n} {w}" for n in OURS for w in ("median", "least", "slower"))],
-    )
-    groups = {}
-    for point, cells in points.items():
-        groups.setdefault(point.split("/")[0], []).append(cells)
-    for group, members in [*groups.items(), ("all", list(points.values()))]:
-        row = [group, str(len(members))]
-        for backend in OURS:
-            ratios = sorted(filter(None, (model.ratio(cells, backend) for cells in members)))
-            slower = sum(model.is_slower(cells, backend) for cells in members)
-            middle, lowest = (median(ratios), ratios[0]) if ratios else (None, None)
-            row += [times(middle), times(lowest), str(slower)]
-        summary.rows.append(row)
-    worst = {point: points[point] for point in sorted(points, key=least)[:WORST]}
-    tables = [comparison(results, "sweep", points, "Sweep, in microseconds")] if everything else []
-    return tables + [summary, comparison(results, "sweep", worst, "Sweep: the worst points")]
-
-
-def scaling(results, points):
-    table = comparison(results, "scaling", points, "Scaling, in microseconds a call")
-    ours = [backend for backend in columns(points) if backend in OURS]
-    table.header += [f"{name} growth" for name in headings(ours)]
-    firsts = {}
-    for row, (point, cells) in zip(table.rows, points.items()):
-        first = firsts.setdefault(point.rsplit("/", 1)[0], cells)
-        for backend in ours:
-            now, then = model.figure(cells, backend), model.figure(first, backend)
-            row.append(times(now / then if now and then else None))
-    return table
+def loader_share(point, backend):
+    alone = model.find(point.results, point.name.replace("beside_frames", "alone"))
+    return model.quotient(alone.figure(backend), point.figure(backend))
 
 
 def loader(points):
     backends = columns(points)
-    table = Table("A loader's GB/s, and the share that it keeps beside a frame loop", ["textures"])
-    for name in headings(backends):
-        table.header += [f"{name} alone", "beside", "share"]
-    for shape in dict.fromkeys(point.rsplit("/", 1)[0] for point in points):
-        row = [shape.split("/")[1]]
+    table = Table("A loader that rewrites textures", ["textures"])
+    table.header += [words for b in backends for words in (f"{heading(b)}: GB/s", "share")]
+    for point in points:
+        row = [point.name.split("/", 1)[1]]
         for backend in backends:
-            cells = (points.get(f"{shape}/{how}", {}) for how in ("alone", "beside_frames"))
-            alone, beside = (model.figure(c, backend) for c in cells)
-            share = alone / beside if alone and beside else None
-            row += [number(time and MIB / 1000 / time) for time in (alone, beside)]
+            share = loader_share(point, backend)
+            row.append(number(model.quotient(MIB / 1000, point.figure(backend))))
             row.append(times(share) + (" <" if share and share < model.LOADER_TARGET else ""))
         table.rows.append(row)
     return table
@@ -136,98 +108,117 @@ def loader(points):
 
 def resources(points):
     backends = columns(points)
-    table = Table("Resources", ["measure", *headings(backends)])
+    table = Table("Resources", ["measure", *map(heading, backends)])
 
-    def add(label, point, key, unit):
-        values = [model.figure(points.get(point, {}), backend, key) for backend in backends]
+    def add(label, name, key, unit):
+        values = [model.find(points[0].results, name).figure(b, key) for b in backends]
         if any(value is not None for value in values):
             table.rows.append([label] + [number(value and value / unit) for value in values])
 
-    add("instance and device creation, ms", "start", "us", 1000)
-    for point in (point for point in points if point.startswith("first/")):
-        add(f"{point[6:]}: first time, ms", point, "first_sample_us", 1000)
-        add(f"{point[6:]}: later, ms", point, "sample_us", 1000)
-    add("streamed without waiting, GB", "stream", "streamed_bytes", 1e9)
-    add("stream: time for 16 MiB, us", "stream", "us", 1)
-    add("stream: peak staging, MiB", "stream", "peak_staging_bytes", MIB)
-    add("stream: staging after trim, MiB", "stream", "trimmed_staging_bytes", MIB)
-    add("stream: peak resident memory, MiB", "stream", "peak_rss_bytes", MIB)
-    add("idle: CPU time, ms a second", "idle", "cpu_us", 1)
-    for point in (point for point in points if point.startswith("cpu/")):
-        add(f"{point[4:]}: CPU time, us", point, "cpu_us", 1)
-    # The last workload that every backend has.
-    add("peak resident memory up to read_floats, MiB", "cpu/read_floats", "peak_rss_bytes", MIB)
+    add("Instance and device creation, ms", "start", "us", 1000)
+    for name in (point.name for point in points if point.name.startswith("first/")):
+        add(f"First {name[6:]}, ms", name, "first_sample_us", 1000)
+    add("Writing without a wait: 16 MiB, us", "stream", "us", 1)
+    add("Its peak staging, MiB", "stream", "peak_staging_bytes", MIB)
+    add("Its peak resident memory, MiB", "stream", "peak_rss_bytes", MIB)
+    add("CPU time while idle, ms a second", "idle", "cpu_us", 1)
     return table
-
-
-def has_stats(cells, backend):
-    return model.figure(cells, backend, "stats.submits") is not None
 
 
 def stats(points):
-    rows = [(p, b, c) for p, c in points.items() for b in OURS if has_stats(c, b)]
-    keys = [key for _, b, c in rows[:1] for key in c[b][0] if key.startswith("stats.")]
+    rows = [(p, b) for p in points for b in OURS if p.figure(b, "stats.submits") is not None]
+    keys = [key for p, b in rows[:1] for key in p.cells[b][0] if key.startswith("stats.")]
     table = Table("wtex_stats, for each sample", ["workload", "device", *(key[6:] for key in keys)])
-    for point, backend, cells in rows:
-        values = (model.figure(cells, backend, key) for key in keys)
-        table.rows.append([point, backend, *(f"{round(value, 1):,.10g}" for value in values)])
+    for point, backend in rows:
+        values = (point.figure(backend, key) for key in keys)
+        table.rows.append([point.name, backend, *(f"{round(v, 1):,.10g}" for v in values)])
     return table
 
 
-def longest(points):
-    backends = columns(points)
-    table = Table("Longest to measure, in seconds with set-up and checks", ["workload"])
-    table.header += headings(backends)
-    for point in sorted(points, key=lambda p: -model.seconds(points[p]))[:LONGEST]:
-        spent = (model.seconds({b: points[point].get(b, [])}) for b in backends)
-        table.rows.append([point, *map(number, spent)])
-    totals = (sum(model.seconds({b: c.get(b, [])}) for c in points.values()) for b in backends)
-    table.rows.append(["all", *map(number, totals)])
+SETS = {"named workloads": model.NAMED, "random shapes": ("width",), "sweep": ("sweep",)}
+
+
+def summary(runs):
+    """The typical and the worst gain over the faster peer."""
+    backends = columns([point for results in runs for point in model.points(results)])
+    backends = [backend for backend in backends if backend in OURS]
+    table = Table("Gain over the faster peer: median (worst)", ["", *map(heading, backends)])
+    for results in runs:
+        for label, suites in SETS.items():
+            spreads = {b: model.spread(model.points(results, *suites), b) for b in backends}
+            row = [f"{model.short_name(results)}, {label}"]
+            for backend, pair in spreads.items():
+                worst = pair and times(pair[1].peer_gain(backend))
+                row.append(f"{times(pair[0])} ({worst})" if pair else "-")
+            table.rows += [row] * any(spreads.values())
     return table
+
+
+GAP_KINDS = {
+    "gain": ("gain", times),
+    "us": ("time, us", number),
+    "cpu": ("CPU time of peer's", times),
+    "cpu_us": ("CPU time, us", number),
+}
+
+
+def gaps(points, most=WORST):
+    """Each missed target, on the backend that misses it furthest. The worst come first."""
+    found = []
+    for point in points:
+        for kind, (words, show) in GAP_KINDS.items():
+            pairs = {b: point.gaps(b)[kind] for b in point.cells if kind in point.gaps(b)}
+            if pairs:
+                factor, backend = max((max(p) / min(p), b) for b, p in pairs.items())
+                if point.suite == "streaming":
+                    words, show = "frame time", longer
+                row = [point.name, heading(backend), words, *map(show, pairs[backend])]
+                found.append((factor, row))
+    title = f"{len(found)} missed targets, the worst first"
+    rows = [row for _, row in sorted(found, reverse=True)[:most]]
+    return Table(title, ["workload", "worst with", "measure", "figure", "target"], rows)
 
 
 TITLES = {
     "main": "Microseconds an operation",
     "everyday": "Everyday shapes, in microseconds",
-    "sources": "Other sources and mipmaps, in microseconds",
+    "sources": "Other sources and features, in microseconds",
+    "width": "Random shapes, in microseconds",
+    "sweep": "The sweep, in microseconds",
     "rendering": "The application's rendering, in microseconds a pass",
     "floor": "Raw Vulkan, in microseconds an operation",
 }
+OWN_TABLES = {"scaling": scaling, "streaming": streaming, "loader": loader, "resources": resources}
 
 
-def tables(results, markdown, with_stats):
-    for suite, points in results["suites"].items():
-        if not points:
-            continue
-        if suite in ("sweep", "scaling") and not markdown:
-            yield longest(points)
-        if suite == "sweep":
-            yield from sweep(results, points, everything=not markdown)
-        elif suite == "scaling":
-            yield scaling(results, points)
-        elif suite == "loader":
-            yield loader(points)
-        elif suite == "resources":
-            yield resources(points)
-        else:
-            yield comparison(results, suite, points, TITLES[suite])
-        if with_stats:
-            yield stats(points)
+def tables(results, with_stats):
+    for suite in results["suites"]:
+        points = [point for point in model.points(results, suite) if point.cells]
+        if points:
+            own = OWN_TABLES.get(suite)
+            yield own(points) if own else comparison(points, TITLES[suite])
+            if with_stats:
+                yield stats(points)
+    yield summary([results])
+    yield gaps(model.points(results, *(s for s in results["suites"] if s != "resources")))
 
 
-def report(results, markdown=False, with_stats=False):
-    parts = [" ".join([model.adapter(results)["adapter"], *results["tuning"]])]
-    if not markdown:
-        parts[0] += "\nA ratio is the fastest baseline's time over wtex's."
-        parts[0] += " < misses its target; ! is more than 10% slower."
+def caveats(results):
+    """What keeps a result set from being whole."""
     for name, hello in results["backends"].items():
         if "error" in hello:
-            parts.append(f"{BACKENDS[name][0]} cannot run: {hello['error']}")
+            yield f"{name} cannot run: {hello['error']}"
     if results.get("interrupted"):
-        parts.append("The run was interrupted, so these results are partial.")
-    if results.get("left_out"):
-        parts.append(f"{results['left_out']} points did not fit in the budget.")
-    parts += [table.render(markdown) for table in tables(results, markdown, with_stats)]
+        yield "The run was interrupted, so these results are partial."
+    if results["left_out"]:
+        yield f"{results['left_out']} points did not fit in the budget."
     for point, backend, why in model.errors(results):
-        parts.append(f"{point} failed on {BACKENDS[backend][0]}: {why}")
-    return "\n\n".join(parts)
+        yield f"{point} failed on {backend}: {why}"
+
+
+def report(results, with_stats=False):
+    opening = " ".join([model.hello(results)["adapter"], *results["options"]])
+    opening += "\nA gain is the fastest baseline's time over wtex's, and < marks a missed target."
+    spent = ", ".join(f"{suite} {seconds:.0f}" for suite, seconds in results["seconds"].items())
+    shown = (table.plain() for table in tables(results, with_stats) if table.rows)
+    return "\n\n".join([opening, *shown, f"Seconds spent: {spent}.", *caveats(results)])

@@ -7,8 +7,16 @@
 
 // The settings from the command line.
 typedef struct bench_options {
-    bool exposed; // import a device, and expose every texture and buffer
+    bool exposed;     // import a device, and expose every texture and buffer
+    bool in_frame;    // and record each encoder and each read into a frame's command buffer
+    bool unknown_gpu; // take the paths of a GPU whose vendor has no row in the profile table
+    uint64_t seed;    // of the shapes that are drawn at random
     wtex_tuning tuning;
+    struct {
+        const char *name;
+        uint64_t value;
+    } settings[32]; // of the profile, which replace the table's
+    size_t setting_count;
 } bench_options;
 
 // The device that a backend opened.
@@ -93,6 +101,7 @@ typedef struct bench_backend {
     void (*spin)(bool spinning);            // a baseline's waits poll from now on, or sleep again
     void (*share)(bool shared);             // several threads begin or cease to make calls
     bool (*takes_external)(const bench_external *copy); // set if it cannot take all
+    void (*note_device)(void); // adds to the answer that describes the device
     wtex_stats (*stats)(void);
     void (*trim)(void); // set only where staging is bounded
 } bench_backend;

@@ -71,6 +71,7 @@ typedef struct bench_workload {
     bool (*check)(bench_run *run);      // whether the bytes are right after the samples
     void (*teardown)(bench_run *run);   // optional; not called after a skip
     bool once;                          // one sample, with no warm-up
+    bool own_waits; // it waits in the same way on every backend, so no baseline may poll instead
 } bench_workload;
 
 // The ratio of a point that is 10% behind its baseline.
@@ -116,6 +117,10 @@ __attribute__((format(printf, 1, 2))) _Noreturn void bench_fail(const char *mess
 
 // A monotonic clock, in microseconds.
 double bench_now(void);
+
+// Sorts numbers. The second also gives their median.
+void bench_sort(double *values, size_t count);
+double bench_median(double *values, size_t count);
 
 // Sets a run up, and frees it.
 void bench_run_begin(bench_run *run, const bench_workload *workload, bench_params params);

@@ -9,7 +9,8 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: %s [--exposed] [--tuning FIELD=VALUE]... [--list | POINT...]\n"
+    "usage: %s [--exposed] [--in-frame] [--unknown-gpu] [--seed N] [--tuning FIELD=VALUE]...\n"
+    "       [--setting NAME=NUMBER]... [--list | POINT...]\n"
     "With no point, it reads `prepare POINT CAP_US`, `time` and `check` or `end` from its input.";
 
 static bench_point points[2048];
@@ -55,11 +56,24 @@ static wtex_path parse_path(const char *text) {
     bench_fail("\"%s\" is not auto, never or always", text);
 }
 
-static void parse_tuning(char *field, wtex_tuning *tuning) {
-    char *value = strchr(field, '=');
+// Cuts "NAME=VALUE" down to its name, and gives the value.
+static char *split(char *pair) {
+    char *value = strchr(pair, '=');
     if (!value)
-        bench_fail("--tuning takes FIELD=VALUE, not \"%s\"", field);
-    *value++ = '\0';
+        bench_fail("\"%s\" is not NAME=VALUE", pair);
+    *value = '\0';
+    return value + 1;
+}
+
+static void parse_setting(char *name, bench_options *options) {
+    if (options->setting_count == BENCH_COUNT(options->settings))
+        bench_fail("too many settings");
+    options->settings[options->setting_count].value = parse_number(split(name));
+    options->settings[options->setting_count++].name = name;
+}
+
+static void parse_tuning(char *field, wtex_tuning *tuning) {
+    const char *value = split(field);
     if (strcmp(field, "staging_cap") == 0)
         tuning->staging_cap = parse_number(value);
     else if (strcmp(field, "worker_threads") == 0)
@@ -80,18 +94,6 @@ static void parse_tuning(char *field, wtex_tuning *tuning) {
         bench_fail("wtex_tuning has no field \"%s\"", field);
 }
 
-static void open_device(const bench_options *options) {
-    double start = bench_now();
-    bench_adapter adapter = backend.open(options);
-    double elapsed = bench_now() - start;
-    for (char *c = adapter.name; *c; c++)
-        if (*c == '"' || *c == '\\' || *c < ' ')
-            *c = '?';
-    printf("{\"adapter\": \"%s\", \"cpu\": %s, \"start_us\": %.0f}\n", adapter.name,
-           adapter.cpu ? "true" : "false", elapsed);
-    fflush(stdout);
-}
-
 static void begin_answer(const char *name) {
     printf("{\"name\": \"%s\"", name);
 }
@@ -99,6 +101,20 @@ static void begin_answer(const char *name) {
 static void end_answer(void) {
     puts("}");
     fflush(stdout);
+}
+
+static void open_device(const bench_options *options) {
+    double start = bench_now();
+    bench_adapter adapter = backend.open(options);
+    double elapsed = bench_now() - start;
+    for (char *c = adapter.name; *c; c++)
+        if (*c == '"' || *c == '\\' || *c < ' ')
+            *c = '?';
+    printf("{\"adapter\": \"%s\", \"cpu\": %s, \"start_us\": %.0f", adapter.name,
+           adapter.cpu ? "true" : "false", elapsed);
+    if (backend.note_device)
+        backend.note_device();
+    end_answer();
 }
 
 static void serve(void) {
@@ -145,6 +161,14 @@ int main(int argc, char **argv) {
     for (; next < argc && argv[next][0] == '-'; next++) {
         if (strcmp(argv[next], "--exposed") == 0)
             options.exposed = true;
+        else if (strcmp(argv[next], "--in-frame") == 0)
+            options.exposed = options.in_frame = true;
+        else if (strcmp(argv[next], "--unknown-gpu") == 0)
+            options.unknown_gpu = true;
+        else if (strcmp(argv[next], "--seed") == 0 && next + 1 < argc)
+            options.seed = parse_number(argv[++next]);
+        else if (strcmp(argv[next], "--setting") == 0 && next + 1 < argc)
+            parse_setting(argv[++next], &options);
         else if (strcmp(argv[next], "--list") == 0)
             list = true;
         else if (strcmp(argv[next], "--tuning") == 0 && next + 1 < argc)

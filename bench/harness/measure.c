@@ -39,6 +39,15 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+void bench_sort(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+}
+
+double bench_median(double *values, size_t count) {
+    bench_sort(values, count);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 static void note_stats(wtex_stats before, wtex_stats after, double samples) {
 #define PER_SAMPLE(field)                                                                          \
     bench_note("stats." #field, (double)(after.field - before.field) / samples)
@@ -94,8 +103,7 @@ static timing time_samples(bench_run *run, const bench_workload *workload, doubl
         times[t.samples++] = (end - start) / t.operations;
     } while (!workload->once && wants_more(t.samples, end - first, cap_us));
     t.cpu_us = (microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu) / t.operations / (double)t.samples;
-    qsort(times, t.samples, sizeof *times, ascending);
-    t.us = (times[(t.samples - 1) / 2] + times[t.samples / 2]) / 2;
+    t.us = bench_median(times, t.samples);
     return t;
 }
 
@@ -115,7 +123,7 @@ static void take_samples(bench_run *run, const bench_workload *workload, double 
     timing t = time_samples(run, workload, cap_us);
     if (backend.stats)
         note_stats(before, backend.stats(), (double)t.samples);
-    if (backend.spin && !workload->once && !run->params.polled &&
+    if (backend.spin && !workload->once && !workload->own_waits && !run->params.polled &&
         t.us * t.operations < LONGEST_POLLED_US)
         try_polling(run, workload, cap_us, &t);
     bench_note("us", t.us);

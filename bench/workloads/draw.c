@@ -36,46 +36,21 @@ static void create_pass(draw_pass *draw, bench_vk_target target) {
 }
 
 static void create_bindings(draw_pass *draw, bench_vk_target source) {
-    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    VkDevice device = bench_vk.device;
     VkSamplerCreateInfo sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                    .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR};
-    BENCH_VK(vkCreateSampler(device, &sampler, NULL, &draw->sampler));
-    VkDescriptorSetLayoutBinding binding = {0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT};
-    VkDescriptorSetLayoutCreateInfo set_layout = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, 1, &binding};
-    BENCH_VK(vkCreateDescriptorSetLayout(device, &set_layout, NULL, &draw->set_layout));
-    VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                       1, &(VkDescriptorPoolSize){type, 1}};
-    BENCH_VK(vkCreateDescriptorPool(device, &pool, NULL, &draw->pool));
-    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
-                                       draw->pool, 1, &draw->set_layout};
-    BENCH_VK(vkAllocateDescriptorSets(device, &set, &draw->set));
+    BENCH_VK(vkCreateSampler(bench_vk.device, &sampler, NULL, &draw->sampler));
     VkDescriptorImageInfo image = {draw->sampler, source.view, source.layout};
-    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = draw->set,
-                                  .descriptorCount = 1, type, &image};
-    vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
-    VkPushConstantRange constants = {VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(draw_constants)};
-    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = 1, &draw->set_layout, 1, &constants};
-    BENCH_VK(vkCreatePipelineLayout(device, &layout, NULL, &draw->layout));
-}
-
-static VkPipelineShaderStageCreateInfo create_stage(VkShaderStageFlagBits kind,
-                                                    const uint32_t *code, size_t size) {
-    VkPipelineShaderStageCreateInfo stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                             .stage = kind, .pName = "main"};
-    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                       .codeSize = size, code};
-    BENCH_VK(vkCreateShaderModule(bench_vk.device, &module, NULL, &stage.module));
-    return stage;
+    VkWriteDescriptorSet write = {.descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                  .pImageInfo = &image};
+    draw->bindings = bench_vk_bind(write, VK_SHADER_STAGE_FRAGMENT_BIT, sizeof(draw_constants));
 }
 
 static void create_pipeline(draw_pass *draw, bool blend) {
     VkPipelineShaderStageCreateInfo stages[] = {
-        create_stage(VK_SHADER_STAGE_VERTEX_BIT, wtex_spv_draw_vertex, sizeof wtex_spv_draw_vertex),
-        create_stage(VK_SHADER_STAGE_FRAGMENT_BIT, wtex_spv_draw_fragment,
-                     sizeof wtex_spv_draw_fragment)};
+        bench_vk_stage(VK_SHADER_STAGE_VERTEX_BIT, wtex_spv_draw_vertex,
+                       sizeof wtex_spv_draw_vertex),
+        bench_vk_stage(VK_SHADER_STAGE_FRAGMENT_BIT, wtex_spv_draw_fragment,
+                       sizeof wtex_spv_draw_fragment)};
     VkPipelineVertexInputStateCreateInfo input = {
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     VkPipelineInputAssemblyStateCreateInfo assembly = {
@@ -111,7 +86,7 @@ static void create_pipeline(draw_pass *draw, bool blend) {
                                          .pRasterizationState = &raster,
                                          .pMultisampleState = &samples,
                                          .pColorBlendState = &blending,
-                                         .layout = draw->layout,
+                                         .layout = draw->bindings.layout,
                                          .renderPass = draw->pass};
     BENCH_VK(vkCreateGraphicsPipelines(bench_vk.device, VK_NULL_HANDLE, 1, &info, NULL,
                                        &draw->pipeline));
@@ -129,9 +104,7 @@ draw_pass draw_create(bench_texture *source, bench_texture *target, bool blend) 
 
 void draw_destroy(const draw_pass *draw) {
     vkDestroyPipeline(bench_vk.device, draw->pipeline, NULL);
-    vkDestroyPipelineLayout(bench_vk.device, draw->layout, NULL);
-    vkDestroyDescriptorPool(bench_vk.device, draw->pool, NULL);
-    vkDestroyDescriptorSetLayout(bench_vk.device, draw->set_layout, NULL);
+    bench_vk_unbind(&draw->bindings);
     vkDestroySampler(bench_vk.device, draw->sampler, NULL);
     vkDestroyFramebuffer(bench_vk.device, draw->framebuffer, NULL);
     vkDestroyRenderPass(bench_vk.device, draw->pass, NULL);
@@ -148,10 +121,10 @@ void draw_record(const draw_pass *draw, VkCommandBuffer commands, draw_constants
                                    .pClearValues = &black};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->layout, 0, 1,
-                            &draw->set, 0, NULL);
-    vkCmdPushConstants(commands, draw->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof constants,
-                       &constants);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->bindings.layout, 0, 1,
+                            &draw->bindings.set, 0, NULL);
+    vkCmdPushConstants(commands, draw->bindings.layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0,
+                       sizeof constants, &constants);
     vkCmdDraw(commands, 3, layers, 0, 0);
     vkCmdEndRenderPass(commands);
 }

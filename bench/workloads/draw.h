@@ -10,10 +10,7 @@ typedef struct draw_pass {
     VkRenderPass pass;
     VkFramebuffer framebuffer;
     VkSampler sampler;
-    VkDescriptorSetLayout set_layout;
-    VkDescriptorPool pool;
-    VkDescriptorSet set;
-    VkPipelineLayout layout;
+    bench_vk_bindings bindings;
     VkPipeline pipeline;
 } draw_pass;
 

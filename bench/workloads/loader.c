@@ -133,7 +133,7 @@ static void teardown(bench_run *run) {
 
 void bench_add_loader(void) {
     static const bench_workload workload = {setup, sample, check, teardown};
-    for (uint32_t side = 512; side <= 4096; side *= 2) {
+    for (uint32_t side = 512; side <= 2048; side *= 4) {
         uint32_t mib = side * side * 4 >> 20;
         bench_params params = {
             .size = {side, side}, .textures = 128 / mib, .calls = SAMPLE_MIB / mib};

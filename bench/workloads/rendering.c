@@ -44,8 +44,7 @@ static void render(const draw_pass *draw, scene what, uint32_t passes) {
 static void setup(bench_run *run) {
     bench_params *p = &run->params;
     // Larger than a GPU's cache, or small enough for a CPU to draw.
-    bool cpu = bench_vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    p->size.width = p->size.height = cpu ? 512 : 4096;
+    p->size.width = p->size.height = bench_vk_is_cpu() ? 512 : 4096;
     rendering *r = run->state = bench_allocate(run, sizeof *r);
     wtex_texture_desc desc = bench_describe(p, BENCH_USAGE | WTEX_USAGE_RENDER_ATTACHMENT);
     bench_create_textures(run, 2, &desc);
@@ -110,7 +109,7 @@ static void teardown(bench_run *run) {
 }
 
 void bench_add_rendering(void) {
-    static const bench_workload workload = {setup, sample, check, teardown};
+    static const bench_workload workload = {setup, sample, check, teardown, .own_waits = true};
     static const char *const scenes[] = {"clear", "fill", "blend", "sample_noise", "sample_flat"};
     static const wtex_format formats[] = {WTEX_FORMAT_RGBA8_UNORM, WTEX_FORMAT_RGBA8_UNORM_SRGB,
                                           WTEX_FORMAT_RGBA16_FLOAT, WTEX_FORMAT_R8_UNORM};

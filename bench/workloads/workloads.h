@@ -43,12 +43,14 @@ extern const bench_workload bench_idle;
 // The points for wtex and for its peers.
 void bench_add_headline(void);
 void bench_add_everyday(void);
+void bench_add_width(uint64_t seed);
 void bench_add_sweep(void);
 void bench_add_scaling(void);
 
 // The points for wtex and for raw Vulkan.
 void bench_add_mipmaps(void);
 void bench_add_rendering(void);
+void bench_add_streaming(void);
 
 // The points for wtex alone: a loader, with and without a frame loop beside it.
 void bench_add_loader(void);

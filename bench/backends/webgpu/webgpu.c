@@ -30,13 +30,19 @@ static const WGPUTextureFormat formats[WTEX_FORMAT_LAST + 1] = {
     [WTEX_FORMAT_RGBA16_FLOAT] = WGPUTextureFormat_RGBA16Float,
     [WTEX_FORMAT_RGBA32_FLOAT] = WGPUTextureFormat_RGBA32Float,
     [WTEX_FORMAT_BC1_RGBA_UNORM] = WGPUTextureFormat_BC1RGBAUnorm,
+    [WTEX_FORMAT_BC1_RGBA_UNORM_SRGB] = WGPUTextureFormat_BC1RGBAUnormSrgb,
+    [WTEX_FORMAT_BC3_RGBA_UNORM] = WGPUTextureFormat_BC3RGBAUnorm,
+    [WTEX_FORMAT_BC4_R_UNORM] = WGPUTextureFormat_BC4RUnorm,
+    [WTEX_FORMAT_BC5_RG_UNORM] = WGPUTextureFormat_BC5RGUnorm,
+    [WTEX_FORMAT_BC6H_RGB_UFLOAT] = WGPUTextureFormat_BC6HRGBUfloat,
     [WTEX_FORMAT_BC7_RGBA_UNORM] = WGPUTextureFormat_BC7RGBAUnorm,
+    [WTEX_FORMAT_BC7_RGBA_UNORM_SRGB] = WGPUTextureFormat_BC7RGBAUnormSrgb,
 };
 
 static void add_points(const bench_options *options) {
-    (void)options;
     bench_add_headline();
     bench_add_everyday();
+    bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
 }

@@ -1,0 +1,110 @@
+"""Rewrites the figures of docs/performance.md, and its chart, from a GPU's run and lavapipe's."""
+
+import re
+from pathlib import Path
+
+import results as model
+import tables
+from chart import chart
+from tables import cpu_cell, gain_cell, target_cell, time_cell
+from text import Table, number, times
+
+WORST = 4
+
+
+def workloads(gpu, cpu):
+    header = ["workload", "µs", "baseline", "gain", "target", "own device", "no workers"]
+    header += ["unknown GPU", "CPU µs", "of peer's", "lavapipe µs", "gain", "own device", "CPU"]
+    table = Table("", header)
+    for point in model.points(gpu, *model.NAMED):
+        other = model.find(cpu, point.name)
+        misses = any(p.gaps(backend) for p in (point, other) for backend in ("wtex", "exposed"))
+        if model.is_variation(point) and not misses:
+            continue
+        row = [f"`{point.name}`", time_cell(point, "exposed"), number(point.baseline("exposed"))]
+        row += [gain_cell(point, "exposed"), target_cell(point, "exposed")]
+        row += [gain_cell(point, backend) for backend in ("wtex", "single", "unknown")]
+        row += [time_cell(point, "exposed", "cpu_us"), cpu_cell(point, "exposed")]
+        row += [time_cell(other, "exposed"), gain_cell(other, "exposed"), gain_cell(other, "wtex")]
+        table.rows.append(row + [cpu_cell(other, "exposed")])
+    return table.markdown()
+
+
+def stacked(runs, make, suite):
+    """One table of the rows that `make` gives for each run, with the device's name before each."""
+    made = [(results, make(model.points(results, suite))) for results in runs]
+    rows = [[f"{model.short_name(r)}, {row[0]}", *row[1:]] for r, t in made for row in t.rows]
+    return Table("", made[0][1].header, rows).markdown()
+
+
+def span(values):
+    values = sorted(filter(None, values))
+    return f"{times(values[0])} to {times(values[-1])}" if values else "-"
+
+
+def pressure(runs):
+    def row(label, suite, figure):
+        spans = (
+            span(figure(p, b) for p in model.points(results, suite) for b in ("wtex", "exposed"))
+            for results in runs
+        )
+        return [label, *spans]
+
+    def share(point, backend):
+        return tables.loader_share(point, backend) if "beside" in point.name else None
+
+    def growth(point, backend):
+        return tables.growth(point, backend) if point.name.endswith("/100000") else None
+
+    rows = [
+        row("Throughput of a loader that rewrites textures, beside frames", "loader", share),
+        row("Cost of a call among 100,000 calls or live textures", "scaling", growth),
+        row("Speed of the application's passes on wtex's images", "rendering", model.Point.gain),
+    ]
+    return Table("", ["measure", *map(model.short_name, runs)], rows).markdown()
+
+
+def hardware(runs):
+    lines = []
+    for results in runs:
+        rounds = min(len(p.cells["exposed"]) for p in model.points(results, *model.NAMED))
+        words = [model.hello(results)["adapter"], f"{results['cores']} cores", *results["options"]]
+        lines.append(f"- {'; '.join(words)}; at least {rounds} of each named workload's runs.")
+        lines += [f"  {caveat}" for caveat in tables.caveats(results)]
+    return "\n".join(lines)
+
+
+def headline(results):
+    """The figures for the README."""
+    name = model.short_name(results)
+    members = model.points(results, *model.NAMED, "width")
+    for backend in model.OURS:
+        if pair := model.spread(members, backend):
+            worst = f"{times(pair[1].peer_gain(backend))} ({pair[1].name})"
+            yield f"{name}, {tables.heading(backend)}: median {times(pair[0])}, worst {worst}"
+
+
+def rewrite(folder, gpu, cpu):
+    """Fills each part of the page that lies between <!-- NAME --> and <!-- end -->."""
+    runs = (gpu, cpu)
+    parts = {
+        "hardware": hardware(runs),
+        "summary": tables.summary(runs).markdown(),
+        "workloads": workloads(gpu, cpu),
+        "gaps": stacked(runs, lambda points: tables.gaps(points, WORST), "width"),
+        "streaming": stacked(runs, tables.streaming, "streaming"),
+        "resources": tables.resources(model.points(gpu, "resources")).markdown(),
+        "pressure": pressure(runs),
+    }
+    page = Path(folder, "performance.md")
+    page.write_text(
+        re.sub(
+            r"(<!-- (\w+) -->\n).*?(<!-- end -->)",
+            lambda found: f"{found[1]}{parts[found[2]]}\n{found[3]}",
+            page.read_text(),
+            flags=re.DOTALL,
+        )
+    )
+    Path(folder, "images/speed.svg").write_text(chart(runs))
+    lines = (line for results in runs for line in headline(results))
+    return "\n".join(["Over the faster peer, on named workloads and random shapes:", *lines])
