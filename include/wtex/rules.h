@@ -143,6 +143,10 @@ extern "C" {
     X(IMPORT_FEATURE, TYPE, "What a required feature needs is enabled in the VkDevice.")           \
     X(IMPORT_CUBE_ARRAY, VALIDATION, "A cube-array view needs imageCubeArray enabled.")            \
     X(EXPOSE_VIEW_USAGE, VALIDATION, "A VkImageView needs a binding or attachment usage.")         \
+    /* Vulkan options */                                                                           \
+    X(OPTIONS_BITS, VALIDATION, "Extra Vulkan usage and flags suit wtex and the resource.")        \
+    X(OPTIONS_DEVICE_ADDRESS, VALIDATION, "A buffer's address needs bufferDeviceAddress enabled.") \
+    X(OPTIONS_QUEUE_FAMILY, VALIDATION, "The adapter has each queue family that is named.")        \
     /* The application's images */                                                                 \
     X(WRAP_LAYOUT, VALIDATION, "A wrapped image has a layout, discard or swapchain.")              \
     X(WRAP_USAGE, VALIDATION, "A wrapped image's usage covers its description's.")                 \

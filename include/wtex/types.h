@@ -24,6 +24,9 @@ typedef struct wtex_encoder wtex_encoder;
 typedef struct wtex_commands wtex_commands;
 typedef struct wtex_readback wtex_readback;
 
+// What a texture or buffer needs beyond WebGPU. vulkan.h defines it.
+typedef struct wtex_vulkan_options wtex_vulkan_options;
+
 // What a call returns.
 typedef enum wtex_status {
     WTEX_OK = 0,
@@ -144,7 +147,8 @@ typedef struct wtex_texture_desc {
     uint32_t mip_level_count; // count, default 1
     uint32_t sample_count;    // count, default 1
     size_t view_format_count;
-    const wtex_format *view_formats; // formats besides its own that views may have
+    const wtex_format *view_formats;   // formats besides its own that views may have
+    const wtex_vulkan_options *vulkan; // optional
 } wtex_texture_desc;
 
 // The number of levels in a full mip chain of this size: 1 for a 1D texture.
@@ -196,6 +200,7 @@ typedef struct wtex_buffer_desc {
     uint64_t size; // in bytes; 0 is literal
     wtex_buffer_usage usage;
     bool mapped_at_creation;
+    const wtex_vulkan_options *vulkan; // optional
 } wtex_buffer_desc;
 
 // GPUMapMode, with the values of webgpu.h.

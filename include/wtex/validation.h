@@ -363,6 +363,21 @@ wtex_status wtex_validate_import(const char *call, const wtex_import_info *impor
 wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *device,
                                    wtex_error *error);
 
+// What the wtex_vulkan_options of a texture or buffer hold.
+typedef struct wtex_options_info {
+    const char *label;
+    bool of_buffer;
+    uint32_t unfit_usage, unfit_flags; // the bits that wtex cannot give to such a resource
+    bool lacks_device_address;         // it asks for an address, and that feature is not enabled
+    uint32_t queue_family_count;
+    const uint32_t *queue_families;
+    uint32_t adapter_families; // how many there are; at most 32 count
+} wtex_options_info;
+
+// Those options. `*resolved` has a bit for each queue family that they name.
+wtex_status wtex_validate_options(const char *call, const wtex_options_info *options,
+                                  uint32_t *resolved, wtex_error *error);
+
 // What a wtex_vulkan_image holds.
 typedef struct wtex_wrap_info {
     bool has_image;

@@ -96,10 +96,29 @@ void wtex_unlock_queue(wtex_device *device);
 
 // ---- Textures and buffers
 
-// wtex_texture_create with a chosen resting layout, which its usage must allow. The default, also
-// for VK_IMAGE_LAYOUT_UNDEFINED, is the first of these that applies: GENERAL for STORAGE_BINDING,
-// SHADER_READ_ONLY_OPTIMAL for TEXTURE_BINDING, the attachment layout for RENDER_ATTACHMENT, and
-// GENERAL.
+// What `vulkan` points to in the description of a new texture or buffer. A resize keeps all of it;
+// wtex_texture_wrap ignores it, and the describe calls leave it out.
+struct wtex_vulkan_options {
+    // VkImageUsageFlags or VkBufferUsageFlags, for the application's own commands; wtex's calls
+    // still go by the description's usage. A view that has all of the texture's usage
+    // gets those that its format allows. Enable the extension that a bit belongs to, and
+    // `bufferDeviceAddress` for VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT. An image that the driver
+    // lacks is an internal error.
+    VkFlags usage;
+    // VkImageCreateFlags: MUTABLE_FORMAT, EXTENDED_USAGE and those that make other views
+    // compatible. A buffer takes none.
+    VkFlags flags;
+    // One that the texture's usage allows. The default is the first of these that applies: GENERAL
+    // for STORAGE_BINDING, SHADER_READ_ONLY_OPTIMAL for TEXTURE_BINDING, the attachment layout for
+    // RENDER_ATTACHMENT, and GENERAL.
+    VkImageLayout resting_layout;
+    // The queue families that use it besides wtex's, with no transfer of ownership. They may repeat
+    // or include wtex's. Concurrent sharing turns off some GPUs' compression of images.
+    uint32_t queue_family_count;
+    const uint32_t *queue_families;
+};
+
+// wtex_texture_create with this `resting_layout` among the options.
 wtex_status wtex_texture_create_with_layout(wtex_device *device, const wtex_texture_desc *desc,
                                             VkImageLayout resting_layout, wtex_texture **texture);
 

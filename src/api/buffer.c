@@ -25,6 +25,9 @@ static wtex_status create_unlocking(wtex_call *call, const wtex_buffer_desc *des
     wtex_buffer_info info;
     wtex_status status =
         wtex_validate_buffer_create(call->name, &call->device->info, desc, &info, &call->error);
+    wtex_extras extras = {0};
+    if (status == WTEX_OK && desc->vulkan)
+        status = wtex_resolve_buffer_options(call, &info, desc->vulkan, &extras);
     if (status != WTEX_OK && status != WTEX_VALIDATION_ERROR)
         return status;
     call->label = info.label;
@@ -40,8 +43,9 @@ static wtex_status create_unlocking(wtex_call *call, const wtex_buffer_desc *des
     if (status == WTEX_OK)
         status = wtex_gpu_alive(gpu);
     if (status == WTEX_OK)
-        status = wtex_gpu_create_buffer_unlocking(gpu, info.size, info.usage,
-                                                  desc->mapped_at_creation, info.label, &made->vk);
+        status = wtex_gpu_create_buffer_unlocking(
+            gpu, (wtex_buffer_order){info.size, info.usage, desc->mapped_at_creation, extras},
+            info.label, &made->vk);
     made->info.invalid = status != WTEX_OK;
     wtex_status mapped = desc->mapped_at_creation ? wtex_buffer_map_new_unlocking(made) : WTEX_OK;
     if (mapped != WTEX_OK) {

@@ -101,6 +101,12 @@ void wtex_buffer_drop_mapping(wtex_buffer *buffer, bool dirty);
 // Gives a buffer that is mapped at creation its zeroed memory.
 wtex_status wtex_buffer_map_new_unlocking(wtex_buffer *buffer);
 
+// Validate the Vulkan options of a texture or buffer that is otherwise valid, and fill `*extras`.
+wtex_status wtex_resolve_texture_options(wtex_call *call, const wtex_texture_info *texture,
+                                         const wtex_vulkan_options *options, wtex_extras *extras);
+wtex_status wtex_resolve_buffer_options(wtex_call *call, const wtex_buffer_info *buffer,
+                                        const wtex_vulkan_options *options, wtex_extras *extras);
+
 // What the rules need to know of a layout for a texture, and of an image's usage.
 wtex_layout_info wtex_describe_layout(const wtex_gpu *gpu, const wtex_texture_info *texture,
                                       VkImageLayout layout);

@@ -60,13 +60,17 @@ static wtex_status create_unlocking(wtex_call *call, const wtex_texture_desc *de
     wtex_texture_info info;
     wtex_status status =
         wtex_validate_texture_create(call->name, &call->device->info, desc, &info, &call->error);
-    if (status == WTEX_OK && layout) {
-        wtex_layout_info resting = wtex_describe_layout(gpu, &info, layout);
-        status = wtex_validate_layout(call->name, "resting_layout", &info, info.usage, &resting,
-                                      &call->error);
-    }
+    wtex_vulkan_options options = {0};
+    if (status == WTEX_OK && desc->vulkan)
+        options = *desc->vulkan;
+    if (layout)
+        options.resting_layout = layout;
+    wtex_extras extras = {0};
+    if (status == WTEX_OK && (desc->vulkan || layout))
+        status = wtex_resolve_texture_options(call, &info, &options, &extras);
     WTEX_TRY(wtex_texture_new(call, &info, status, texture));
-    wtex_vk_image_desc wanted = wtex_vk_image_desc_of(&info, layout);
+    wtex_vk_image_desc wanted = wtex_vk_image_desc_of(&info, options.resting_layout);
+    wanted.extras = extras;
     wtex_vk_image *image;
     WTEX_TRY(wtex_gpu_create_image_unlocking(gpu, &wanted, info.label, &image));
     wtex_texture_adopt(*texture, image);
@@ -150,6 +154,7 @@ static wtex_status resize_unlocking(wtex_call *call, wtex_texture *texture, uint
     if (width == texture->info.size.width && height == texture->info.size.height)
         return WTEX_OK;
     wtex_vk_image_desc wanted = wtex_vk_image_desc_of(&info, texture->face.resting);
+    wanted.extras = texture->image->desc.extras;
     wtex_vk_image *image;
     WTEX_TRY(wtex_gpu_create_image_unlocking(gpu, &wanted, info.label, &image));
     // Meanwhile another thread may have destroyed the texture, which counts as just after this

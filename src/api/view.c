@@ -68,9 +68,13 @@ static wtex_view_key key_of(const wtex_gpu *gpu, const wtex_vk_image *image,
         [WTEX_VIEW_DIMENSION_CUBE_ARRAY] = VK_IMAGE_VIEW_TYPE_CUBE_ARRAY,
         [WTEX_VIEW_DIMENSION_3D] = VK_IMAGE_VIEW_TYPE_3D};
     const char *swizzle = view->swizzle;
+    VkFormat format = wtex_vk_image_view_format(&gpu->context, image, view->format);
+    VkImageUsageFlags usage = wtex_vk_usage(view->usage, image->format_info);
+    if (view->usage == image->desc.usage)
+        usage |= wtex_vk_image_extra_view_usage(&gpu->context, image, format);
     return (wtex_view_key){.type = types[view->dimension],
-                           .format = wtex_vk_image_view_format(&gpu->context, image, view->format),
-                           .usage = wtex_vk_usage(view->usage, image->format_info),
+                           .format = format,
+                           .usage = usage,
                            .swizzle = {component(swizzle, 0), component(swizzle, 1),
                                        component(swizzle, 2), component(swizzle, 3)},
                            .range = {view->planes, view->base_mip_level, view->mip_level_count,

@@ -38,6 +38,34 @@ wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *d
     return WTEX_OK;
 }
 
+wtex_status wtex_validate_options(const char *call, const wtex_options_info *options,
+                                  uint32_t *resolved, wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_pointer(check, "options", options));
+    if (options->queue_family_count)
+        WTEX_TRY(check_pointer(check, "vulkan.queue_families", options->queue_families));
+    const char *kind = options->of_buffer ? "buffer" : "texture";
+    if (options->unfit_usage || options->unfit_flags)
+        return REFUSE(OPTIONS_BITS, THE(kind, options),
+                      "asks for 0x%X in vulkan.%s, which wtex cannot give to such a %s",
+                      options->unfit_usage ? options->unfit_usage : options->unfit_flags,
+                      options->unfit_usage ? "usage" : "flags", kind);
+    if (options->lacks_device_address)
+        return REFUSE(OPTIONS_DEVICE_ADDRESS, THE(kind, options),
+                      "asks for a device address; enable bufferDeviceAddress in a VkDevice, and "
+                      "import that");
+    uint32_t families = WTEX_MIN(options->adapter_families, 32U);
+    *resolved = 0;
+    for (uint32_t i = 0; i < options->queue_family_count; i++) {
+        if (options->queue_families[i] >= families)
+            return REFUSE(OPTIONS_QUEUE_FAMILY, THE(kind, options),
+                          "is shared with queue family %u, but the adapter has %u families",
+                          options->queue_families[i], families);
+        *resolved |= 1U << options->queue_families[i];
+    }
+    return WTEX_OK;
+}
+
 // Giving up an image's contents means writing zeros to it.
 static wtex_status check_discard(wtex_check check, const wtex_texture_info *texture,
                                  wtex_usage usage) {

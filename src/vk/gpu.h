@@ -81,10 +81,9 @@ wtex_status wtex_gpu_lend_view_unlocking(wtex_gpu *gpu, wtex_vk_image *image,
                                          const wtex_view_key *key, const char *label,
                                          wtex_lent_view **view);
 
-// Creates a buffer that reads as zero. With `mapped`, one that the host can see is mapped at once.
-wtex_status wtex_gpu_create_buffer_unlocking(wtex_gpu *gpu, uint64_t size, wtex_buffer_usage usage,
-                                             bool mapped, const char *label,
-                                             wtex_vk_buffer **buffer);
+// Creates a buffer that reads as zero. If the order says so, one that the host can see is mapped.
+wtex_status wtex_gpu_create_buffer_unlocking(wtex_gpu *gpu, wtex_buffer_order order,
+                                             const char *label, wtex_vk_buffer **buffer);
 
 // Zeroed host memory that stands in for a buffer which is mapped at creation, but which the host
 // cannot see.

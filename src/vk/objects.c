@@ -53,11 +53,9 @@ wtex_status wtex_gpu_lend_view_unlocking(wtex_gpu *gpu, wtex_vk_image *image,
     return status;
 }
 
-wtex_status wtex_gpu_create_buffer_unlocking(wtex_gpu *gpu, uint64_t size, wtex_buffer_usage usage,
-                                             bool mapped, const char *label,
-                                             wtex_vk_buffer **buffer) {
-    wtex_buffer_order order = {size, usage, mapped};
-    wtex_allocation allocation = {"creating a buffer", wtex_vk_buffer_allocate, &order, size,
+wtex_status wtex_gpu_create_buffer_unlocking(wtex_gpu *gpu, wtex_buffer_order order,
+                                             const char *label, wtex_vk_buffer **buffer) {
+    wtex_allocation allocation = {"creating a buffer", wtex_vk_buffer_allocate, &order, order.size,
                                   .shares_blocks = true};
     WTEX_TRY(wtex_queue_allocate_patiently_unlocking(&gpu->queue, &allocation));
     *buffer = order.buffer;

@@ -91,6 +91,34 @@ RULE(WRAP_USAGE) {
     OUTSIDE(wrap(image, TEXTURE(.usage = RENDER | DST)), "has usage COPY_DST, but");
 }
 
+static uint32_t families;
+
+#define OPTIONS(...) VALIDATE(options, &(wtex_options_info){__VA_ARGS__}, &families)
+
+RULE(OPTIONS_BITS) {
+    INSIDE(OPTIONS(.of_buffer = true));
+    OUTSIDE(OPTIONS(.unfit_usage = 0x40), "the texture asks for 0x40 in vulkan.usage");
+    OUTSIDE(OPTIONS(.of_buffer = true, .unfit_flags = 3),
+            "the buffer asks for 0x3 in vulkan.flags");
+    BREAKS(NULL_ARGUMENT, VALIDATE(options, NULL, &families), "options");
+}
+
+RULE(OPTIONS_DEVICE_ADDRESS) {
+    INSIDE(OPTIONS(.lacks_device_address = false));
+    OUTSIDE(OPTIONS(.lacks_device_address = true), "enable bufferDeviceAddress");
+}
+
+RULE(OPTIONS_QUEUE_FAMILY) {
+    static const uint32_t named[] = {2, 0, 2, 32};
+    INSIDE(OPTIONS(.queue_family_count = 3, .queue_families = named, .adapter_families = 3));
+    CHECK_EQ(families, 5);
+    OUTSIDE(OPTIONS(.queue_family_count = 3, .queue_families = named, .adapter_families = 2),
+            "queue family 2, but the adapter has 2");
+    OUTSIDE(OPTIONS(.queue_family_count = 4, .queue_families = named, .adapter_families = 40),
+            "queue family 32");
+    BREAKS(NULL_ARGUMENT, OPTIONS(.queue_family_count = 1), "vulkan.queue_families");
+}
+
 RULE(WRAP_FORMAT) {
     wtex_wrap_info image = good_image();
     INSIDE(wrap(image, RGBA));

@@ -154,6 +154,12 @@ wtex_abilities wtex_enabled_abilities(const VkDeviceCreateInfo *created) {
             break;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES:
             on.timeline = ((const VkPhysicalDeviceVulkan12Features *)any)->timelineSemaphore;
+            on.device_address =
+                ((const VkPhysicalDeviceVulkan12Features *)any)->bufferDeviceAddress;
+            break;
+        case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES:
+            on.device_address =
+                ((const VkPhysicalDeviceBufferDeviceAddressFeatures *)any)->bufferDeviceAddress;
             break;
         case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES:
             on.timeline =

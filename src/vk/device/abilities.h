@@ -39,6 +39,7 @@ typedef struct wtex_abilities {
     bool timeline;
     bool synchronization_2; // which brings layouts that the application may state
     bool host_copy;
+    bool device_address; // of buffers; only the application has a use for it
 } wtex_abilities;
 
 // Those of an adapter with Vulkan 1.1 or later.

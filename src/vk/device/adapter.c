@@ -106,6 +106,7 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
     if (result < 0)
         return wtex_fault(wtex_result_status(result), "asking for the formats of %s gave %s",
                           adapter->info.name, wtex_result_name(result));
+    vk->vkGetPhysicalDeviceQueueFamilyProperties(handle, &adapter->family_count, NULL);
     for (uint32_t family = 0; family < 32 && adapter->queue_family == UINT32_MAX; family++)
         if (wtex_adapter_family_fits(vk, handle, family))
             adapter->queue_family = family;

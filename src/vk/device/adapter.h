@@ -16,6 +16,7 @@ typedef struct wtex_adapter {
     wtex_adapter_info info;
     uint32_t api_version;
     uint32_t queue_family; // the first with graphics and compute, or UINT32_MAX
+    uint32_t family_count;
     wtex_abilities supported;
     wtex_profile profile;
     uint64_t max_allocation;

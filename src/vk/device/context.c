@@ -117,6 +117,8 @@ static wtex_status start_vma(wtex_context *context) {
                                    .pVulkanFunctions = &functions,
                                    .instance = context->import.handles.instance,
                                    .vulkanApiVersion = VK_API_VERSION_1_1};
+    if (context->enabled.device_address)
+        info.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
     return wtex_vk_check(context, vmaCreateAllocator(&info, &context->vma), "vmaCreateAllocator");
 }
 

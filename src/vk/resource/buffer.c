@@ -1,5 +1,4 @@
 #include "vk/resource/buffer.h"
-#include "vk/resource/memory.h"
 
 #include <string.h>
 
@@ -8,12 +7,19 @@
 #define COHERENT VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
 
 static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
-                         VkBufferUsageFlags usage, const VmaAllocationCreateInfo *wanted) {
+                         VkBufferUsageFlags usage, uint32_t families,
+                         const VmaAllocationCreateInfo *wanted) {
     // Vulkan has no empty buffer, and fills whole words.
     buffer->size = buffer->resource.bytes = wtex_align(WTEX_MAX(size, 1), 4);
     buffer->resource.free = wtex_vk_buffer_free;
-    VkBufferCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = buffer->size, .usage = usage};
+    wtex_sharing sharing;
+    wtex_share_between(families, &sharing);
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = buffer->size,
+                               .usage = usage,
+                               .sharingMode = sharing.mode,
+                               .queueFamilyIndexCount = sharing.count,
+                               .pQueueFamilyIndices = sharing.families};
     VkResult result = wtex_create_buffer(context, &info, wanted, &buffer->handle, &buffer->memory);
     if (result != VK_SUCCESS)
         return result;
@@ -68,7 +74,9 @@ VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
     bool mappable = wanted->usage & (WTEX_BUFFER_USAGE_MAP_READ | WTEX_BUFFER_USAGE_MAP_WRITE);
     VmaAllocationCreateInfo memory =
         memory_for(context, mappable ? WTEX_HOST_MAY_READ : WTEX_HOST_NEVER);
-    VkResult result = allocate(context, buffer, wanted->size, vk_usage(wanted->usage), &memory);
+    VkResult result =
+        allocate(context, buffer, wanted->size, vk_usage(wanted->usage) | wanted->extras.usage,
+                 wanted->extras.families, &memory);
     buffer->host_owned = buffer->mapped && wanted->mapped;
     // If the host will be the first to use it, it is zeroed now, while no other thread has it.
     buffer->uninitialized = !buffer->host_owned && !(wanted->usage & WTEX_BUFFER_USAGE_MAP_WRITE);
@@ -86,7 +94,7 @@ VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *bu
     VmaAllocationCreateInfo wanted = memory_for(context, use);
     wanted.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     buffer->is_block = true;
-    return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+    return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, 0,
                     &wanted);
 }
 

@@ -3,6 +3,7 @@
 #define WTEX_VK_RESOURCE_BUFFER_H
 
 #include "vk/resource/lifetime.h"
+#include "vk/resource/memory.h"
 
 // A VkBuffer, with what wtex tracks of it.
 typedef struct wtex_vk_buffer {
@@ -22,7 +23,8 @@ typedef struct wtex_vk_buffer {
 typedef struct wtex_buffer_order {
     uint64_t size;
     wtex_buffer_usage usage;
-    bool mapped;            // at creation
+    bool mapped; // at creation
+    wtex_extras extras;
     wtex_vk_buffer *buffer; // NULL until it is allocated
 } wtex_buffer_order;
 

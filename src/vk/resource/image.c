@@ -1,5 +1,4 @@
 #include "vk/resource/image.h"
-#include "vk/resource/memory.h"
 
 VkImageUsageFlags wtex_vk_usage(wtex_usage usage, const wtex_format_info *format_info) {
     VkImageUsageFlags flags = 0;
@@ -64,11 +63,17 @@ static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc 
     bool combined = format == VK_FORMAT_D32_SFLOAT_S8_UINT || format == VK_FORMAT_D24_UNORM_S8_UINT;
     image->aspects = combined ? WTEX_PLANE_DEPTH | WTEX_PLANE_STENCIL : image->format_info->planes;
     image->layers = layers;
+    image->concurrent = desc->extras.families != 0;
     image->row_mask = (uint8_t)(context->profile[WTEX_COPY_ALIGNMENT] - 1);
     uint32_t bits = wtex_subresource_bits(image->format_info->planes, (1U << desc->mips) - 1);
     for (uint32_t layer = 0; uninitialized && layer < layers; layer++)
         wtex_vk_image_set_uninitialized(image, layer, bits);
     return image;
+}
+
+// Whether the application may view the image in formats that wtex does not know of.
+static bool has_any_views(const wtex_vk_image *image) {
+    return image->desc.extras.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
 }
 
 // Naming the views' formats lets drivers keep compression. False if an image like `info` has no
@@ -78,7 +83,7 @@ static bool list_formats(const wtex_context *context, const wtex_vk_image *image
                          VkImageFormatListCreateInfo *list) {
     bool siblings = image->desc.sibling_views;
     if (!context->format_lists || !(info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) ||
-        (siblings && (info->usage & VK_IMAGE_USAGE_STORAGE_BIT)))
+        has_any_views(image) || (siblings && (info->usage & VK_IMAGE_USAGE_STORAGE_BIT)))
         return false;
     uint32_t count = 0;
     formats[count++] = image->vk_format;
@@ -197,7 +202,8 @@ static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wte
     // The application's own views inherit the storage usage, so each format that they may have
     // must allow it. That rules out sibling views, since no sRGB format does.
     if (desc->dimension != WTEX_DIMENSION_1D && image->format_info->block_width == 1 &&
-        !desc->sibling_views && (context->raw_sizes & image->format_info->block_bytes))
+        !desc->sibling_views && !has_any_views(image) &&
+        (context->raw_sizes & image->format_info->block_bytes))
         image->raw = try_to_add(context, cache, image, info,
                                 VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
                                 VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
@@ -221,7 +227,9 @@ static VkImageCreateInfo create_info(const wtex_vk_image *image) {
         .mipLevels = desc->mips,
         .arrayLayers = image->layers,
         .samples = (VkSampleCountFlagBits)desc->samples,
-        .usage = wtex_vk_usage(desc->usage, image->format_info)};
+        .usage = wtex_vk_usage(desc->usage, image->format_info) | desc->extras.usage,
+        // After a resize the image may be no square.
+        .flags = desc->extras.flags & ~(VkImageCreateFlags)VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT};
     // Zeroing is a transfer. A transient image cannot be the target of one, so a pass clears it.
     info.usage |= desc->usage & WTEX_USAGE_TRANSIENT_ATTACHMENT
                       ? VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT
@@ -282,6 +290,12 @@ static wtex_status design(wtex_context *context, wtex_support_cache *cache,
     const wtex_format_support *known = support(context, cache, image, info);
     if (!known)
         return wtex_fault_status();
+    const wtex_extras *extras = &image->desc.extras;
+    if (!fits(known, info) && (extras->usage || extras->flags))
+        return wtex_fault(WTEX_INTERNAL_ERROR,
+                          "the driver has no such %s image with vulkan.usage 0x%X and "
+                          "vulkan.flags 0x%X",
+                          image->format_info->name, extras->usage, extras->flags);
     if (!fits(known, info))
         return wtex_vk_check(context, VK_ERROR_FORMAT_NOT_SUPPORTED,
                              "asking the driver for such an image");
@@ -289,6 +303,10 @@ static wtex_status design(wtex_context *context, wtex_support_cache *cache,
         return wtex_too_large(image->resource.bytes, known->limits.maxResourceSize);
     if (list_formats(context, image, info, order->view_formats, &order->format_list))
         info->pNext = &order->format_list;
+    wtex_share_between(extras->families, &order->sharing);
+    info->sharingMode = order->sharing.mode;
+    info->queueFamilyIndexCount = order->sharing.count;
+    info->pQueueFamilyIndices = order->sharing.families;
     return WTEX_OK;
 }
 

@@ -3,6 +3,7 @@
 #define WTEX_VK_RESOURCE_IMAGE_H
 
 #include "vk/resource/lifetime.h"
+#include "vk/resource/memory.h"
 
 // A valid texture description, with every default filled in.
 typedef struct wtex_vk_image_desc {
@@ -14,6 +15,7 @@ typedef struct wtex_vk_image_desc {
     uint32_t samples;
     bool sibling_views;    // views may have the format that differs by -srgb
     VkImageLayout resting; // UNDEFINED for a swapchain image
+    wtex_extras extras;
 } wtex_vk_image_desc;
 
 // All that tells one VkImageView of an image from another. It has no padding.
@@ -49,6 +51,7 @@ typedef struct wtex_vk_image {
     VkFormat drawn; // if it is not raw: the integer view through which copies may be drawn, if any
     uint8_t scatters_built; // the ways of copying into it by shader that have their pipelines
     uint8_t row_mask;       // rows in staging are best a multiple of one more than this many bytes
+    bool concurrent;        // other queue families share it, so its ownership is never transferred
     bool host_copyable;
     bool host_readable;       // and reading it that way is fast
     bool no_slice_views;      // it is 3D, and a slice of it cannot be an attachment
@@ -86,6 +89,7 @@ typedef struct wtex_image_order {
     VkImageCreateInfo info;
     VkImageFormatListCreateInfo format_list;
     VkFormat view_formats[3];
+    wtex_sharing sharing;
 } wtex_image_order;
 
 // Chooses the usage and flags of an image whose contents will all be uninitialized. If that
@@ -109,6 +113,10 @@ VkImageLayout wtex_default_layout(wtex_usage usage, const wtex_format_info *form
 // The VkFormat of a view that has `format`; for UNDEFINED, the image's own.
 VkFormat wtex_vk_image_view_format(const wtex_context *context, const wtex_vk_image *image,
                                    wtex_format format);
+
+// Those of the application's extra usages that a view with this format can have.
+VkImageUsageFlags wtex_vk_image_extra_view_usage(const wtex_context *context,
+                                                 const wtex_vk_image *image, VkFormat format);
 
 // Creates a view that the caller destroys.
 wtex_status wtex_create_view(wtex_context *context, VkImage image, const wtex_view_key *key,

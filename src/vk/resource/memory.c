@@ -15,6 +15,14 @@ VkMemoryPropertyFlags wtex_memory_flags(const wtex_context *context, VmaAllocati
     return flags;
 }
 
+void wtex_share_between(uint32_t families, wtex_sharing *sharing) {
+    sharing->mode = families ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE;
+    sharing->count = 0;
+    for (uint32_t family = 0; families; family++, families >>= 1)
+        if (families & 1)
+            sharing->families[sharing->count++] = family;
+}
+
 // Rounds a small size up to its alignment, and says whether that changed it. The gap after each
 // such allocation could never be used, and VMA would search them all for every later one.
 static bool close_gap(VkMemoryRequirements *needs) {

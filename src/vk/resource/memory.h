@@ -8,6 +8,20 @@
 
 #include "vk/device/context.h"
 
+// What the application adds to an image or a buffer, from its wtex_vulkan_options.
+typedef struct wtex_extras {
+    VkFlags usage, flags;
+    uint32_t families; // a bit for each that shares it, wtex's too; 0 if no other does
+} wtex_extras;
+
+// The sharing that those families stand for. A create info points to `families`.
+typedef struct wtex_sharing {
+    VkSharingMode mode;
+    uint32_t count;
+    uint32_t families[32];
+} wtex_sharing;
+void wtex_share_between(uint32_t families, wtex_sharing *sharing);
+
 // On failure the outputs are null.
 VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo *info,
                            bool dedicated, VkImage *image, VmaAllocation *memory);

@@ -9,6 +9,23 @@ VkFormat wtex_vk_image_view_format(const wtex_context *context, const wtex_vk_im
                                                            : image->vk_format;
 }
 
+VkImageUsageFlags wtex_vk_image_extra_view_usage(const wtex_context *context,
+                                                 const wtex_vk_image *image, VkFormat format) {
+    VkImageUsageFlags usage = image->desc.extras.usage;
+    if (!usage)
+        return 0;
+    VkFormatProperties properties;
+    context->instance_vk.vkGetPhysicalDeviceFormatProperties(context->adapter.handle, format,
+                                                             &properties);
+    if (!(properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
+        usage &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_STORAGE_BIT;
+    if (!(properties.optimalTilingFeatures & (VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT |
+                                              VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)))
+        usage &= ~(VkImageUsageFlags)(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                      VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
+    return usage;
+}
+
 wtex_status wtex_create_view(wtex_context *context, VkImage image, const wtex_view_key *key,
                              VkImageView *view) {
     VkImageViewUsageCreateInfo usage = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
