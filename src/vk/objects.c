@@ -53,11 +53,25 @@ wtex_status wtex_gpu_lend_view_unlocking(wtex_gpu *gpu, wtex_vk_image *image,
     return status;
 }
 
+static wtex_status find_slot_unlocking(wtex_gpu *gpu, wtex_buffer_order *order) {
+    if (!wtex_arena_suits(order) || wtex_arenas_take_slot(&gpu->resources.arenas, order))
+        return WTEX_OK;
+    wtex_arena *arena = NULL;
+    wtex_allocation allocation = {"creating a buffer", wtex_arena_allocate, (void *)&arena,
+                                  WTEX_ARENA_BYTES, .shares_blocks = true};
+    WTEX_TRY(wtex_queue_allocate_patiently_unlocking(&gpu->queue, &allocation));
+    wtex_arenas_receive(&gpu->resources.arenas, arena, order);
+    return WTEX_OK;
+}
+
 wtex_status wtex_gpu_create_buffer_unlocking(wtex_gpu *gpu, wtex_buffer_order order,
                                              const char *label, wtex_vk_buffer **buffer) {
     wtex_allocation allocation = {"creating a buffer", wtex_vk_buffer_allocate, &order, order.size,
                                   .shares_blocks = true};
-    WTEX_TRY(wtex_queue_allocate_patiently_unlocking(&gpu->queue, &allocation));
+    WTEX_TRY(find_slot_unlocking(gpu, &order));
+    wtex_status status = wtex_queue_allocate_patiently_unlocking(&gpu->queue, &allocation);
+    wtex_arena_end_order(&order);
+    WTEX_TRY(status);
     *buffer = order.buffer;
     wtex_vk_name(&gpu->context, VK_OBJECT_TYPE_BUFFER, (uint64_t)order.buffer->handle, label);
     wtex_resource_track(&gpu->resources.lifetimes, &order.buffer->resource);

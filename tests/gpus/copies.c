@@ -10,14 +10,14 @@ TEST_LOOP(a_fill_on_nvidia_is_split_at_a_multiple_of_16, 2) {
     CHECK_CALLS("fill(20,8192)", _i == 1);
 }
 
-TEST_LOOP(on_nvidia_a_plain_barrier_follows_each_change_of_layout, 2) {
+TEST_LOOP(on_nvidia_a_plain_barrier_follows_a_change_of_layout_unless_a_signal_does, 2) {
     wtex_device *device = present(_i ? (gpu){AMD} : (gpu){NVIDIA});
     wtex_texture *texture = TEXTURE(device, .size = {1, 1});
     EXPECT_OK(wtex_write_texture(device, &(wtex_texture_copy){texture}, "rgba", 4, NULL,
                                  (wtex_extent){1, 1}));
     EXPECT_OK(wtex_flush(device, NULL));
     CHECK_CALLS("transition", 2);
-    CHECK_CALLS("transition barrier", _i ? 0 : 2);
+    CHECK_CALLS("transition barrier", !_i);
 }
 
 static void check_new_volume(wtex_device *device, uint32_t slices) {

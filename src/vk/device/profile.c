@@ -89,6 +89,16 @@ static const struct {
     // Below both, the copy command is done before a dispatch is set up. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_REGIONS, 3},
     {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_BYTES, 128 * WTEX_KIB},
+    // Each region of a copy between buffers is a transfer, a draw or a dispatch of its own. A CPU
+    // device runs the shader slower than those. Benchmark, on an H100 and on lavapipe.
+    {{EVERY_GPU}, WTEX_LEAST_MOVED_WRITES, 16},
+    {{NVIDIA}, WTEX_LEAST_MOVED_WRITES, 32}, // fewer go inline
+    {{CPU}, WTEX_LEAST_MOVED_WRITES, WTEX_UNBOUNDED},
+    // Two more passes over a compressed atlas cost less than its regions. Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_LEAST_PATCHED_REGIONS, WTEX_UNBOUNDED},
+    {{HOPPER}, WTEX_LEAST_PATCHED_REGIONS, 24},
+    // Waiting for a copy command takes longer than a small dispatch. Benchmark, on an H100.
+    {{HOPPER}, WTEX_LARGEST_GATHERED_READ, 64 * WTEX_KIB},
     // A driver sets up a draw, a dispatch or a transfer for each region of a copy, where one
     // instanced
     // draw takes them all. Its view has the image's own channels, so compression stays on. A tiling
@@ -223,6 +233,9 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_HOST_COPY_FORCED], tuning->host_copy, false, true);
     force(&profile[WTEX_COMPUTE_COPY], tuning->compute_copy, false, true);
     force(&profile[WTEX_LEAST_COMPUTE_COPY_BYTES], tuning->compute_copy, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_LEAST_MOVED_WRITES], tuning->compute_copy, WTEX_UNBOUNDED, 2);
+    force(&profile[WTEX_LEAST_PATCHED_REGIONS], tuning->compute_copy, WTEX_UNBOUNDED, 2);
+    force(&profile[WTEX_LARGEST_GATHERED_READ], tuning->compute_copy, 0, 64 * WTEX_KIB);
     force(&profile[WTEX_LEAST_DRAW_COPY_IMAGE], tuning->draw_copy, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_LEAST_DRAW_COPY_REGIONS], tuning->draw_copy, 0, 0);
     force(&profile[WTEX_LARGEST_DRAWN_REGION], tuning->draw_copy, 0, WTEX_UNBOUNDED);

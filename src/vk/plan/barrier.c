@@ -72,7 +72,9 @@ static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_s
     plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
                                            &memory, 0, NULL, (uint32_t)plan->transitions.count,
                                            plan->transitions.at);
-    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS])
+    // A signal follows each of wtex's own command buffers, and it waits for all that is before it.
+    bool signal_follows = plan->pool && after == &everything_and_host;
+    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS] && !signal_follows)
         plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
                                                &memory, 0, NULL, 0, NULL);
     plan->transitions.count = 0;

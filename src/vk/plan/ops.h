@@ -138,6 +138,34 @@ static inline bool wtex_op_copies_to_image(const wtex_op *op) {
     return wtex_op_is(op, WTEX_IS_COPY) && wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE;
 }
 
+// Whether a copy between buffers is a write, whose bytes the host has put in staging.
+static inline bool wtex_is_staged(const wtex_op *op) {
+    return op->kind == WTEX_OP_BUFFER_TO_BUFFER && op->from.span.buffer->is_block &&
+           op->from.span.buffer->mapped;
+}
+
+// Where Vulkan's command puts the bytes of such a copy. A write to a buffer in an arena goes
+// through the arena's, so that it can share its command with writes to the others there.
+static inline wtex_vk_buffer *wtex_written_buffer(const wtex_op *op) {
+    wtex_vk_buffer *buffer = op->to.span.buffer;
+    return buffer->slot.whole && wtex_is_staged(op) ? buffer->slot.whole : buffer;
+}
+
+static inline uint64_t wtex_written_offset(const wtex_op *op) {
+    return op->to.span.offset + (wtex_is_staged(op) ? op->to.span.buffer->slot.offset : 0);
+}
+
+// Whether one region can take two copies of a group. It may run over the unused end of a slot.
+static inline bool wtex_write_continues(const wtex_op *before, const wtex_op *op) {
+    const wtex_vk_buffer *buffer = before->to.span.buffer;
+    uint64_t step = op->from.span.offset - before->from.span.offset;
+    if (wtex_written_offset(op) - wtex_written_offset(before) != step)
+        return false;
+    return step == before->bytes || (buffer != op->to.span.buffer &&
+                                     before->to.span.offset + before->bytes == buffer->size &&
+                                     before->to.span.offset + step == buffer->slot.size);
+}
+
 // Whether an operation reads and writes the same image.
 static inline bool wtex_op_is_within(const wtex_op *op) {
     return wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE &&

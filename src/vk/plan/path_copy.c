@@ -6,6 +6,8 @@
 // Vulkan's limit on the step between rows. Drivers may hold the one between layers in 32 bits too.
 #define LONGEST_STEP 0x7FFFFFFFU
 
+#define LEAST_INLINE_BESIDE_IMAGES 3U
+
 #define SOURCE VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
 #define TARGET VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
 
@@ -119,6 +121,12 @@ void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place
     copy_with_buffer(plan, true, from->buffer, to, 1, &region);
 }
 
+void wtex_record_download(wtex_plan *plan, const wtex_place *from, const wtex_span *to,
+                          wtex_size size) {
+    VkBufferImageCopy region = buffer_region(to, from, size);
+    copy_with_buffer(plan, false, to->buffer, from, 1, &region);
+}
+
 // Plain Vulkan copies a 1D image only to another, and has no legal extent for whole blocks that are
 // cut off by the edge of only one of the two mips.
 static bool needs_detour(const wtex_op *op) {
@@ -148,9 +156,8 @@ static void copy_by_detour(wtex_plan *plan, const wtex_op *op) {
         wtex_place from = wtex_part_place(&part, op->from.place);
         wtex_place to = wtex_part_place(&part, op->to.place);
         wtex_size size = wtex_part_size(&part, &from, op->size.width);
-        VkBufferImageCopy region = buffer_region(&span, &from, size);
         wtex_record_detour_start(plan);
-        copy_with_buffer(plan, false, span.buffer, &from, 1, &region);
+        wtex_record_download(plan, &from, &span, size);
         wtex_record_barrier(plan);
         wtex_record_upload(plan, &span, &to, size);
         plan->detour_used = true;
@@ -189,34 +196,38 @@ static void copy_images(wtex_plan *plan, const wtex_group *group) {
     }
 }
 
-// Whether the bytes of a write should ride in the command itself. Staging already holds them. Only
-// a band of a texture may be other than whole words.
-static bool goes_inline(const wtex_plan *plan, const wtex_vk_buffer *from,
+// Whether the bytes of a write should ride in the command itself. Beside a copy of an image, a
+// few that do are slower. Only a band of a texture may be other than whole words.
+static bool goes_inline(const wtex_plan *plan, const wtex_group *group,
                         const VkBufferCopy *region) {
-    return from->is_block && from->mapped && !((region->dstOffset | region->size) % 4) &&
-           region->size <= plan->context->profile[WTEX_LARGEST_INLINE_WRITE];
+    return region->size <= plan->context->profile[WTEX_LARGEST_INLINE_WRITE] &&
+           wtex_is_staged(&group->head) && !((region->dstOffset | region->size) % 4) &&
+           (!plan->images.count || plan->buffer_copies >= LEAST_INLINE_BESIDE_IMAGES);
 }
 
 static void copy_buffers(wtex_plan *plan, const wtex_group *group) {
     VkBufferCopy *regions = &plan->regions.at->buffer;
-    uint32_t count = 0;
-    const wtex_op *op = NULL;
+    uint32_t merged = 0, count = 0;
+    const wtex_op *op = NULL, *before = NULL;
     WTEX_EACH_OP (plan, group, op) {
-        VkBufferCopy *last = &regions[count ? count - 1 : 0];
-        if (count && last->srcOffset + last->size == op->from.span.offset &&
-            last->dstOffset + last->size == op->to.span.offset)
-            last->size += op->bytes;
-        else
-            regions[count++] = (VkBufferCopy){op->from.span.offset, op->to.span.offset, op->bytes};
+        if (!before || !wtex_write_continues(before, op))
+            regions[merged++] = (VkBufferCopy){op->from.span.offset, wtex_written_offset(op)};
+        regions[merged - 1].size = op->from.span.offset + op->bytes - regions[merged - 1].srcOffset;
+        before = op;
     }
     const struct VolkDeviceTable *vk = &plan->context->vk;
-    const wtex_vk_buffer *from = group->head.from.span.buffer, *to = group->head.to.span.buffer;
-    if (count == 1 && goes_inline(plan, from, regions))
-        vk->vkCmdUpdateBuffer(plan->commands, to->handle, regions->dstOffset, regions->size,
-                              from->mapped + regions->srcOffset);
-    else
-        vk->vkCmdCopyBuffer(plan->commands, from->handle, to->handle, count, regions);
-    plan->stats.copy_commands++;
+    const wtex_vk_buffer *from = group->head.from.span.buffer;
+    VkBuffer to = wtex_written_buffer(&group->head)->handle;
+    for (uint32_t i = 0; i < merged; i++) {
+        if (goes_inline(plan, group, &regions[i]))
+            vk->vkCmdUpdateBuffer(plan->commands, to, regions[i].dstOffset, regions[i].size,
+                                  from->mapped + regions[i].srcOffset);
+        else
+            regions[count++] = regions[i];
+    }
+    if (count)
+        vk->vkCmdCopyBuffer(plan->commands, from->handle, to, count, regions);
+    plan->stats.copy_commands += merged - count + (count != 0);
 }
 
 void wtex_record_copies(wtex_plan *plan, const wtex_group *group) {

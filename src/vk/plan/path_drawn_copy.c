@@ -107,14 +107,21 @@ static wtex_draw draw_of(const wtex_group *group, const wtex_tile_draw *tiles) {
         .instances = tiles->count};
 }
 
-static wtex_status bind_source(wtex_plan *plan, wtex_vk_image *image, wtex_bindings *bindings) {
-    wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                         .format = image->drawn,
-                         .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
-                         .range = wtex_vk_image_whole(image)};
-    VkDescriptorImageInfo *source = &bindings->images[WTEX_BIND_SOURCE_IMAGE];
-    source->imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    return wtex_plan_view(plan, image, &key, &source->imageView);
+static void record(wtex_plan *plan, const wtex_group *group) {
+    for (uint32_t i = 0; i < group->draw_count; i++) {
+        const wtex_tile_draw *tiles = &plan->tile_draws.at[group->first_draw + i];
+        if (!tiles->count)
+            continue;
+        wtex_draw draw = draw_of(group, tiles);
+        job constants = {tiles->left,
+                         tiles->top,
+                         draw.size,
+                         group->source_word / 4 + tiles->first,
+                         draw.to.image->format_info->block_bytes,
+                         draw.format == VK_FORMAT_B8G8R8A8_UINT};
+        wtex_record_draw(plan, group, &draw, &constants, sizeof constants);
+        plan->stats.draw_copies++;
+    }
 }
 
 static wtex_status prepare_draws(wtex_plan *plan, wtex_group *group, const wtex_tile_sum *sum,
@@ -123,14 +130,14 @@ static wtex_status prepare_draws(wtex_plan *plan, wtex_group *group, const wtex_
     bool from_image = group->head.kind == WTEX_OP_IMAGE_TO_IMAGE;
     wtex_bindings bindings = {0};
     if (from_image)
-        WTEX_TRY(bind_source(plan, group->head.from.place.image, &bindings));
+        WTEX_TRY(wtex_bind_bits(plan, &bindings, group->head.from.place.image));
     wtex_tile_list list;
     WTEX_TRY(wtex_tiles_begin(plan, group, sum, &bindings, &list));
     const wtex_op *op = NULL;
     WTEX_EACH_OP (plan, group, op) {
         wtex_tile_draw *draw = draw_for(draws, all, op);
         for (uint32_t z = 0; z < op->size.depth; z++, draw++) {
-            wtex_tile *next = list.at + draw->first + draw->count;
+            wtex_tile *next = (wtex_tile *)list.at + draw->first + draw->count;
             uint32_t mip = from_image ? op->from.place.mip : 0;
             draw->count += (uint32_t)(wtex_tiles_write(op, z, list.base, mip, next) - next);
         }
@@ -163,25 +170,9 @@ wtex_status wtex_prepare_drawn_copies(wtex_plan *plan, wtex_group *group) {
     if (sum.regions < used * profile[WTEX_LEAST_DRAW_COPY_REGIONS])
         return WTEX_OK;
     group->pipeline = pipeline;
+    group->record = record;
     group->first_draw = (uint32_t)plan->tile_draws.count;
     group->draw_count = count;
     plan->tile_draws.count += count;
     return prepare_draws(plan, group, &sum, &all);
-}
-
-void wtex_record_drawn_copies(wtex_plan *plan, const wtex_group *group) {
-    for (uint32_t i = 0; i < group->draw_count; i++) {
-        const wtex_tile_draw *tiles = &plan->tile_draws.at[group->first_draw + i];
-        if (!tiles->count)
-            continue;
-        wtex_draw draw = draw_of(group, tiles);
-        job constants = {tiles->left,
-                         tiles->top,
-                         draw.size,
-                         group->source_word / 4 + tiles->first,
-                         draw.to.image->format_info->block_bytes,
-                         draw.format == VK_FORMAT_B8G8R8A8_UINT};
-        wtex_record_draw(plan, group, &draw, &constants, sizeof constants);
-        plan->stats.draw_copies++;
-    }
 }

@@ -7,16 +7,11 @@
 #include "scatter_image.spv.h"
 #include "scatter_image_3d.spv.h"
 
-// Vulkan's least maxComputeWorkGroupCount is one less than twice this.
-#define GRID_WIDTH 32768U
-
 const wtex_variant wtex_scatter_shaders[4] = {
     WTEX_SHADER(scatter_buffer, true), WTEX_SHADER(scatter_image, true),
     WTEX_SHADER(scatter_buffer_3d, true), WTEX_SHADER(scatter_image_3d, true)};
 
-wtex_variant wtex_scatter_variant(const wtex_op *op) {
-    if (op->to.place.image->drawn)
-        return wtex_drawn_copy_variant(op);
+wtex_variant wtex_raw_copy_variant(const wtex_op *op) {
     return wtex_scatter_shaders[wtex_vk_image_is_3d(op->to.place.image) * 2 +
                                 (op->kind == WTEX_OP_IMAGE_TO_IMAGE)];
 }
@@ -34,28 +29,27 @@ static bool pays(const wtex_context *context, uint64_t regions, uint64_t bytes) 
            bytes >= context->profile[WTEX_LEAST_COMPUTE_COPY_BYTES];
 }
 
-bool wtex_scatter_may_pay(const wtex_context *context, const wtex_op *op, bool among_others) {
-    if (op->to.place.image->drawn)
-        return wtex_drawn_copy_may_pay(context, op, among_others);
+bool wtex_raw_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others) {
     return has_raw_images(op) &&
            (among_others || pays(context, op->size.depth, wtex_tiled_bytes(op)));
 }
 
+static void record(wtex_plan *plan, const wtex_group *group) {
+    wtex_record_tiles(plan, group, group->head.to.place.image->format_info->block_bytes);
+}
+
 wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
     const wtex_op *head = &group->head;
-    if (!wtex_may_tile(plan, head))
-        return WTEX_OK;
-    if (head->to.place.image->drawn)
-        return wtex_prepare_drawn_copies(plan, group);
     if (!has_raw_images(head))
         return WTEX_OK;
     wtex_tile_sum sum = wtex_tiles_add_up(plan, group);
     if (sum.tiles > WTEX_MOST_TILES || !pays(plan->context, sum.regions, sum.bytes))
         return WTEX_OK;
-    wtex_variant variant = wtex_scatter_variant(head);
+    wtex_variant variant = wtex_raw_copy_variant(head);
     group->pipeline = wtex_pipelines_find(&plan->resources->pipelines, &variant);
     if (!group->pipeline)
         return WTEX_OK;
+    group->record = record;
 
     wtex_bindings bindings = {0};
     if (head->kind == WTEX_OP_IMAGE_TO_IMAGE)
@@ -70,17 +64,4 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
             out = wtex_tiles_write(op, z, list.base, 0, out);
     }
     return wtex_tiles_end(plan, group, &bindings, &list);
-}
-
-void wtex_record_scatter(wtex_plan *plan, const wtex_group *group) {
-    if (group->draws) {
-        wtex_record_drawn_copies(plan, group);
-        return;
-    }
-    const uint32_t job[] = {group->tiles, group->source_word / 4,
-                            group->head.to.place.image->format_info->block_bytes};
-    wtex_record_bind(plan, group, job, sizeof job);
-    uint32_t rows = wtex_blocks(group->tiles, GRID_WIDTH);
-    plan->context->vk.vkCmdDispatch(plan->commands, wtex_blocks(group->tiles, rows), rows, 1);
-    plan->stats.compute_copies++;
 }

@@ -43,7 +43,8 @@ static void begin(wtex_plan *plan, wtex_command_pool *pool) {
     plan->buffers.count = plan->images.count = plan->levels.count = 0;
     plan->groups.count = plan->members.count = plan->undo.count = 0;
     plan->missing_views.count = plan->tile_draws.count = 0;
-    plan->detour_bytes = 0;
+    plan->detour_bytes = plan->patch_bytes = 0;
+    plan->buffer_copies = 0;
     plan->zeros.block = NULL;
     plan->stats = (wtex_stats){0};
     wtex_overlap_clear(&plan->overlap);

@@ -84,7 +84,8 @@ static inline uint8_t wtex_scatter_bit(const wtex_op *op) {
 static inline bool wtex_scatter_is_missing(const wtex_context *context, const wtex_op *op,
                                            bool among_others) {
     const wtex_vk_image *image = op->to.place.image;
-    return (image->raw || image->drawn) && !(image->scatters_built & wtex_scatter_bit(op)) &&
+    return (image->raw || image->drawn || image->patched) &&
+           !(image->scatters_built & wtex_scatter_bit(op)) &&
            wtex_scatter_may_pay(context, op, among_others);
 }
 
@@ -99,6 +100,11 @@ wtex_view_key wtex_canvas_view_key(const wtex_place *canvas);
 
 // The vertex shader whose one instance covers a draw's box.
 extern const wtex_vertex_shader wtex_cover_shader;
+
+// Whether a read of this box is best made by wtex_gather_shader, and the shader that makes many
+// small writes to buffers at once.
+bool wtex_gather_pays(const wtex_context *context, const wtex_place *from, wtex_size size);
+extern const wtex_variant wtex_gather_shader, wtex_move_shader;
 
 // The variant that draws copies into a view of this format.
 wtex_variant wtex_drawn_copy_shader(VkFormat view_format, bool from_image);

@@ -3,6 +3,10 @@
 
 // Finds the room that recording the group's copy commands takes.
 static size_t measure_copies(wtex_plan *plan, const wtex_group *group) {
+    if (group->head.kind == WTEX_OP_BUFFER_TO_BUFFER) {
+        plan->buffer_copies += group->count;
+        return group->count;
+    }
     size_t regions = 0;
     const wtex_op *op = NULL;
     WTEX_EACH_OP (plan, group, op) {
@@ -19,7 +23,7 @@ wtex_status wtex_prepare(wtex_plan *plan) {
         wtex_group *group = &plan->groups.at[i];
         WTEX_TRY(wtex_prepare_plain_pass(plan, group));
         if (wtex_op_is(&group->head, WTEX_IS_COPY)) {
-            WTEX_TRY(wtex_prepare_scatter(plan, group));
+            WTEX_TRY(wtex_prepare_shader_copy(plan, group));
             size_t needed = group->pipeline ? 0 : measure_copies(plan, group);
             regions = WTEX_MAX(regions, needed);
         } else if (wtex_op_is(&group->head, WTEX_IS_DISPATCH)) {
@@ -60,7 +64,7 @@ static void choose_layout(wtex_plan *plan, wtex_vk_image *image, VkImageLayout l
 
 // Whether a shader writes the group's target.
 static bool stores(const wtex_group *group) {
-    return group->pipeline && !group->draws &&
+    return group->pipeline && !group->draws && !group->scratch.buffer &&
            (wtex_op_is(&group->head, WTEX_IS_COPY) || wtex_dispatch_stores(&group->head));
 }
 
@@ -103,8 +107,8 @@ static void keep_stores_apart(wtex_plan *plan, const wtex_group *group) {
 static void record_commands(wtex_plan *plan, const wtex_group *group) {
     if (wtex_op_is(&group->head, WTEX_IS_DISPATCH)) {
         wtex_record_dispatch(plan, group);
-    } else if (group->pipeline) {
-        wtex_record_scatter(plan, group);
+    } else if (group->record) {
+        group->record(plan, group);
     } else if (wtex_op_is(&group->head, WTEX_IS_COPY)) {
         wtex_record_plain_pass(plan, group);
         wtex_record_copies(plan, group);
@@ -137,7 +141,7 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
     choose_layouts(plan, group);
     if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
         wtex_record_barrier(plan);
-    if (stores(group) || group->draws)
+    if ((stores(group) || group->draws) && wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
         keep_stores_apart(plan, group);
     if (!stores(group) && wtex_op_is_within(op)) {
         record_within(plan, group);

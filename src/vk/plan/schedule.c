@@ -172,7 +172,28 @@ static bool same_subresources(const wtex_place *a, const wtex_place *b) {
     return a->image == b->image && a->mip == b->mip && a->planes == b->planes && a->z == b->z;
 }
 
+// A buffer that the plan has not met has no hazard, so its write can join any group of its arena.
+static bool repeat_write(wtex_plan *plan, const wtex_op *before, const wtex_op *op) {
+    wtex_vk_buffer *buffer = op->to.span.buffer, *arena = buffer->slot.whole;
+    if (!arena || arena != before->to.span.buffer->slot.whole || !wtex_is_staged(op) ||
+        op->from.span.buffer != before->from.span.buffer || buffer->uninitialized ||
+        buffer->resource.use.plan == plan->number || plan->buffers.count == plan->buffers.capacity)
+        return false;
+    wtex_group *group = &plan->groups.at[arena->resource.use.group];
+    plan->buffers.at[plan->buffers.count++] = buffer;
+    buffer->resource.use = (wtex_use){.plan = plan->number,
+                                      .group = WTEX_END,
+                                      .level = group->level,
+                                      .written_mips = 1,
+                                      .start = op->to.span.offset,
+                                      .end = op->to.span.offset + op->bytes};
+    add_member(plan, group, op);
+    return true;
+}
+
 bool wtex_schedule_repeat(wtex_plan *plan, const wtex_op *before, const wtex_op *op) {
+    if (op->kind == WTEX_OP_BUFFER_TO_BUFFER && before->kind == op->kind)
+        return repeat_write(plan, before, op);
     if (op->kind != before->kind || !wtex_op_copies_to_image(op) ||
         op->size.depth != before->size.depth ||
         !same_subresources(&op->to.place, &before->to.place) ||
@@ -197,6 +218,10 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
     WTEX_TRY(find_level(plan, op, &level));
     const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
     wtex_use *target = &op->to.resource->use;
+    if (wtex_is_staged(op)) {
+        WTEX_TRY(wtex_plan_meet_buffer(plan, wtex_written_buffer(op)));
+        target = &wtex_written_buffer(op)->resource.use;
+    }
     if (target->group == WTEX_END || !may_join(&plan->groups.at[target->group], op, level)) {
         WTEX_TRY(add_group(plan, op, detail, level));
         target->group = (uint32_t)plan->groups.count - 1;

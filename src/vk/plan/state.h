@@ -22,6 +22,9 @@ typedef struct wtex_group {
     VkPipeline pipeline; // set if it is a dispatch or a draw
     bool draws;
     VkDescriptorSet set;
+    // Set for copies that a shader makes.
+    void (*record)(wtex_plan *plan, const struct wtex_group *group);
+    wtex_span scratch;
     uint32_t tiles;
     uint32_t first_draw, draw_count; // in the plan's `tile_draws`
     uint32_t source_word, sink_word; // where the data starts in each bound buffer
@@ -86,6 +89,9 @@ struct wtex_plan {
     uint64_t detour_bytes;
     wtex_slice detour;
     wtex_slice zeros;
+    wtex_slice patch; // see path_patch.c
+    uint64_t patch_bytes;
+    size_t buffer_copies; // that copy commands make
     // Room for recording:
     WTEX_ARRAY(wtex_region) regions;
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
@@ -129,7 +135,8 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
                           bool lasting);
 
 // The short way for a run of small copies: if `op` is between the same subresources as `before`,
-// which was just scheduled, and overlaps nothing, it joins that group.
+// which was just scheduled, and overlaps nothing, it joins that group. So does the first write to
+// another buffer of the same arena.
 bool wtex_schedule_repeat(wtex_plan *plan, const wtex_op *before, const wtex_op *op);
 
 // ---- initialize.c
@@ -192,10 +199,11 @@ size_t wtex_copy_region_count(const wtex_op *op);
 void wtex_record_copies(wtex_plan *plan, const wtex_group *group);
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
                         wtex_size size);
+void wtex_record_download(wtex_plan *plan, const wtex_place *from, const wtex_span *to,
+                          wtex_size size);
 
-// path_scatter.c. Prepares a group of copies as a dispatch or as draws, if that is the better path.
-wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group);
-void wtex_record_scatter(wtex_plan *plan, const wtex_group *group);
+// shader_copy.c. Gives a group of copies to a shader, if that is the better path for it.
+wtex_status wtex_prepare_shader_copy(wtex_plan *plan, wtex_group *group);
 
 // path_dispatch.c
 uint64_t wtex_dispatch_detour_bytes(const wtex_op *op);

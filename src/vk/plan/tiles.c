@@ -1,5 +1,8 @@
 #include "vk/plan/tiles.h"
 
+// Vulkan's least maxComputeWorkGroupCount is one less than twice this.
+#define GRID_WIDTH 32768U
+
 wtex_tile_sum wtex_tiles_add_up(const wtex_plan *plan, const wtex_group *group) {
     wtex_tile_sum sum = {.start = UINT64_MAX};
     const wtex_op *op = NULL;
@@ -21,9 +24,9 @@ wtex_status wtex_tiles_begin(wtex_plan *plan, wtex_group *group, const wtex_tile
     const wtex_op *head = &group->head;
     uint64_t bytes = sum->tiles * sizeof(wtex_tile);
     WTEX_TRY(wtex_plan_slice(plan, WTEX_ROLE_SMALL_WRITE, bytes, &list->slice));
-    list->at = (void *)wtex_slice_bytes(list->slice);
+    list->at = wtex_slice_bytes(list->slice);
     list->base = 0;
-    if (head->kind == WTEX_OP_BUFFER_TO_IMAGE)
+    if (head->kind != WTEX_OP_IMAGE_TO_IMAGE)
         list->base =
             sum->start - wtex_bind_buffer(bindings, WTEX_BIND_SOURCE_BUFFER, head->from.span.buffer,
                                           sum->start, sum->end - sum->start);
@@ -38,4 +41,23 @@ wtex_status wtex_tiles_end(wtex_plan *plan, wtex_group *group, const wtex_bindin
                            const wtex_tile_list *list) {
     WTEX_TRY(wtex_slice_flush(plan->context, list->slice, group->tiles * sizeof(wtex_tile)));
     return wtex_prepare_set(plan, group, bindings);
+}
+
+void wtex_record_tiles(wtex_plan *plan, const wtex_group *group, uint32_t constant) {
+    const uint32_t job[] = {group->tiles, group->source_word / 4, constant};
+    wtex_record_bind(plan, group, job, sizeof job);
+    uint32_t rows = wtex_blocks(group->tiles, GRID_WIDTH);
+    plan->context->vk.vkCmdDispatch(plan->commands, wtex_blocks(group->tiles, rows), rows, 1);
+    plan->stats.compute_copies++;
+}
+
+wtex_status wtex_bind_bits(wtex_plan *plan, wtex_bindings *bindings, wtex_vk_image *image) {
+    wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                         .format = image->drawn ? image->drawn
+                                                : wtex_raw_format(image->format_info->block_bytes),
+                         .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+                         .range = wtex_vk_image_whole(image)};
+    VkDescriptorImageInfo *source = &bindings->images[WTEX_BIND_SOURCE_IMAGE];
+    source->imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    return wtex_plan_view(plan, image, &key, &source->imageView);
 }

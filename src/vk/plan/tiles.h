@@ -18,14 +18,6 @@ typedef struct wtex_tile {
     uint32_t size_layer; // width - 1 | (height - 1) << 8 | layer << 16
 } wtex_tile;
 
-// Whether a shader could read the source of these copies.
-static inline bool wtex_may_tile(const wtex_plan *plan, const wtex_op *head) {
-    // In a frame, a shader would replace the application's pipeline. And the application's buffers
-    // may lack storage usage.
-    return plan->pool && wtex_op_copies_to_image(head) &&
-           (head->kind == WTEX_OP_IMAGE_TO_IMAGE || head->from.span.buffer->is_block);
-}
-
 static inline uint64_t wtex_tiled_bytes(const wtex_op *op) {
     return (uint64_t)op->size.width * op->size.height * op->size.depth *
            op->to.place.image->format_info->block_bytes;
@@ -93,8 +85,8 @@ wtex_tile_sum wtex_tiles_add_up(const wtex_plan *plan, const wtex_group *group);
 
 // Room for a group's tiles.
 typedef struct wtex_tile_list {
-    wtex_tile *at;
-    uint64_t base;
+    void *at;
+    uint64_t base; // where the binding of a source buffer starts
     wtex_slice slice;
 } wtex_tile_list;
 
@@ -105,11 +97,26 @@ wtex_status wtex_tiles_begin(wtex_plan *plan, wtex_group *group, const wtex_tile
 wtex_status wtex_tiles_end(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings,
                            const wtex_tile_list *list);
 
-// ---- path_drawn_copy.c: what the functions of path_scatter.c do when their target is `drawn`.
+// Records the dispatch of a prepared group, with a workgroup for each tile. `constant` is the last
+// of its shader's three.
+void wtex_record_tiles(wtex_plan *plan, const wtex_group *group, uint32_t constant);
 
+// Binds all of a 2D image that is raw or drawn as the source, through its integer view.
+wtex_status wtex_bind_bits(wtex_plan *plan, wtex_bindings *bindings, wtex_vk_image *image);
+
+// ---- The paths that shader_copy.c chooses from. Each prepares a group only if that pays.
+
+// path_scatter.c
+bool wtex_raw_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others);
+wtex_variant wtex_raw_copy_variant(const wtex_op *op);
+wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group);
+
+// path_drawn_copy.c
 bool wtex_drawn_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others);
 wtex_variant wtex_drawn_copy_variant(const wtex_op *op);
 wtex_status wtex_prepare_drawn_copies(wtex_plan *plan, wtex_group *group);
-void wtex_record_drawn_copies(wtex_plan *plan, const wtex_group *group);
+
+// path_gather.c
+wtex_status wtex_prepare_gather(wtex_plan *plan, wtex_group *group);
 
 #endif

@@ -6,6 +6,27 @@
 #define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 #define COHERENT VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
 
+// Creates a buffer in its slot. If its driver wants more than that, it is left without either.
+static VkResult create_in_slot(const wtex_context *context, const VkBufferCreateInfo *info,
+                               wtex_vk_buffer *buffer) {
+    const wtex_slot slot = buffer->slot;
+    VkBuffer handle;
+    VkResult result = context->vk.vkCreateBuffer(context->device, info, NULL, &handle);
+    if (result != VK_SUCCESS)
+        return result;
+    VkMemoryRequirements needs;
+    context->vk.vkGetBufferMemoryRequirements(context->device, handle, &needs);
+    VmaAllocationInfo whole;
+    vmaGetAllocationInfo(context->vma, slot.whole->memory, &whole);
+    if (needs.size <= slot.size && (whole.offset + slot.offset) % needs.alignment == 0) {
+        buffer->handle = handle;
+        return vmaBindBufferMemory2(context->vma, slot.whole->memory, slot.offset, handle, NULL);
+    }
+    context->vk.vkDestroyBuffer(context->device, handle, NULL);
+    buffer->slot = (wtex_slot){0};
+    return VK_SUCCESS;
+}
+
 static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
                          VkBufferUsageFlags usage, uint32_t families,
                          const VmaAllocationCreateInfo *wanted) {
@@ -20,7 +41,11 @@ static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, ui
                                .sharingMode = sharing.mode,
                                .queueFamilyIndexCount = sharing.count,
                                .pQueueFamilyIndices = sharing.families};
-    VkResult result = wtex_create_buffer(context, &info, wanted, &buffer->handle, &buffer->memory);
+    buffer->storable = usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    VkResult result = buffer->slot.arena ? create_in_slot(context, &info, buffer) : VK_SUCCESS;
+    if (buffer->slot.arena)
+        return result;
+    result = wtex_create_buffer(context, &info, wanted, &buffer->handle, &buffer->memory);
     if (result != VK_SUCCESS)
         return result;
     VmaAllocationInfo allocation;
@@ -74,9 +99,13 @@ VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
     bool mappable = wanted->usage & (WTEX_BUFFER_USAGE_MAP_READ | WTEX_BUFFER_USAGE_MAP_WRITE);
     VmaAllocationCreateInfo memory =
         memory_for(context, mappable ? WTEX_HOST_MAY_READ : WTEX_HOST_NEVER);
+    VkBufferUsageFlags usage = vk_usage(wanted->usage) | wanted->extras.usage;
+    buffer->slot = wanted->slot;
+    if (!mappable && !wanted->slot.arena && (wanted->usage & WTEX_BUFFER_USAGE_COPY_DST) &&
+        context->profile[WTEX_LEAST_MOVED_WRITES] != WTEX_UNBOUNDED)
+        usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT; // so that a dispatch can make many writes
     VkResult result =
-        allocate(context, buffer, wanted->size, vk_usage(wanted->usage) | wanted->extras.usage,
-                 wanted->extras.families, &memory);
+        allocate(context, buffer, wanted->size, usage, wanted->extras.families, &memory);
     buffer->host_owned = buffer->mapped && wanted->mapped;
     // If the host will be the first to use it, it is zeroed now, while no other thread has it.
     buffer->uninitialized = !buffer->host_owned && !(wanted->usage & WTEX_BUFFER_USAGE_MAP_WRITE);
@@ -96,6 +125,13 @@ VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *bu
     buffer->is_block = true;
     return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, 0,
                     &wanted);
+}
+
+// A buffer with less usage may have any memory that this one may have.
+VkResult wtex_vk_buffer_allocate_for_all_uses(wtex_context *context, wtex_vk_buffer *buffer,
+                                              uint64_t size) {
+    VmaAllocationCreateInfo wanted = memory_for(context, WTEX_HOST_NEVER);
+    return allocate(context, buffer, size, vk_usage(~(wtex_buffer_usage)0), 0, &wanted);
 }
 
 void wtex_vk_buffer_free(wtex_context *context, wtex_resource *resource) {

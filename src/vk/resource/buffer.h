@@ -5,6 +5,14 @@
 #include "vk/resource/lifetime.h"
 #include "vk/resource/memory.h"
 
+// The place of a small buffer in an arena (arena.h). All zero for one with memory of its own.
+typedef struct wtex_slot {
+    struct wtex_arena *arena;
+    struct wtex_vk_buffer *whole; // the arena's own buffer
+    uint64_t offset, size;
+    VmaVirtualAllocation handle;
+} wtex_slot;
+
 // A VkBuffer, with what wtex tracks of it.
 typedef struct wtex_vk_buffer {
     wtex_resource resource;
@@ -12,7 +20,9 @@ typedef struct wtex_vk_buffer {
     VmaAllocation memory;
     uint64_t size;
     uint8_t *mapped; // NULL unless the host is meant to see it
+    wtex_slot slot;
     bool coherent;
+    bool storable;      // it has storage usage
     bool is_block;      // of staging or scratch: see staging.h
     bool uninitialized; // it must be zeroed before anything reads it
     bool host_owned;    // the application has mapped it, so no work may join the queue
@@ -25,6 +35,7 @@ typedef struct wtex_buffer_order {
     wtex_buffer_usage usage;
     bool mapped; // at creation
     wtex_extras extras;
+    wtex_slot slot;         // where it should lie, if anywhere
     wtex_vk_buffer *buffer; // NULL until it is allocated
 } wtex_buffer_order;
 
@@ -35,10 +46,13 @@ typedef enum wtex_host_use {
     WTEX_HOST_WRITES_OFTEN // a little at a time
 } wtex_host_use;
 
-// Allocate such an order, or give a block's zeroed wtex_vk_buffer its memory. These need no lock.
+// Allocate such an order, or give the zeroed wtex_vk_buffer of a block or an arena its memory.
+// These need no lock.
 VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order);
 VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
                                        wtex_host_use use);
+VkResult wtex_vk_buffer_allocate_for_all_uses(wtex_context *context, wtex_vk_buffer *buffer,
+                                              uint64_t size);
 wtex_destructor wtex_vk_buffer_free;
 
 // Zeroes a buffer that the host can see. Needs no lock.

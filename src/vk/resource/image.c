@@ -178,7 +178,11 @@ static bool suits_host_copy(const wtex_context *context, const wtex_vk_image *im
 // inherit that usage.
 static void add_drawn_copies(wtex_context *context, wtex_support_cache *cache, wtex_vk_image *image,
                              VkImageCreateInfo *info) {
-    uint32_t bit = wtex_drawn_format_bit(image->vk_format) & context->drawn_formats;
+    uint32_t bit = wtex_drawn_format_bit(image->vk_format);
+    // NVIDIA cannot draw to BGRA integers. As RGBA they are the same bytes.
+    if (bit == wtex_drawn_format_bit(VK_FORMAT_B8G8R8A8_UINT) && !(bit & context->drawn_formats))
+        bit = wtex_drawn_format_bit(VK_FORMAT_R8G8B8A8_UINT);
+    bit &= context->drawn_formats;
     if (!bit || image->desc.dimension != WTEX_DIMENSION_2D ||
         (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT && !image->desc.sibling_views) ||
         (info->usage & VK_IMAGE_USAGE_STORAGE_BIT && image->desc.sibling_views) ||
@@ -209,6 +213,10 @@ static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wte
                                 VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
     if (!image->raw)
         add_drawn_copies(context, cache, image, info);
+    if (wtex_format_is_compressed(image->format_info) && (desc->usage & WTEX_USAGE_COPY_DST) &&
+        context->profile[WTEX_LEAST_PATCHED_REGIONS] != WTEX_UNBOUNDED)
+        image->patched =
+            try_to_add(context, cache, image, info, VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 0);
     if (image->raw || image->drawn) // a shader that copies takes tight rows
         image->row_mask = 0;
     if (suits_host_copy(context, image))

@@ -49,6 +49,7 @@ typedef struct wtex_vk_image {
     VkImageLayout layout; // outside wtex's commands; the resting layout after the first of them
     bool raw;             // shaders may move its bits through an integer view
     VkFormat drawn; // if it is not raw: the integer view through which copies may be drawn, if any
+    bool patched;   // it is compressed, and many copies into it may go by way of a buffer
     uint8_t scatters_built; // the ways of copying into it by shader that have their pipelines
     uint8_t row_mask;       // rows in staging are best a multiple of one more than this many bytes
     bool concurrent;        // other queue families share it, so its ownership is never transferred

@@ -74,7 +74,8 @@ typedef struct wtex_pipelines {
     VkPipelineLayout layout;
     WTEX_ARRAY(wtex_pipeline) built;
     WTEX_ARRAY(wtex_render_pass) render_passes;
-    bool warm; // every general form is built, and stands in for a variant that is not
+    bool can_move; // the shader for many writes to buffers is built, which spares each a search
+    bool warm;     // every general form is built, and stands in for a variant that is not
 } wtex_pipelines;
 
 // Close the list even if opening it fails.

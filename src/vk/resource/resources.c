@@ -4,6 +4,7 @@ wtex_status wtex_resources_open(wtex_resources *resources, wtex_context *context
                                 uint64_t staging_cap, const char *label) {
     resources->timeline = (wtex_timeline){.context = context, .open_batch = 1};
     resources->lifetimes.timeline = &resources->timeline;
+    resources->arenas.lifetimes = &resources->lifetimes;
     resources->spares.lifetimes = &resources->lifetimes;
     wtex_staging_init(&resources->staging, &resources->lifetimes, staging_cap);
     WTEX_TRY(wtex_pipelines_open(&resources->pipelines, context));

@@ -7,6 +7,7 @@
 #ifndef WTEX_VK_RESOURCE_RESOURCES_H
 #define WTEX_VK_RESOURCE_RESOURCES_H
 
+#include "vk/resource/arena.h"
 #include "vk/resource/command_pool.h"
 #include "vk/resource/image.h"
 #include "vk/resource/lease.h"
@@ -18,6 +19,7 @@ typedef struct wtex_resources {
     wtex_lifetimes lifetimes;
     wtex_staging staging;
     wtex_spares spares;
+    wtex_arenas arenas;
     wtex_pipelines pipelines;
     uint64_t plans; // how many have been begun, which tells whose notes a wtex_use holds
     wtex_support_cache support;

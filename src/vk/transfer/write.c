@@ -4,6 +4,7 @@
 
 // A buffer has no rows for the workers to share, so it is given some.
 #define BUFFER_ROW (64 * WTEX_KIB)
+#define LARGEST_GAP 256U
 
 // Most writes are brief and find all that they need at hand, and a program may make thousands in a
 // frame. They keep the lock throughout, so they can do without the bookkeeping of a wtex_upload.
@@ -29,9 +30,10 @@ WTEX_INLINE wtex_status write_briefly(wtex_queue *queue, wtex_op op, wtex_slice 
     return WTEX_OK;
 }
 
-// Bands add a copy within the device, which must be much faster than the bus to be worth it.
+// Bands add a copy within the device, which must be much faster than the bus to be worth it. One
+// into an image always is.
 static bool lands_fast(const wtex_queue *queue, const wtex_vk_image *image) {
-    return !queue->context->profile[WTEX_SLOW_COPY_COMMANDS] || (image && image->raw);
+    return !queue->context->profile[WTEX_SLOW_COPY_COMMANDS] || image;
 }
 
 static wtex_status stage_rows_unlocking(wtex_upload *upload, wtex_transfers *transfers,
@@ -133,12 +135,34 @@ static WTEX_NOINLINE wtex_status write_bytes_unlocking(wtex_transfers *transfers
                            stage_bytes_unlocking(&upload, transfers, buffer, offset, data, size));
 }
 
+// Whether this write may be among enough others for a plan to want a shader that is not built.
+static bool move_is_missing(const wtex_queue *queue) {
+    size_t count = queue->writes.list.count;
+    return count + 1 >= queue->context->profile[WTEX_LEAST_MOVED_WRITES] &&
+           !queue->resources->pipelines.can_move &&
+           queue->writes.list.at[count - 1].kind == WTEX_OP_BUFFER_TO_BUFFER;
+}
+
+static WTEX_NOINLINE wtex_status build_move_unlocking(wtex_queue *queue) {
+    VkPipeline pipeline;
+    WTEX_TRY(wtex_queue_pipeline_unlocking(queue, &wtex_move_shader, &pipeline));
+    queue->resources->pipelines.can_move = true;
+    return WTEX_AGAIN;
+}
+
 wtex_status wtex_write_bytes_unlocking(wtex_transfers *transfers, wtex_vk_buffer *buffer,
                                        uint64_t offset, const void *data, uint64_t size) {
+    if (move_is_missing(transfers->queue))
+        return build_move_unlocking(transfers->queue);
     wtex_op op = {WTEX_OP_BUFFER_TO_BUFFER, .to.span = {buffer, offset}, .bytes = size};
+    // Staging leaves the same gap as the arena does, so that writes to neighbours are one region.
+    if (offset + size == buffer->size && buffer->slot.arena &&
+        buffer->slot.size - buffer->size < LARGEST_GAP)
+        op.bytes = buffer->slot.size - offset;
     wtex_slice slice;
     if (!reserve_briefly(transfers->queue, &op, &slice))
         return write_bytes_unlocking(transfers, buffer, offset, data, size);
+    op.bytes = size;
     return write_briefly(transfers->queue, op, slice,
                          &(wtex_rows){{(uint32_t)size, 1, 1}, data, (ptrdiff_t)size});
 }
