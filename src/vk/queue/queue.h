@@ -149,13 +149,18 @@ static inline bool wtex_queue_has_room(const wtex_queue *queue) {
     return queue->writes.list.count + queue->promised_writes < queue->writes.list.capacity;
 }
 
-// Adds a write to the open batch. No host copy may be using its images.
-WTEX_INLINE void wtex_queue_write(wtex_queue *queue, const wtex_op *op, const wtex_detail *detail) {
+// Notes a write that has been put in the open batch's list.
+WTEX_INLINE void wtex_queue_note_write(wtex_queue *queue, const wtex_op *op) {
     WTEX_ASSERT_LOCKED(queue->lock);
-    wtex_ops_add(&queue->writes, op, detail);
     wtex_resource_join_batch(op->from.resource, queue->timeline);
     wtex_resource_join_batch(op->to.resource, queue->timeline);
     queue->write_bytes += op->bytes;
+}
+
+// Adds a write to the open batch. No host copy may be using its images.
+WTEX_INLINE void wtex_queue_write(wtex_queue *queue, const wtex_op *op, const wtex_detail *detail) {
+    wtex_ops_add(&queue->writes, op, detail);
+    wtex_queue_note_write(queue, op);
 }
 
 // The application's part of a submit.

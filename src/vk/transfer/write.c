@@ -2,32 +2,53 @@
 #include "vk/transfer/host_copy.h"
 #include "vk/transfer/upload.h"
 
+#include <string.h>
+
 // A buffer has no rows for the workers to share, so it is given some.
 #define BUFFER_ROW (64 * WTEX_KIB)
 #define LARGEST_GAP 256U
 
 // Most writes are brief and find all that they need at hand, and a program may make thousands in a
 // frame. They keep the lock throughout, so they can do without the bookkeeping of a wtex_upload.
+WTEX_INLINE bool may_be_brief(const wtex_queue *queue, uint64_t bytes) {
+    return bytes < WTEX_BRIEF_BYTES && bytes <= queue->resources->staging.small_bytes &&
+           wtex_queue_has_room(queue);
+}
+
 WTEX_INLINE bool reserve_briefly(wtex_queue *queue, const wtex_op *op, wtex_slice *slice) {
     wtex_staging *staging = &queue->resources->staging;
-    return op->bytes < WTEX_BRIEF_BYTES && op->bytes <= staging->small_bytes &&
-           wtex_queue_has_room(queue) &&
+    return may_be_brief(queue, op->bytes) &&
            (wtex_cut_after_larger_mips(staging, op, slice) ||
             wtex_staging_cut_current(staging, WTEX_ROLE_SMALL_WRITE, op->bytes, slice));
 }
 
-// Fills and commits such a write, which cannot fail.
-WTEX_INLINE wtex_status write_briefly(wtex_queue *queue, wtex_op op, wtex_slice slice,
-                                      const wtex_rows *rows) {
-    wtex_rows_gather(rows, 0, wtex_shape_rows(rows->shape), wtex_slice_bytes(slice));
+// The operation of such a write is made where it will stay: copying one whose fields have just been
+// set stalls the CPU for longer than all the rest takes.
+WTEX_INLINE wtex_op *next_write(wtex_queue *queue) {
+    return &queue->writes.list.at[queue->writes.list.count++];
+}
+
+// Commits that operation once its slice is filled, which cannot fail.
+WTEX_INLINE wtex_status commit_briefly(wtex_queue *queue, wtex_op *op, wtex_slice slice) {
     // If the flush fails, it is left to the submit, which can be repeated.
-    if (wtex_slice_flush(queue->context, slice, op.bytes) != WTEX_OK)
+    if (wtex_slice_flush(queue->context, slice, op->bytes) != WTEX_OK)
         slice.block->buffer.unflushed = true;
-    op.from.span =
-        (wtex_span){&slice.block->buffer, slice.offset, rows->shape.row_bytes, rows->shape.rows};
-    wtex_queue_write(queue, &op, NULL);
+    op->from.span.buffer = &slice.block->buffer;
+    op->from.span.offset = slice.offset;
+    wtex_queue_note_write(queue, op);
     wtex_slice_give_back(slice);
     return WTEX_OK;
+}
+
+WTEX_INLINE wtex_status write_briefly(wtex_queue *queue, const wtex_place *to, wtex_size size,
+                                      wtex_slice slice, const wtex_rows *rows) {
+    wtex_rows_gather(rows, 0, wtex_shape_rows(rows->shape), wtex_slice_bytes(slice));
+    wtex_op *op = next_write(queue);
+    *op = (wtex_op){WTEX_OP_BUFFER_TO_IMAGE, size, .bytes = wtex_shape_bytes(rows->shape)};
+    op->to.place = *to;
+    op->from.span.row_bytes = rows->shape.row_bytes;
+    op->from.span.rows = rows->shape.rows;
+    return commit_briefly(queue, op, slice);
 }
 
 // Bands add a copy within the device, which must be much faster than the bus to be worth it. One
@@ -100,7 +121,7 @@ wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_plac
             wtex_slice_give_back(slice);
         return WTEX_OK;
     }
-    return reserved ? write_briefly(queue, op, slice, rows)
+    return reserved ? write_briefly(queue, to, size, slice, rows)
                     : write_rows_unlocking(transfers, to, size, rows);
 }
 
@@ -152,17 +173,20 @@ static WTEX_NOINLINE wtex_status build_move_unlocking(wtex_queue *queue) {
 
 wtex_status wtex_write_bytes_unlocking(wtex_transfers *transfers, wtex_vk_buffer *buffer,
                                        uint64_t offset, const void *data, uint64_t size) {
-    if (move_is_missing(transfers->queue))
-        return build_move_unlocking(transfers->queue);
-    wtex_op op = {WTEX_OP_BUFFER_TO_BUFFER, .to.span = {buffer, offset}, .bytes = size};
+    wtex_queue *queue = transfers->queue;
+    if (move_is_missing(queue))
+        return build_move_unlocking(queue);
     // Staging leaves the same gap as the arena does, so that writes to neighbours are one region.
-    if (offset + size == buffer->size && buffer->slot.arena &&
-        buffer->slot.size - buffer->size < LARGEST_GAP)
-        op.bytes = buffer->slot.size - offset;
+    uint64_t gap = buffer->slot.arena ? buffer->slot.size - buffer->size : 0;
+    uint64_t bytes = offset + size == buffer->size && gap < LARGEST_GAP ? size + gap : size;
     wtex_slice slice;
-    if (!reserve_briefly(transfers->queue, &op, &slice))
+    if (!may_be_brief(queue, bytes) ||
+        !wtex_staging_cut_current(&queue->resources->staging, WTEX_ROLE_SMALL_WRITE, bytes, &slice))
         return write_bytes_unlocking(transfers, buffer, offset, data, size);
-    op.bytes = size;
-    return write_briefly(transfers->queue, op, slice,
-                         &(wtex_rows){{(uint32_t)size, 1, 1}, data, (ptrdiff_t)size});
+    memcpy(wtex_slice_bytes(slice), data, (size_t)size);
+    wtex_op *op = next_write(queue);
+    *op = (wtex_op){WTEX_OP_BUFFER_TO_BUFFER, .bytes = size};
+    op->to.span.buffer = buffer;
+    op->to.span.offset = offset;
+    return commit_briefly(queue, op, slice);
 }
