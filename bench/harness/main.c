@@ -86,6 +86,8 @@ static void parse_tuning(char *field, wtex_tuning *tuning) {
         tuning->shader_convert = parse_path(value);
     else if (strcmp(field, "bands") == 0)
         tuning->bands = parse_path(value);
+    else if (strcmp(field, "transfer_queue") == 0)
+        tuning->transfer_queue = parse_path(value);
     else if (strcmp(field, "draw_copy") == 0)
         tuning->draw_copy = parse_path(value);
     else if (strcmp(field, "inline_write") == 0)

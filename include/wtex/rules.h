@@ -135,11 +135,12 @@ extern "C" {
     X(ENCODER_FINISHED, VALIDATION, "An encoder is not used once it is finished.")                 \
     X(SUBMIT_USED, VALIDATION, "A command buffer is given to one submit only.")                    \
     X(SUBMIT_REPEATED, VALIDATION, "A submit lists no command buffer twice.")                      \
+    X(COMMIT_REPEATED, VALIDATION, "A reservation is committed only once.")                        \
     /* The application's device */                                                                 \
     X(IMPORT_LOCKING, VALIDATION, "An import has both lock callbacks, or neither and one thread.") \
     X(IMPORT_VERSION, VALIDATION, "An imported device has Vulkan 1.1.")                            \
     X(IMPORT_TIMELINE, VALIDATION, "An imported device has timelineSemaphore enabled.")            \
-    X(IMPORT_QUEUE_FAMILY, VALIDATION, "An imported queue's family has graphics and compute.")     \
+    X(IMPORT_QUEUE_FAMILY, VALIDATION, "An imported queue's family can do that queue's work.")     \
     X(IMPORT_FEATURE, TYPE, "What a required feature needs is enabled in the VkDevice.")           \
     X(IMPORT_CUBE_ARRAY, VALIDATION, "A cube-array view needs imageCubeArray enabled.")            \
     X(EXPOSE_VIEW_USAGE, VALIDATION, "A VkImageView needs a binding or attachment usage.")         \

@@ -23,6 +23,7 @@ typedef struct wtex_buffer wtex_buffer;
 typedef struct wtex_encoder wtex_encoder;
 typedef struct wtex_commands wtex_commands;
 typedef struct wtex_readback wtex_readback;
+typedef struct wtex_reservation wtex_reservation;
 
 // What a texture or buffer needs beyond WebGPU. vulkan.h defines it.
 typedef struct wtex_vulkan_options wtex_vulkan_options;

@@ -210,6 +210,14 @@ wtex_status wtex_validate_write_texture(const char *call, const wtex_device_info
                                         wtex_extent extent, wtex_linear_info *resolved,
                                         wtex_error *error);
 
+// wtex_reserve_write, whose rows are tight, and wtex_reservation_commit.
+wtex_status wtex_validate_reserve_write(const char *call, const wtex_device_info *device,
+                                        const wtex_texture_copy *destination,
+                                        const wtex_texture_info *texture, wtex_extent extent,
+                                        wtex_linear_info *resolved, wtex_error *error);
+wtex_status wtex_validate_commit(const char *call, const wtex_texture_info *texture, bool committed,
+                                 wtex_error *error);
+
 // copyBufferToTexture.
 wtex_status wtex_validate_copy_buffer_to_texture(const char *call, const wtex_encoder_info *encoder,
                                                  const wtex_buffer_copy *source,
@@ -355,6 +363,8 @@ typedef struct wtex_imported_info {
     bool timeline_semaphore; // is enabled
     uint32_t queue_family;
     bool graphics_and_compute; // that family exists and has both
+    uint32_t transfer_queue_family;
+    bool bad_transfer_queue; // one is lent, and its family does not exist or cannot copy
 } wtex_imported_info;
 
 // wtex_device_import, before and after it calls Vulkan.

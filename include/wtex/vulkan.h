@@ -5,7 +5,10 @@
 // no barrier for it; it only leaves each texture in its resting layout at the end of each submit.
 //
 // Exposure. A call that gives out a Vulkan handle exposes the resource. It first submits any
-// zeroing and change of layout that wtex had put off, and from then on wtex puts off neither.
+// zeroing and change of layout that wtex had put off, and from then on wtex puts off neither. If
+// the resource was just written, all of that waits for the next submit, flush or wtex_lock_queue,
+// so that many share one submit; but only where wtex is sure to be called before the application's
+// own vkQueueSubmit: see `announces_submits`.
 //
 // Lifetime. An exposed resource outlasts its destroy: it is freed when the frames that were open
 // have ended, and the queue has finished all that wtex or the application had submitted by then.
@@ -68,6 +71,14 @@ typedef struct wtex_vulkan_import {
     // Optional. wtex builds its pipelines through it, on any thread, so it must not be externally
     // synchronized. It stays the application's, and must outlive wtex_device_destroy.
     VkPipelineCache pipeline_cache;
+    // Optional: a second queue, best of a family with neither graphics nor compute. Large writes
+    // then cross the bus while the frames go on. The same lock guards both queues. Work of your
+    // own on it holds up wtex's, so it must not wait for a signal that is yet to be submitted.
+    VkQueue transfer_queue;
+    uint32_t transfer_queue_family;
+    // Each vkQueueSubmit of your own comes after wtex_lock_queue or, since the last exposure, after
+    // a wtex_flush. Without this, wtex is sure of that only until your first wtex_flush.
+    bool announces_submits;
 } wtex_vulkan_import;
 
 // Makes a device inside the application's, which must outlive wtex_device_destroy. As
@@ -90,7 +101,8 @@ VkSemaphore wtex_device_timeline(wtex_device *device);
 VkFormat wtex_device_vk_format(const wtex_device *device, wtex_format format);
 
 // Take and give back the queue's lock, around the application's own calls on the VkQueue: the lock
-// of a created device, or the callbacks of an imported one. Do not call wtex in between.
+// of a created device, or the callbacks of an imported one. Do not call wtex in between. Taking it
+// first submits what exposures have left waiting.
 void wtex_lock_queue(wtex_device *device);
 void wtex_unlock_queue(wtex_device *device);
 

@@ -12,10 +12,10 @@
 // handle once, in any order; releasing NULL does nothing. Destroy frees the GPU memory early and
 // leaves the handle valid.
 //
-// Threads. Any thread may make any call, but calls on one encoder or one readback must not overlap.
-// Memory passed to a call is the caller's again when it returns. Getters take no lock. Polls, small
-// writes, views, encoding, frames and submits wait neither for the GPU nor for another thread's
-// compile, allocation, zeroing or copy; docs/api.md has the whole contract and its limits.
+// Threads. Any thread may make any call, but calls on one encoder, readback or reservation must not
+// overlap. Memory passed to a call is the caller's again when it returns. Getters take no lock.
+// Polls, small writes, views, encoding, frames and submits wait neither for the GPU nor for another
+// thread's compile, allocation, zeroing or copy; docs/api.md has the whole contract and its limits.
 #ifndef WTEX_WTEX_H
 #define WTEX_WTEX_H
 
@@ -91,6 +91,7 @@ typedef struct wtex_tuning {
     wtex_path bands;          // large transfers cut up so that the CPU and the GPU overlap
     wtex_path draw_copy;      // copies as draws, where not dispatches; adds attachment usage
     wtex_path inline_write;   // small buffer writes as vkCmdUpdateBuffer
+    wtex_path transfer_queue; // large writes cross the bus beside the frames, not between them
 } wtex_tuning;
 
 // GPURequestAdapterOptions and GPUDeviceDescriptor. Callbacks run on the thread whose call caused
@@ -154,6 +155,7 @@ typedef struct wtex_stats {
     uint64_t host_copies;        // transfers made by host image copy
     uint64_t bands;              // parts of transfers that were cut up
     uint64_t draw_copies;        // draws that copied
+    uint64_t streamed_bytes;     // of writes, that crossed on the transfer queue
 } wtex_stats;
 
 // The device's figures. All zero for NULL.
@@ -245,6 +247,11 @@ wtex_status wtex_readback_poll(wtex_readback *readback, void *data, size_t size)
 // Waits for the read and delivers it.
 wtex_status wtex_readback_wait(wtex_readback *readback, void *data, size_t size);
 
+// Sets `*data` to the read where it lies, which saves the copy: wtex_readback_size bytes that last
+// until the release or the device's destroy. WTEX_PENDING at the timeout, with `*data` NULL. Floats
+// are converted into memory that the readback owns.
+wtex_status wtex_readback_map(wtex_readback *readback, uint64_t timeout_ns, const void **data);
+
 // Releases the read, finished or not, and its staging memory.
 void wtex_readback_release(wtex_readback *readback);
 
@@ -320,6 +327,22 @@ typedef struct wtex_mip_chain {
 // validated before any is made. Out of memory, the first few may have been made: repeat the call.
 wtex_status wtex_write_mips(wtex_device *device, wtex_texture *texture,
                             const wtex_mip_chain *chain);
+
+// writeTexture in two steps, so that a decoder or read() can write straight into staging. This one
+// validates the box, and sets `*data` to zeroed memory for its tight rows of blocks, `*size` bytes
+// (optional) that may be read as well. It lasts until the commit, the release or the device's
+// destroy. At the staging cap it waits as wtex_write_texture would, but returns WTEX_PENDING at the
+// timeout. `*reservation` is NULL unless it returns WTEX_OK.
+wtex_status wtex_reserve_write(wtex_device *device, const wtex_texture_copy *destination,
+                               wtex_extent extent, uint64_t timeout_ns,
+                               wtex_reservation **reservation, void **data, size_t *size);
+
+// Writes that memory to the box, at this point in queue order. It may succeed once, and not after
+// the texture is destroyed or resized. A failure leaves the memory as it is.
+wtex_status wtex_reservation_commit(wtex_reservation *reservation);
+
+// Releases the handle. A write that was not committed is cancelled.
+void wtex_reservation_release(wtex_reservation *reservation);
 
 // writeBuffer. `offset` and `size` are multiples of 4.
 wtex_status wtex_write_buffer(wtex_device *device, wtex_buffer *buffer, uint64_t offset,

@@ -83,7 +83,7 @@ static wtex_status expose_unlocking(wtex_call *call, wtex_buffer *buffer, VkBuff
     call->label = buffer->info.label;
     WTEX_TRY(wtex_validate_expose_buffer(call->name, &buffer->info, &call->error));
     WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
-    WTEX_TRY(wtex_queue_expose_buffer_unlocking(&wtex_gpu_of(call)->queue, buffer->vk));
+    WTEX_TRY(wtex_queue_expose_buffer_unlocking(&wtex_gpu_of(call)->queue, buffer->vk, false));
     *vk_buffer = buffer->vk->handle;
     return WTEX_OK;
 }

@@ -62,9 +62,17 @@ void wtex_device_trim(wtex_device *device) {
     WTEX_QUIET_ENTRY(device, device, trim(device));
 }
 
+static wtex_status finish_exposures(const char *name, wtex_device *device) {
+    wtex_call call;
+    wtex_enter(&call, name, device);
+    return wtex_leave(&call, wtex_queue_finish_exposures_unlocking(&device->gpu.queue));
+}
+
 void wtex_lock_queue(wtex_device *device) {
-    if (device)
-        wtex_vk_queue_lock(&device->gpu.queue);
+    if (!device)
+        return;
+    (void)finish_exposures(__func__, device); // a failure has gone to the scope or the callback
+    wtex_vk_queue_lock(&device->gpu.queue);
 }
 
 void wtex_unlock_queue(wtex_device *device) {

@@ -105,7 +105,7 @@ static wtex_status create_vk_device(request *r, wtex_device *device) {
     WTEX_TRY(wtex_context_choose_adapter(context, r->desc));
     WTEX_TRY(wtex_validate_device_request(r->call, r->desc, &context->adapter.info, 0,
                                           &device->info, &r->cause));
-    return wtex_context_create_device(context);
+    return wtex_context_create_device(context, &r->desc->tuning);
 }
 
 static wtex_status import_vk_device(request *r, wtex_device *device) {
@@ -119,10 +119,19 @@ static wtex_status import_vk_device(request *r, wtex_device *device) {
     WTEX_TRY(wtex_context_borrow(context, import));
     uint32_t version = wtex_context_version(context);
     uint32_t family = import->handles.queue_family;
+    // Graphics and compute each imply transfers.
+    const VkQueueFlags copies =
+        VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+    VkQueueFamilyProperties lent = wtex_adapter_family(
+        &context->instance_vk, context->adapter.handle, import->transfer_queue_family);
     wtex_imported_info found = {
-        VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
-        context->enabled.timeline && wtex_context_has(context, WTEX_EXT_TIMELINE), family,
-        wtex_adapter_family_fits(&context->instance_vk, context->adapter.handle, family)};
+        VK_API_VERSION_MAJOR(version),
+        VK_API_VERSION_MINOR(version),
+        context->enabled.timeline && wtex_context_has(context, WTEX_EXT_TIMELINE),
+        family,
+        wtex_adapter_family_fits(&context->instance_vk, context->adapter.handle, family),
+        import->transfer_queue_family,
+        import->transfer_queue && !(lent.queueFlags & copies)};
     WTEX_TRY(wtex_validate_imported(r->call, &found, &r->cause));
     wtex_features not_enabled = wtex_context_keep_enabled_features(context);
     return wtex_validate_device_request(r->call, r->desc, &context->adapter.info, not_enabled,

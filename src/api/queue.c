@@ -78,6 +78,11 @@ static wtex_status submit_raw_unlocking(wtex_call *call, const wtex_raw_submit *
     wtex_gpu *gpu = wtex_gpu_of(call);
     if (raw && raw->count && !raw->submits)
         return wtex_null_argument(call, "submits");
+    if (!raw)
+        wtex_queue_note_flush(&gpu->queue);
+    // Only a flush's ticket stands for all work. A frame must not wait for what it does not use.
+    if (ticket && !raw && wtex_gpu_alive(gpu) == WTEX_OK)
+        wtex_queue_follow_stream(&gpu->queue);
     WTEX_TRY(wtex_queue_try_submit_unlocking(&gpu->queue, NULL, raw));
     if (ticket)
         *ticket = wtex_gpu_latest(gpu).value;
@@ -108,11 +113,6 @@ wtex_status wtex_wait(wtex_device *device, uint64_t ticket, uint64_t timeout_ns)
     WTEX_ENTRY(device, device, await_unlocking(&call, ticket, timeout_ns));
 }
 
-static wtex_status await_all_unlocking(wtex_gpu *gpu) {
-    WTEX_TRY(wtex_queue_flush_unlocking(&gpu->queue));
-    return wtex_queue_wait_unlocking(&gpu->queue, wtex_gpu_latest(gpu), WTEX_FOREVER);
-}
-
 wtex_status wtex_wait_idle(wtex_device *device) {
-    WTEX_ENTRY(device, device, await_all_unlocking(&device->gpu));
+    WTEX_ENTRY(device, device, wtex_queue_wait_idle_unlocking(&device->gpu.queue, WTEX_FOREVER));
 }

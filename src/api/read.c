@@ -9,6 +9,7 @@ struct wtex_readback {
     wtex_read_info info;
     wtex_download download;
     wtex_frame *frame; // if it is a frame's command
+    void *copy;        // what wtex_readback_map gives, where that cannot be the staging
 };
 
 // A read, before and after its validation.
@@ -69,6 +70,7 @@ wtex_status wtex_read_texture(wtex_device *device, const wtex_texture_copy *sour
 
 static void free_readback(wtex_readback *readback) {
     wtex_download_end(wtex_allocator_of(readback->device), &readback->download);
+    wtex_free(wtex_allocator_of(readback->device), readback->copy);
     if (readback->frame)
         wtex_frame_unref(readback->frame);
     wtex_object_free(readback->device, readback);
@@ -163,20 +165,19 @@ static wtex_status await_frame_unlocking(wtex_call *call, wtex_frame *frame, boo
     return frame->ending && !wait ? WTEX_PENDING : wtex_frame_signal_unlocking(frame);
 }
 
-static wtex_status collect_unlocking(wtex_call *call, wtex_readback *readback, void *data,
-                                     size_t size, bool wait) {
+// With `data` NULL it only waits, and makes the bytes readable where they are.
+static wtex_status deliver_unlocking(wtex_call *call, wtex_readback *readback, void *data,
+                                     uint64_t timeout_ns) {
     wtex_gpu *gpu = wtex_gpu_of(call);
     wtex_frame *frame = readback->frame;
     call->label = readback->label;
-    WTEX_TRY(wtex_validate_read_destination(call->name, call->label, readback->info.bytes, data,
-                                            size, false, &call->error));
     WTEX_TRY(wtex_gpu_alive(gpu));
     if (frame)
-        WTEX_TRY(await_frame_unlocking(call, frame, wait));
+        WTEX_TRY(await_frame_unlocking(call, frame, timeout_ns));
     WTEX_TRY(wtex_download_collect_unlocking(&gpu->transfers, &readback->download,
-                                             frame ? &frame->ticket : NULL, wait, data));
+                                             frame ? &frame->ticket : NULL, timeout_ns, data));
     // A frame's read of a destroyed texture has no parts, and never ran.
-    if (!readback->download.held && readback->info.bytes) {
+    if (!readback->download.held && readback->info.bytes && data) {
         wtex_unlock(&gpu->lock);
         memset(data, 0, (size_t)readback->info.bytes);
         wtex_relock(&gpu->lock);
@@ -184,12 +185,54 @@ static wtex_status collect_unlocking(wtex_call *call, wtex_readback *readback, v
     return WTEX_OK;
 }
 
+static wtex_status collect_unlocking(wtex_call *call, wtex_readback *readback, void *data,
+                                     size_t size, uint64_t timeout_ns) {
+    WTEX_TRY(wtex_validate_read_destination(call->name, readback->label, readback->info.bytes, data,
+                                            size, false, &call->error));
+    return deliver_unlocking(call, readback, data, timeout_ns);
+}
+
 wtex_status wtex_readback_poll(wtex_readback *readback, void *data, size_t size) {
-    WTEX_ENTRY(readback, readback->device, collect_unlocking(&call, readback, data, size, false));
+    WTEX_ENTRY(readback, readback->device, collect_unlocking(&call, readback, data, size, 0));
 }
 
 wtex_status wtex_readback_wait(wtex_readback *readback, void *data, size_t size) {
-    WTEX_ENTRY(readback, readback->device, collect_unlocking(&call, readback, data, size, true));
+    WTEX_ENTRY(readback, readback->device,
+               collect_unlocking(&call, readback, data, size, WTEX_FOREVER));
+}
+
+// For a finished read that is not the caller's bytes as it lies.
+static wtex_status copy_out_unlocking(wtex_call *call, wtex_readback *readback) {
+    wtex_gpu *gpu = wtex_gpu_of(call);
+    if (readback->info.bytes > SIZE_MAX)
+        return wtex_no_memory();
+    wtex_unlock(&gpu->lock);
+    void *copy = wtex_allocate(&gpu->context.allocator, (size_t)WTEX_MAX(readback->info.bytes, 1));
+    wtex_relock(&gpu->lock);
+    wtex_status status = copy ? deliver_unlocking(call, readback, copy, 0) : wtex_no_memory();
+    if (status == WTEX_OK)
+        readback->copy = copy;
+    else
+        wtex_free(&gpu->context.allocator, copy);
+    return status;
+}
+
+static wtex_status map_unlocking(wtex_call *call, wtex_readback *readback, uint64_t timeout_ns,
+                                 const void **data) {
+    WTEX_NEED(call, data);
+    WTEX_TRY(deliver_unlocking(call, readback, NULL, timeout_ns));
+    const void *in_place = wtex_download_in_place(&readback->download);
+    if (!in_place && !readback->copy)
+        WTEX_TRY(copy_out_unlocking(call, readback));
+    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call))); // a destroy may be about to free the staging
+    *data = in_place ? in_place : readback->copy;
+    return WTEX_OK;
+}
+
+wtex_status wtex_readback_map(wtex_readback *readback, uint64_t timeout_ns, const void **data) {
+    if (data)
+        *data = NULL;
+    WTEX_ENTRY(readback, readback->device, map_unlocking(&call, readback, timeout_ns, data));
 }
 
 void wtex_readback_release(wtex_readback *readback) {

@@ -73,9 +73,9 @@ wtex_status wtex_recording_check(wtex_call *call, const wtex_recording *recordin
 // One that has been destroyed meanwhile is left for the next check to find.
 static wtex_status expose_unlocking(wtex_gpu *gpu, const wtex_operand_ref *operand) {
     if (operand->buffer && operand->buffer->vk)
-        return wtex_queue_expose_buffer_unlocking(&gpu->queue, operand->buffer->vk);
+        return wtex_queue_expose_buffer_unlocking(&gpu->queue, operand->buffer->vk, true);
     if (operand->texture && operand->texture->image)
-        return wtex_queue_expose_image_unlocking(&gpu->queue, operand->texture->image);
+        return wtex_queue_expose_image_unlocking(&gpu->queue, operand->texture->image, true);
     return WTEX_OK;
 }
 

@@ -91,7 +91,7 @@ static wtex_status lend_unlocking(wtex_call *call, wtex_texture *texture,
     WTEX_TRY(wtex_gpu_alive(gpu));
     if (*slot)
         return WTEX_OK;
-    WTEX_TRY(wtex_queue_expose_image_unlocking(&gpu->queue, texture->image));
+    WTEX_TRY(wtex_queue_expose_image_unlocking(&gpu->queue, texture->image, false));
     const uint64_t generation = texture->generation;
     wtex_view_key key = key_of(gpu, texture->image, view);
     wtex_lent_view *lent;

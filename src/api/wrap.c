@@ -71,7 +71,7 @@ static wtex_status expose_unlocking(wtex_call *call, wtex_texture *texture, VkIm
     call->label = texture->info.label;
     WTEX_TRY(wtex_validate_expose_texture(call->name, &texture->info, &call->error));
     WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
-    WTEX_TRY(wtex_queue_expose_image_unlocking(&wtex_gpu_of(call)->queue, texture->image));
+    WTEX_TRY(wtex_queue_expose_image_unlocking(&wtex_gpu_of(call)->queue, texture->image, false));
     *image = texture->image->handle;
     return WTEX_OK;
 }

@@ -68,6 +68,12 @@ WTEX_INLINE wtex_status check_linear(wtex_check check, wtex_box box, bool writte
     return WTEX_OK;
 }
 
+static inline wtex_status check_written_texture(wtex_check check, const wtex_device_info *device,
+                                                const wtex_texture_info *texture) {
+    WTEX_TRY(check_texture(check, "texture", texture, device, false, WTEX_USAGE_COPY_DST));
+    return check_texture_alive(check, texture);
+}
+
 wtex_status wtex_validate_write_texture(const char *call, const wtex_device_info *device,
                                         const wtex_texture_copy *destination,
                                         const wtex_texture_info *texture, const void *data,
@@ -79,10 +85,33 @@ wtex_status wtex_validate_write_texture(const char *call, const wtex_device_info
     WTEX_TRY(check_pointer(check, "device", device));
     WTEX_TRY(CHECK_SIDE("destination", destination, texture));
     WTEX_TRY(check_data(check, data, size));
-    WTEX_TRY(check_texture(check, "texture", texture, device, false, WTEX_USAGE_COPY_DST));
-    WTEX_TRY(check_texture_alive(check, texture));
+    WTEX_TRY(check_written_texture(check, device, texture));
     wtex_box box = {"texture", texture, destination, wtex_extent_size(extent)};
     return check_linear(check, box, true, layout ? layout : &defaults, NULL, size, resolved);
+}
+
+wtex_status wtex_validate_reserve_write(const char *call, const wtex_device_info *device,
+                                        const wtex_texture_copy *destination,
+                                        const wtex_texture_info *texture, wtex_extent extent,
+                                        wtex_linear_info *resolved, wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_pointer(check, "device", device));
+    WTEX_TRY(CHECK_SIDE("destination", destination, texture));
+    WTEX_TRY(check_written_texture(check, device, texture));
+    wtex_box box = {"texture", texture, destination, wtex_extent_size(extent)};
+    WTEX_TRY(check_linear_box(check, box, true, resolved));
+    resolved->bytes = resolved->row_bytes * resolved->rows * box.size.depth;
+    return WTEX_OK;
+}
+
+wtex_status wtex_validate_commit(const char *call, const wtex_texture_info *texture, bool committed,
+                                 wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_pointer(check, "texture", texture));
+    if (committed)
+        return REFUSE(COMMIT_REPEATED, TEXTURE(texture),
+                      "has had this reservation committed already; reserve another");
+    return check_texture_alive(check, texture);
 }
 
 // A copy between a buffer and a texture, which is `written` or else read.

@@ -35,6 +35,10 @@ wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *d
         return REFUSE(IMPORT_QUEUE_FAMILY, NO_SUBJECT,
                       "queue_family %u is not a family with both graphics and compute",
                       device->queue_family);
+    if (device->bad_transfer_queue)
+        return REFUSE(IMPORT_QUEUE_FAMILY, NO_SUBJECT,
+                      "transfer_queue_family %u is not a family that can copy",
+                      device->transfer_queue_family);
     return WTEX_OK;
 }
 

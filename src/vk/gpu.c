@@ -85,5 +85,6 @@ wtex_stats wtex_gpu_stats(const wtex_gpu *gpu) {
                         .shader_conversions = now->shader_conversions,
                         .host_copies = now->host_copies,
                         .bands = now->bands,
-                        .draw_copies = now->draw_copies};
+                        .draw_copies = now->draw_copies,
+                        .streamed_bytes = now->streamed_bytes};
 }

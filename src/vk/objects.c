@@ -28,7 +28,7 @@ wtex_status wtex_gpu_wrap_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_des
     wtex_resource_track(&gpu->resources.lifetimes, &wrapped->resource);
     wtex_status status;
     do
-        status = wtex_queue_expose_image_unlocking(&gpu->queue, wrapped);
+        status = wtex_queue_expose_image_unlocking(&gpu->queue, wrapped, true);
     while (status == WTEX_AGAIN);
     if (status != WTEX_OK) {
         wtex_gpu_retire(gpu, &wrapped->resource);

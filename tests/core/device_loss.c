@@ -95,13 +95,14 @@ TEST(a_destroyed_device_is_lost_and_its_handles_stay_valid) {
 }
 
 static bool losing;
+static VkQueue real_queue; // a transfer queue may be a simulated one
 
 // The work is finished first, since the driver itself has lost nothing.
 static VKAPI_ATTR VkResult VKAPI_CALL submit_or_lose(VkQueue queue, uint32_t count,
                                                      const VkSubmitInfo *submits, VkFence fence) {
     if (!losing)
         return TEST_NEXT(vkQueueSubmit)(queue, count, submits, fence);
-    vkQueueWaitIdle(queue);
+    vkQueueWaitIdle(real_queue);
     return VK_ERROR_DEVICE_LOST;
 }
 
@@ -109,6 +110,7 @@ TEST(a_device_that_the_driver_loses_says_so_once) {
     losing = false;
     TEST_INTERCEPT(vkQueueSubmit, submit_or_lose);
     scene *all = new_scene();
+    real_queue = wtex_device_vulkan(all->device).queue;
     losing = true;
     CHECK_EQ(wtex_flush(all->device, NULL), WTEX_DEVICE_LOST);
     CHECK_EQ(all->lost.calls, 1);

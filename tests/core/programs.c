@@ -42,6 +42,8 @@ static void write_box(twin *texture) {
         return;
     if (is_plain_2d(texture, WTEX_USAGE_RENDER_ATTACHMENT) && one_in(4))
         twin_write_external(at, (wtex_extent){extent.width, extent.height, 1}, one_in(2));
+    else if (one_in(6))
+        twin_write_in_place(at, extent);
     else
         twin_write_with(at, extent, pick_write_layout(at, extent));
 }

@@ -158,6 +158,22 @@ void twin_write(place at, wtex_extent extent) {
     twin_write_with(at, extent, twin_layout(at, extent, 1));
 }
 
+void twin_write_in_place(place at, wtex_extent extent) {
+    const wtex_texture_copy to = twin_copy_of(at);
+    const wtex_data_layout tight = twin_layout(at, extent, 1);
+    wtex_reservation *reservation;
+    void *data;
+    size_t size;
+    EXPECT_OK(wtex_reserve_write(at.texture->device, &to, extent, WTEX_FOREVER, &reservation, &data,
+                                 &size));
+    CHECK_EQ(size, twin_data_size(at, extent, tight));
+    test_rng_fill(test_random(), data, size - size / 8); // the rest is zero
+    uint8_t *expected = memcpy(test_alloc(size), data, size - size / 8);
+    model_store(at, extent, expected, tight);
+    EXPECT_OK(wtex_reservation_commit(reservation));
+    wtex_reservation_release(reservation);
+}
+
 void twin_fill(twin *texture) {
     for (uint32_t plane = 0; plane < texture->facts.plane_count; plane++)
         for (uint32_t mip = 0; mip < texture->desc.mip_level_count; mip++)
@@ -235,6 +251,9 @@ void twin_read_check(twin_read *read) {
     uint8_t *got = spoilt_memory(read->size);
     EXPECT_OK(wtex_readback_wait(read->readback, got, read->size));
     CHECK_BYTES(got, read->expected, read->size);
+    const void *in_place;
+    EXPECT_OK(wtex_readback_map(read->readback, 0, &in_place));
+    CHECK_BYTES(in_place, read->expected, read->size);
     test_unwind(mark);
 }
 

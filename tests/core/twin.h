@@ -78,6 +78,7 @@ void model_load(place at, wtex_extent extent, uint8_t *data, wtex_data_layout la
 
 void twin_write_with(place at, wtex_extent extent, wtex_data_layout layout);
 void twin_write(place at, wtex_extent extent);
+void twin_write_in_place(place at, wtex_extent extent); // through a reservation
 void twin_fill(twin *texture); // every mip of each plane that can be written
 
 // An external image of BGRA pixels, into an RGBA8 texture.

@@ -159,6 +159,7 @@ TEST_LOOP(exposure_zeroes_only_what_was_not_written, COUNT_OF(formats)) {
     twin *texture = dirty_array(formats[_i]);
     twin_write(AT(texture, 0, {0, 0, 1}, texture->facts.plane_count - 1), EXTENT(12, 20));
     expose(texture);
+    EXPECT_OK(wtex_flush(test_device(), NULL));
     const uint64_t fills = wtex_device_stats(test_device()).zero_fills;
     twin_check(texture);
     CHECK_EQ(wtex_device_stats(test_device()).zero_fills, fills);

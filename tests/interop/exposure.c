@@ -1,9 +1,11 @@
-// Exposure finishes the lazy work at once, and wtex never erases what the application rendered.
+// Exposure finishes the lazy work before the application's, and wtex never erases what the
+// application rendered.
 #include "expect.h"
+#include "host.h"
 
 #include <string.h>
 
-// The submit is unannounced, so only what exposure itself submitted comes before it.
+// No flush announces the submit, so only what exposure itself causes comes before it.
 TEST(a_new_texture_is_zero_in_every_mip_and_layer) {
     app *a = app_start(test_device());
     wtex_texture_desc desc = {.size = {2 * WIDTH, 2 * HEIGHT, 2},
@@ -175,4 +177,76 @@ TEST(what_cannot_be_exposed_is_named) {
     VkImage image;
     EXPECT_RULE(wtex_texture_vk_image(texture, &image), WTEX_RULE_TEXTURE_DESTROYED);
     CHECK(!image);
+}
+
+// ---- Exposures that share a submit
+
+static wtex_texture *written_in_part(app *a) {
+    wtex_texture_desc desc = {.size = {2 * WIDTH, 2 * HEIGHT},
+                              .format = WTEX_FORMAT_RGBA8_UNORM_SRGB,
+                              .usage = COPIES,
+                              .mip_level_count = 2};
+    wtex_texture *texture = test_texture(a->device, &desc);
+    write_small(a, &(wtex_texture_copy){.texture = texture, .mip_level = 1}, pattern(3));
+    return texture;
+}
+
+typedef struct both_mips {
+    const void *unwritten, *written;
+} both_mips;
+
+static both_mips download_both(app *a, VkCommandBuffer commands, wtex_texture *texture) {
+    VkImage image = image_of(texture);
+    const void *unwritten = download(a, commands, image, VK_IMAGE_LAYOUT_GENERAL, 0, 0, WHOLE_2D);
+    return (both_mips){unwritten,
+                       download(a, commands, image, VK_IMAGE_LAYOUT_GENERAL, 1, 0, WHOLE_2D)};
+}
+
+static void check_both(both_mips found) {
+    CHECK_BYTES(found.unwritten, zeros, BYTES);
+    CHECK_BYTES(found.written, pattern(3), BYTES);
+}
+
+TEST_LOOP(textures_that_are_written_and_exposed_share_a_submit, 3) {
+    host *h = host_open();
+    h->import.announces_submits = _i == 2;
+    test_setup setup = test_default_setup();
+    setup.origin = TEST_CREATED;
+    app *a = app_start(_i ? host_import(h) : test_private_device(&setup));
+    if (_i != 1)
+        EXPECT_OK(wtex_flush(a->device, NULL));
+    wtex_texture *last = NULL;
+    for (int i = 0; i < 300; i++)
+        image_of(last = written_in_part(a));
+    CHECK_EQ(wtex_device_stats(a->device).submits, 0);
+    VkCommandBuffer commands = app_begin(a);
+    both_mips found = download_both(a, commands, last);
+    app_run(a, commands, _i == 1 ? AFTER_FLUSH : UNANNOUNCED);
+    CHECK_EQ(wtex_device_stats(a->device).submits, 1);
+    check_both(found);
+}
+
+// It flushes as its frame begins, and takes the queue with a lock of its own.
+TEST(exposure_is_submitted_at_once_for_a_program_that_may_submit_unseen) {
+    app *a = app_start(host_import(host_open()));
+    EXPECT_OK(wtex_flush(a->device, NULL));
+    VkCommandBuffer commands = app_begin(a);
+    both_mips found = download_both(a, commands, written_in_part(a));
+    VK(vkEndCommandBuffer(commands));
+    const VkSubmitInfo submit = app_submit_info(&commands);
+    VK(vkQueueSubmit(a->vk.queue, 1, &submit, VK_NULL_HANDLE));
+    VK(vkQueueWaitIdle(a->vk.queue));
+    check_both(found);
+}
+
+TEST(a_frame_takes_a_texture_whose_exposure_is_waiting) {
+    app *a = app_start(test_device());
+    wtex_texture *texture = written_in_part(a);
+    image_of(texture);
+    recording r = record_begin(a, true);
+    wtex_readback *unwritten = record_read(r.encoder, CORNER(texture), WHOLE, WTEX_READ_BYTES);
+    wtex_readback *written =
+        record_read(r.encoder, &(wtex_texture_copy){texture, 1}, WHOLE, WTEX_READ_BYTES);
+    record_submit(a, &r);
+    check_both((both_mips){collect(unwritten), collect(written)});
 }

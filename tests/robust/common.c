@@ -15,9 +15,10 @@ test_setup setup_for(mode paths) {
                       .shader_convert = like_gpu,
                       .bands = like_gpu,
                       .draw_copy = like_gpu,
-                      .inline_write = like_gpu};
+                      .inline_write = like_gpu,
+                      .transfer_queue = paths == PLAIN ? WTEX_PATH_NEVER : WTEX_PATH_ALWAYS};
     if (paths != HOST_COPY)
-        setup.hardware |= paths == PLAIN ? TEST_NON_COHERENT : TEST_DISCRETE;
+        setup.hardware |= paths == PLAIN ? TEST_NON_COHERENT : TEST_DISCRETE | TEST_COARSE_QUEUE;
     return setup;
 }
 

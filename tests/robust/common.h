@@ -8,8 +8,8 @@
 // Between them, these force every path on and off.
 typedef enum mode {
     PLAIN,     // copy commands and the CPU's conversions, in memory that is not coherent
-    LIKE_GPU,  // bands, compute copies and shader conversions, on a discrete GPU
-    HOST_COPY, // wherever the driver has it
+    LIKE_GPU,  // bands, compute copies and shader conversions, on a GPU with a transfer queue
+    HOST_COPY, // wherever the driver has it, and else streaming on the one queue
     MODE_COUNT
 } mode;
 

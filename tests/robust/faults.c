@@ -52,6 +52,7 @@ static void check_reach(mode paths, const tally *count, const wtex_stats *work) 
     if (test_scaled(1) >= EVERY_POINT_SCALE)
         CHECK_MSG(count->absorbed[POINT_vkQueueSubmit], "no scene causes a submit unasked");
     CHECK_EQ(work->bands > 0, paths == LIKE_GPU);
+    CHECK(work->streamed_bytes || paths != LIKE_GPU);
     CHECK_EQ(work->compute_copies > 0, paths == LIKE_GPU);
     CHECK_EQ(work->draw_copies > 0, paths == LIKE_GPU);
 }
@@ -65,6 +66,7 @@ TEST_LOOP(every_feature_survives_a_fault_at_any_point, MODE_COUNT) {
         if (_i == HOST_COPY && next == scenes && !all->stats.host_copies)
             test_skip("the driver has no host image copy");
         work.bands += all->stats.bands;
+        work.streamed_bytes += all->stats.streamed_bytes;
         work.compute_copies += all->stats.compute_copies;
         work.draw_copies += all->stats.draw_copies;
         count->points += all->point_count;

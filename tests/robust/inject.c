@@ -6,10 +6,23 @@
 injector faults;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; // worker threads make host copies
-static VkSemaphore waited_on; // the last timeline that was waited for, and its value then
-static uint64_t waited_for;
-static VkQueue last_queue;
-static uint64_t last_ticket;
+// One for each of a device's two timelines.
+typedef struct timeline {
+    VkSemaphore semaphore;
+    VkQueue queue;
+    uint64_t submitted, waited_for;
+} timeline;
+static timeline timelines[2];
+
+// A third is that of another device, which takes the place of the first one.
+static timeline *timeline_of(VkSemaphore semaphore) {
+    for (size_t i = 0; i < COUNT_OF(timelines); i++)
+        if (timelines[i].semaphore == semaphore)
+            return &timelines[i];
+    timelines[1] = timelines[0];
+    timelines[0] = (timeline){semaphore};
+    return timelines;
+}
 
 const char *point_text(point_name name) {
 #define TEXT(name) #name,
@@ -24,7 +37,7 @@ bool point_can_lose(point_name name) {
 
 void inject_reset(uint32_t target, fault_kind kind) {
     faults = (injector){.target = target, .kind = kind};
-    waited_on = VK_NULL_HANDLE;
+    memset(timelines, 0, sizeof timelines);
 }
 
 static VkResult decide(point_name name) {
@@ -132,8 +145,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL fail_vkQueueSubmit(VkQueue queue, uint32_t
         return result;
     const VkTimelineSemaphoreSubmitInfo *signal =
         submits[count - 1].pNext; // the last is wtex's own
-    last_queue = queue;
-    last_ticket = *signal->pSignalSemaphoreValues;
+    timeline *signalled = timeline_of(*submits[count - 1].pSignalSemaphores);
+    signalled->queue = queue;
+    signalled->submitted = *signal->pSignalSemaphoreValues;
     return TEST_NEXT(vkQueueSubmit)(queue, count, submits, fence);
 }
 
@@ -145,11 +159,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL fail_vkWaitSemaphores(VkDevice device,
     if (result == VK_SUCCESS)
         result = TEST_NEXT(vkWaitSemaphores)(device, info, UINT64_MAX);
     if (result == VK_SUCCESS) {
-        waited_on = *info->pSemaphores;
-        waited_for = *info->pValues;
+        timeline *awaited = timeline_of(*info->pSemaphores);
+        awaited->waited_for = *info->pValues;
         // Older layers do not learn from a timeline that the queue has run dry.
-        if (waited_for == last_ticket)
-            vkQueueWaitIdle(last_queue);
+        if (awaited->waited_for == awaited->submitted)
+            TEST_NEXT(vkQueueWaitIdle)(awaited->queue);
     }
     return result;
 }
@@ -159,7 +173,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL fail_vkGetSemaphoreCounterValue(VkDevice d
                                                                       uint64_t *value) {
     (void)device;
     VkResult result = meet(POINT_vkGetSemaphoreCounterValue);
-    *value = semaphore == waited_on ? waited_for : 0;
+    *value = timeline_of(semaphore)->waited_for;
     if (result != VK_SUCCESS)
         *value = UINT64_MAX / 2;
     return result;

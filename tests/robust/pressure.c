@@ -8,7 +8,8 @@ static const wtex_extent whole = {SIDE, SIDE};
 
 // A device that is always behind: work is not seen to finish until it is waited for.
 static struct {
-    uint64_t reached;
+    VkSemaphore timeline;
+    uint64_t reached[2]; // by the transfer queue's timeline, and by that one
     unsigned waits;
     uint64_t latest_wait;
     void (*meanwhile)(void); // what other threads do during a wait, whose own waits are not counted
@@ -20,8 +21,8 @@ static struct {
 
 static VKAPI_ATTR VkResult VKAPI_CALL lagging_value(VkDevice device, VkSemaphore semaphore,
                                                     uint64_t *value) {
-    (void)device, (void)semaphore;
-    *value = slow.reached;
+    (void)device;
+    *value = slow.reached[semaphore == slow.timeline];
     return VK_SUCCESS;
 }
 
@@ -30,11 +31,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL counted_wait(VkDevice device, const VkSema
     (void)timeout; // one that ran out on a slow machine would pass for a stalled queue
     VkResult result = TEST_NEXT(vkWaitSemaphores)(device, info, UINT64_MAX);
     const uint64_t value = *info->pValues;
-    slow.reached = value > slow.reached ? value : slow.reached;
+    const bool on_main_queue = *info->pSemaphores == slow.timeline;
+    if (value > slow.reached[on_main_queue])
+        slow.reached[on_main_queue] = value;
     if (slow.nested)
         return result;
     slow.waits++;
-    slow.latest_wait = value > slow.latest_wait ? value : slow.latest_wait;
+    if (on_main_queue && value > slow.latest_wait)
+        slow.latest_wait = value;
     slow.nested = true;
     if (slow.meanwhile && slow.waits < 100)
         slow.meanwhile();
@@ -51,9 +55,10 @@ static wtex_texture *exposed_texture(wtex_device *device, wtex_extent size) {
 static void open_slow_device(test_setup setup) {
     TEST_INTERCEPT(vkGetSemaphoreCounterValue, lagging_value);
     TEST_INTERCEPT(vkWaitSemaphores, counted_wait);
-    slow.reached = slow.latest_wait = slow.waits = 0;
+    slow.reached[0] = slow.reached[1] = slow.latest_wait = slow.waits = 0;
     slow.meanwhile = NULL;
     slow.device = test_private_device(&setup);
+    slow.timeline = wtex_device_timeline(slow.device);
     slow.texture = exposed_texture(slow.device, whole);
     slow.texels = test_random_bytes(4 * MIB);
 }

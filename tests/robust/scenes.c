@@ -82,6 +82,29 @@ static void large_transfers(stage *s) {
     COLLECT();
 }
 
+// A fresh texture, one in use, a block that has served before, and a small write.
+static void in_place(stage *s) {
+    wtex_texture **t = s->textures;
+    TEXTURE(0, RGBA8({LARGE_SIDE, LARGE_SIDE}));
+    for (uint32_t i = 0; i < 4; i++) {
+        const wtex_extent size = {LARGE_SIDE - i, i == 3 ? 2 : LARGE_SIDE};
+        void *data;
+        size_t bytes;
+        LENIENT_STEP(wtex_reserve_write(s->device, AT(t[0]), size, WTEX_FOREVER, &s->reservation,
+                                        &data, &bytes));
+        memcpy(data, s->bytes + i, bytes / 2);
+        LENIENT_STEP(wtex_reservation_commit(s->reservation));
+        wtex_reservation_release(s->reservation);
+        s->reservation = NULL;
+        wtex_readback_release(s->readback);
+        STEP(wtex_texture_read_async(t[0], i == 3 ? WTEX_READ_FLOATS : WTEX_READ_BYTES,
+                                     &s->readback));
+        const void *found;
+        STEP(wtex_readback_map(s->readback, WTEX_FOREVER, &found));
+        observe(found, wtex_readback_size(s->readback));
+    }
+}
+
 // No shader may store into these, so where copies are not commands they are draws.
 static void srgb_atlases(stage *s) {
     wtex_texture **t = s->textures;
@@ -292,6 +315,7 @@ static void frames(stage *s) {
 
 const scene scenes[SCENE_COUNT] = {{"textures", textures},
                                    {"large transfers", large_transfers},
+                                   {"in place", in_place},
                                    {"sRGB atlases", srgb_atlases},
                                    {"buffers", buffers},
                                    {"copies", copies},

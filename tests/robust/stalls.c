@@ -157,6 +157,22 @@ TEST_LOOP(a_transfer_outlives_its_resource, (MODE_COUNT * TRANSFER_COUNT)) {
     CHECK_EQ(wtex_device_stats(all->device).images, 1);
 }
 
+// Half of the write may be in the texture already, where it came by the transfer queue.
+TEST_LOOP(a_fresh_texture_that_is_used_during_its_load_is_zero_until_the_end, 2) {
+    const uint8_t *texels = grey_texels();
+    crew *all = stop_halfway(LIKE_GPU, WRITE, texels);
+    wtex_texture *texture = ((const loader *)all->shared)->texture;
+    CHECK(wtex_device_stats(all->device).streamed_bytes > 0);
+    uint8_t *got = test_alloc(BYTES);
+    if (_i)
+        image_of(texture);
+    EXPECT_OK(wtex_texture_read(texture, got, BYTES));
+    CHECK(all_bytes_are(got, BYTES, 0));
+    EXPECT_OK(finish_transfer(all));
+    EXPECT_OK(wtex_texture_read(texture, got, BYTES));
+    CHECK_BYTES(got, texels, BYTES);
+}
+
 static void destroy_device(member *self) {
     wtex_device_destroy(self->crew->device);
 }

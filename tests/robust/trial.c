@@ -195,6 +195,7 @@ static void clear_stage(void *unused) {
         wtex_frame_end(s->frame, NULL);
     wtex_encoder_release(s->encoder);
     wtex_readback_release(s->readback);
+    wtex_reservation_release(s->reservation);
     for (size_t i = 0; i < COUNT_OF(s->commands); i++)
         wtex_commands_release(s->commands[i]);
     for (size_t i = 0; i < COUNT_OF(s->views); i++)
@@ -226,6 +227,8 @@ wtex_status series_import(const series *all, const wtex_device_desc *desc, wtex_
                                            .enabledExtensionCount = wishes.extension_count,
                                            .ppEnabledExtensionNames = wishes.extensions,
                                            .pEnabledFeatures = &wishes.features};
+    if (all->setup.desc.tuning.transfer_queue != WTEX_PATH_NEVER)
+        import.transfer_queue = test_transfer_queue(&import.handles, &import.transfer_queue_family);
     return wtex_device_import(desc, &import, device, error);
 }
 

@@ -15,6 +15,7 @@ typedef struct stage {
     wtex_buffer *buffers[4];
     wtex_view *views[2];
     wtex_readback *readback;
+    wtex_reservation *reservation;
     wtex_encoder *encoder;
     wtex_commands *commands[2];
     wtex_frame *frame;
@@ -26,7 +27,7 @@ typedef struct scene {
     void (*play)(stage *s);
 } scene;
 
-#define SCENE_COUNT 10
+#define SCENE_COUNT 11
 extern const scene scenes[SCENE_COUNT];
 
 // Runs `call`, and if it runs out of memory, `retry`. Leaves the scene once the device is lost.

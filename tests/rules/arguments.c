@@ -104,6 +104,7 @@ static void unknown_in_creation(void) {
     LAST_VALUE(tuning.inline_write, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.shader_convert, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.bands, WTEX_PATH_ALWAYS, TUNED);
+    LAST_VALUE(tuning.transfer_queue, WTEX_PATH_ALWAYS, TUNED);
 
     wtex_format format, listed = WTEX_FORMAT_LAST;
     uint32_t dimension = 0;

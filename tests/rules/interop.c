@@ -59,6 +59,7 @@ RULE(IMPORT_TIMELINE) {
 RULE(IMPORT_QUEUE_FAMILY) {
     INSIDE(IMPORTED(1, 3, true, 2, true));
     OUTSIDE(IMPORTED(1, 3, true, 2, false), "queue_family 2");
+    OUTSIDE(IMPORTED(1, 3, true, 0, true, 7, true), "transfer_queue_family 7");
 }
 
 RULE(EXPOSE_VIEW_USAGE) {

@@ -210,5 +210,6 @@ const harness_command harness_hardware_commands[] = {
     HARNESS_COMMAND(vkGetPhysicalDeviceImageFormatProperties2, get_image_format2),
     HARNESS_COMMAND(vkGetPhysicalDeviceMemoryProperties, get_memory),
     HARNESS_COMMAND(vkGetPhysicalDeviceMemoryProperties2, get_memory2),
+    HARNESS_COMMAND(vkGetPhysicalDeviceQueueFamilyProperties, harness_get_families),
     {NULL, NULL},
 };

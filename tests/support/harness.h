@@ -115,7 +115,7 @@ uint32_t test_repeats(uint32_t count);
 // How a test device comes to be.
 typedef enum test_origin {
     TEST_CREATED,  // wtex_device_create_with_loader
-    TEST_IMPORTED, // with all of wtex's wishes enabled, and lock callbacks
+    TEST_IMPORTED, // with all of wtex's wishes enabled, any transfer queue, and lock callbacks
     TEST_BASELINE  // imported; Vulkan 1.2, no extension, no features but the compression ones
 } test_origin;
 
@@ -131,7 +131,12 @@ enum {
     TEST_DISCRETE = 1 << 7,   // a discrete GPU, whose own memory the host cannot map
     TEST_HOPPER = 1 << 8,     // an H100's ids, for which wtex has paths and workarounds
     TEST_INTEGRATED = 1 << 9, // an integrated GPU, whose fastest memory the host does not cache
-    TEST_PHONE = 1 << 10 // Vulkan 1.1 with its least workgroups, a tiler's memory, an Adreno's ids
+    TEST_PHONE = 1 << 10, // Vulkan 1.1 with its least workgroups, a tiler's memory, an Adreno's ids
+    // A second family that only copies, where the driver has one family. Its granularity is one
+    // block, 16x16x8 blocks, or whole mips.
+    TEST_TRANSFER_QUEUE = 1 << 11,
+    TEST_COARSE_QUEUE = 1 << 12,
+    TEST_WHOLE_MIP_QUEUE = 1 << 13
 };
 #define TEST_SMALL_HEAP_BYTES (512U << 20)
 
@@ -172,6 +177,9 @@ wtex_encoder *test_encoder(wtex_device *device);
 
 // Finishes an encoder without error. The commands are released when the case ends.
 wtex_commands *test_finish(wtex_encoder *encoder);
+
+// The transfer queue that a created device has taken, and its family; VK_NULL_HANDLE for none.
+VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t *family);
 
 // Holds up the device's queue, so that work submitted from now on stays pending until
 // test_queue_resume (which any thread may call) or the end of the case. One at a time. Resume it

@@ -56,6 +56,27 @@ static VkResult choose_adapter(wtex_vulkan_handles *handles) {
     return VK_ERROR_INITIALIZATION_FAILED;
 }
 
+// A family that only copies, or 0 if there is none.
+static uint32_t transfer_family(const wtex_vulkan_handles *handles) {
+    VkQueueFamilyProperties families[HARNESS_FAMILIES] = {{0}};
+    uint32_t count = HARNESS_FAMILIES;
+    harness_get_families(handles->physical_device, &count, families);
+    for (uint32_t family = 1; family < count; family++)
+        if ((families[family].queueFlags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) ==
+            VK_QUEUE_TRANSFER_BIT)
+            return family;
+    return 0;
+}
+
+VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t *family) {
+    VkQueue queue = VK_NULL_HANDLE;
+    *family = transfer_family(handles);
+    if (*family)
+        ((PFN_vkGetDeviceQueue)LOAD(handles->instance, vkGetDeviceProcAddr)(
+            handles->device, "vkGetDeviceQueue"))(handles->device, *family, 0, &queue);
+    return queue;
+}
+
 static wtex_status create_instance(test_origin origin, wtex_vulkan_handles *handles,
                                    wtex_error *error) {
     const VkApplicationInfo application = {
@@ -105,8 +126,10 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         keep_only_compression(&wishes, vulkan_1_1);
 
     const float priority = 1;
-    const VkDeviceQueueCreateInfo queue = {
-        VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, handles->queue_family, 1, &priority};
+    const uint32_t second = setup->origin == TEST_BASELINE ? 0 : transfer_family(handles);
+    const VkDeviceQueueCreateInfo queues[] = {
+        {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, handles->queue_family, 1, &priority},
+        {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, second, 1, &priority}};
     const VkPhysicalDeviceVulkan12Features features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .pNext = wishes.next,
@@ -115,8 +138,8 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, wishes.next, VK_TRUE};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = vulkan_1_1 ? (const void *)&old_features : &features,
-                                     .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue,
+                                     .queueCreateInfoCount = second ? 2 : 1,
+                                     .pQueueCreateInfos = queues,
                                      .enabledExtensionCount = wishes.extension_count,
                                      .ppEnabledExtensionNames = wishes.extensions,
                                      .pEnabledFeatures = &wishes.features};
@@ -127,13 +150,17 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         return failure(error, "vkCreateDevice", result);
     }
     vkGetDeviceQueue(handles->device, handles->queue_family, 0, &handles->queue);
+    uint32_t family = 0;
+    VkQueue transfer_queue = second ? test_transfer_queue(handles, &family) : VK_NULL_HANDLE;
 
     const wtex_vulkan_import import = {.handles = *handles,
                                        .enabled = &info,
                                        .debug_utils = setup->origin != TEST_BASELINE,
                                        .lock_queue = lock_queue,
                                        .unlock_queue = unlock_queue,
-                                       .user = host};
+                                       .user = host,
+                                       .transfer_queue = transfer_queue,
+                                       .transfer_queue_family = family};
     return wtex_device_import(&setup->desc, &import, device, error);
 }
 

@@ -102,6 +102,23 @@ bool harness_hides_format(VkPhysicalDevice adapter, VkFormat format);
 
 extern const harness_command harness_memory_commands[];
 
+// ---- second_queue.c
+
+// vkGetPhysicalDeviceQueueFamilyProperties, with the family that the hardware presents.
+VKAPI_ATTR void VKAPI_CALL harness_get_families(VkPhysicalDevice adapter, uint32_t *count,
+                                                VkQueueFamilyProperties *families);
+
+// Takes that family's queue, which must be the last, out of `info`, and says whether it was there.
+// If so, open it once the device exists. Closing, and noting an image, suit any device.
+bool harness_drop_second_queue(VkPhysicalDevice adapter, VkDeviceCreateInfo *info);
+void harness_open_second_queue(VkPhysicalDevice adapter, VkDevice device);
+void harness_close_second_queue(VkDevice device);
+void harness_note_image(VkDevice device, VkImage image, const VkImageCreateInfo *info);
+
+// The commands are only for a device that has it.
+bool harness_has_second_queue(VkDevice device);
+extern const harness_command harness_second_queue_commands[];
+
 // ---- dirty.c
 
 // A queue family that `info` leaves free for harness_dirty, or VK_QUEUE_FAMILY_IGNORED.

@@ -59,6 +59,14 @@ void harness_hide_intercepts(bool hide) {
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice device,
                                                                      const char *name);
 
+static PFN_vkVoidFunction replaced(const harness_command *table, const char *name,
+                                   PFN_vkVoidFunction function) {
+    for (const harness_command *command = table; command->name; command++)
+        if (same_command(command->name, name))
+            return command->function;
+    return function;
+}
+
 static PFN_vkVoidFunction in_front_of(const char *name, PFN_vkVoidFunction function) {
     static const harness_command loader_commands[] = {
         HARNESS_COMMAND(vkGetInstanceProcAddr, test_get_instance_proc_addr),
@@ -72,9 +80,7 @@ static PFN_vkVoidFunction in_front_of(const char *name, PFN_vkVoidFunction funct
     if (!function)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const harness_command *command = tables[i]; command->name; command++)
-            if (same_command(command->name, name))
-                function = command->function;
+        function = replaced(tables[i], name, function);
 
     intercept *entry = intercepts_hidden ? NULL : find_intercept(name);
     if (!entry)
@@ -85,7 +91,10 @@ static PFN_vkVoidFunction in_front_of(const char *name, PFN_vkVoidFunction funct
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice device,
                                                                      const char *name) {
-    return in_front_of(name, vkGetDeviceProcAddr(device, name));
+    PFN_vkVoidFunction function = vkGetDeviceProcAddr(device, name);
+    if (function && harness_has_second_queue(device))
+        function = replaced(harness_second_queue_commands, name, function);
+    return in_front_of(name, function);
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL test_get_instance_proc_addr(VkInstance instance,

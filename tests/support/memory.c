@@ -51,7 +51,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter,
                                                     VkDevice *device) {
     VkDeviceQueueCreateInfo queues[8];
     VkDeviceCreateInfo widened = *info;
-    uint32_t count = info->queueCreateInfoCount;
+    const bool second_queue = harness_drop_second_queue(adapter, &widened);
+    uint32_t count = widened.queueCreateInfoCount;
     uint32_t family =
         count < COUNT_OF(queues) ? harness_spare_family(adapter, info) : VK_QUEUE_FAMILY_IGNORED;
     const float priority = 1;
@@ -66,6 +67,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter,
     if (result != VK_SUCCESS)
         return result;
 
+    if (second_queue)
+        harness_open_second_queue(adapter, *device);
     device_record *record = malloc(sizeof *record);
     if (!record)
         abort();
@@ -95,6 +98,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice device,
         pthread_mutex_destroy(&record->mutex);
         free(record);
     }
+    harness_close_second_queue(device);
     vkDestroyDevice(device, allocator);
 }
 
@@ -104,7 +108,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImag
     const device_record *record = record_of(device);
     if (record && harness_hides_format(record->adapter, info->format))
         harness_report("vkCreateImage: this hardware lacks VkFormat %d", (int)info->format);
-    return vkCreateImage(device, info, allocator, image);
+    VkResult result = vkCreateImage(device, info, allocator, image);
+    if (result == VK_SUCCESS)
+        harness_note_image(device, *image, info);
+    return result;
 }
 
 // ---- Requirements

@@ -76,13 +76,14 @@ static bool next_item(const char **list, char item[64]) {
 }
 
 static wtex_tuning read_paths(void) {
-    static const char *const names[] = {"host_copy", "compute_copy", "shader_convert",
-                                        "bands",     "draw_copy",    "inline_write"};
+    static const char *const names[] = {"host_copy", "compute_copy", "shader_convert", "bands",
+                                        "draw_copy", "inline_write", "transfer_queue"};
     static const char *const values[] = {"auto", "never", "always"};
     static const char *const presets[] = {"plain", "gpu"};
     wtex_tuning tuning = {0};
-    wtex_path *paths[] = {&tuning.host_copy, &tuning.compute_copy, &tuning.shader_convert,
-                          &tuning.bands,     &tuning.draw_copy,    &tuning.inline_write};
+    wtex_path *paths[] = {&tuning.host_copy,     &tuning.compute_copy, &tuning.shader_convert,
+                          &tuning.bands,         &tuning.draw_copy,    &tuning.inline_write,
+                          &tuning.transfer_queue};
     const char *name = "WTEX_TEST_PATHS";
     char item[64];
     for (const char *list = harness_setting(name, ""); next_item(&list, item);) {
@@ -102,9 +103,10 @@ static wtex_tuning read_paths(void) {
 }
 
 static uint32_t read_hardware(void) {
-    static const char *const bits[] = {"non_coherent", "uncached",   "no_s8",      "no_d24",
-                                       "no_d32s8",     "aligned",    "small_heap", "discrete",
-                                       "hopper",       "integrated", "phone"};
+    static const char *const bits[] = {
+        "non_coherent", "uncached",       "no_s8",        "no_d24",         "no_d32s8",
+        "aligned",      "small_heap",     "discrete",     "hopper",         "integrated",
+        "phone",        "transfer_queue", "coarse_queue", "whole_mip_queue"};
     const char *name = "WTEX_TEST_HARDWARE";
     uint32_t hardware = 0;
     char item[64];

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define MOST_FAMILIES 32U
+
 // What Vulkan says of an adapter, in the structures that it has of those that wtex reads.
 typedef struct all_properties {
     VkPhysicalDeviceProperties2 core;
@@ -70,16 +72,33 @@ static void read_properties(const wtex_instance_table *vk, wtex_adapter *adapter
         WTEX_MIN(all.allocations.maxMemoryAllocationSize, largest_buffer) & ~(uint64_t)3};
 }
 
-bool wtex_adapter_family_fits(const wtex_instance_table *vk, VkPhysicalDevice handle,
-                              uint32_t family) {
-    const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    VkQueueFamilyProperties families[32];
+VkQueueFamilyProperties wtex_adapter_family(const wtex_instance_table *vk, VkPhysicalDevice handle,
+                                            uint32_t family) {
+    VkQueueFamilyProperties families[MOST_FAMILIES];
     uint32_t count = 0;
     // Asked for apart, since SwiftShader does not correct a count that is too large.
     vk->vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, NULL);
-    count = WTEX_MIN(count, (uint32_t)WTEX_LENGTH(families));
+    count = WTEX_MIN(count, MOST_FAMILIES);
     vk->vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, families);
-    return family < count && (families[family].queueFlags & both) == both;
+    return family < count ? families[family] : (VkQueueFamilyProperties){0};
+}
+
+bool wtex_adapter_family_fits(const wtex_instance_table *vk, VkPhysicalDevice handle,
+                              uint32_t family) {
+    const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    return (wtex_adapter_family(vk, handle, family).queueFlags & both) == both;
+}
+
+// A family that only copies is the GPU's DMA engine. Those for video can copy too, but are not.
+static void choose_families(const wtex_instance_table *vk, wtex_adapter *adapter) {
+    const VkQueueFlags ignored = VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
+    for (uint32_t family = 0; family < adapter->family_count; family++) {
+        VkQueueFamilyProperties properties = wtex_adapter_family(vk, adapter->handle, family);
+        if ((properties.queueFlags & ~ignored) == VK_QUEUE_TRANSFER_BIT)
+            adapter->transfer_family = WTEX_MIN(adapter->transfer_family, family);
+        else if (wtex_adapter_family_fits(vk, adapter->handle, family))
+            adapter->queue_family = WTEX_MIN(adapter->queue_family, family);
+    }
 }
 
 wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allocator *allocator,
@@ -91,7 +110,8 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
                                        .device_id = properties.deviceID,
                                        .type = (wtex_adapter_type)properties.deviceType},
                               .api_version = properties.apiVersion,
-                              .queue_family = UINT32_MAX};
+                              .queue_family = UINT32_MAX,
+                              .transfer_family = UINT32_MAX};
     memcpy(adapter->info.name, properties.deviceName, sizeof adapter->info.name);
     if (properties.apiVersion < VK_API_VERSION_1_1 || !vk->vkGetPhysicalDeviceProperties2)
         return WTEX_OK;
@@ -107,9 +127,7 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
         return wtex_fault(wtex_result_status(result), "asking for the formats of %s gave %s",
                           adapter->info.name, wtex_result_name(result));
     vk->vkGetPhysicalDeviceQueueFamilyProperties(handle, &adapter->family_count, NULL);
-    for (uint32_t family = 0; family < 32 && adapter->queue_family == UINT32_MAX; family++)
-        if (wtex_adapter_family_fits(vk, handle, family))
-            adapter->queue_family = family;
+    choose_families(vk, adapter);
     return WTEX_OK;
 }
 

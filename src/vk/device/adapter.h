@@ -15,7 +15,8 @@ typedef struct wtex_adapter {
     VkPhysicalDevice handle;
     wtex_adapter_info info;
     uint32_t api_version;
-    uint32_t queue_family; // the first with graphics and compute, or UINT32_MAX
+    uint32_t queue_family;    // the first with graphics and compute, or UINT32_MAX
+    uint32_t transfer_family; // the first that does nothing but copy, or UINT32_MAX
     uint32_t family_count;
     wtex_abilities supported;
     wtex_profile profile;
@@ -32,6 +33,10 @@ wtex_status wtex_adapter_describe(const wtex_instance_table *vk, const wtex_allo
 
 // What the adapter lacks to run wtex, in words; NULL if nothing.
 const char *wtex_adapter_lacks(const wtex_adapter *adapter);
+
+// What a queue family can do. All zero if there is no such family.
+VkQueueFamilyProperties wtex_adapter_family(const wtex_instance_table *vk, VkPhysicalDevice handle,
+                                            uint32_t family);
 
 // Whether a queue family exists and has both graphics and compute.
 bool wtex_adapter_family_fits(const wtex_instance_table *vk, VkPhysicalDevice handle,

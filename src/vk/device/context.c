@@ -128,6 +128,17 @@ wtex_features wtex_context_keep_enabled_features(wtex_context *context) {
     return supported & ~*features;
 }
 
+static void settle_transfer_queue(wtex_context *context) {
+    wtex_vulkan_import *import = &context->import;
+    if (!import->transfer_queue || context->profile[WTEX_LEAST_STREAMED_BYTES] == WTEX_UNBOUNDED) {
+        import->transfer_queue = import->handles.queue;
+        import->transfer_queue_family = import->handles.queue_family;
+    }
+    context->granularity = wtex_adapter_family(&context->instance_vk, context->adapter.handle,
+                                               import->transfer_queue_family)
+                               .minImageTransferGranularity;
+}
+
 wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) {
     context->device = context->import.handles.device;
     wtex_load_device(&context->instance_vk, context->device, &context->vk);
@@ -139,6 +150,7 @@ wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) 
     context->format_lists = wtex_context_has(context, WTEX_EXT_FORMAT_LIST);
     uint64_t *profile = memcpy(context->profile, context->adapter.profile, sizeof(wtex_profile));
     wtex_profile_tune(profile, tuning);
+    settle_transfer_queue(context);
     context->asks_for_rounding = !profile[WTEX_ROUNDS_TO_NEAREST] &&
                                  context->adapter.can_round_to_nearest &&
                                  wtex_context_has(context, WTEX_EXT_FLOAT_CONTROLS);

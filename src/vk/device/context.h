@@ -14,7 +14,7 @@
 typedef struct wtex_counters {
     _Atomic uint64_t staging_bytes, peak_staging_bytes, scratch_bytes, images, submits, barriers;
     _Atomic uint64_t copy_commands, zero_fills, compute_copies, shader_conversions, host_copies;
-    _Atomic uint64_t bands, draw_copies;
+    _Atomic uint64_t bands, draw_copies, streamed_bytes;
 } wtex_counters;
 
 // These two are for a counter that only the holder of the device's lock changes.
@@ -49,7 +49,9 @@ typedef struct wtex_context {
     bool format_lists;      // an image may name the formats of its views
     bool asks_for_rounding; // shaders say that floats round to nearest
     bool owned;             // wtex created the instance and the VkDevice
-    wtex_vulkan_import import; // without `enabled`, which is only lent
+    // Without `enabled`, which is only lent. Where there is no transfer queue, the main one is it.
+    wtex_vulkan_import import;
+    VkExtent3D granularity; // the transfer queue's minImageTransferGranularity
     wtex_abilities enabled;
     wtex_adapter adapter;
     wtex_instance_table instance_vk;
@@ -69,7 +71,7 @@ wtex_status wtex_context_list_adapters(const wtex_context *context, bool low_pow
 wtex_status wtex_context_choose_adapter(wtex_context *context, const wtex_device_desc *desc);
 
 // Creates a VkDevice on the chosen adapter, with all that wtex can use.
-wtex_status wtex_context_create_device(wtex_context *context);
+wtex_status wtex_context_create_device(wtex_context *context, const wtex_tuning *tuning);
 
 // In place of those four: takes the application's objects. To describe the adapter, only the
 // handles up to the physical device need be set.
@@ -94,6 +96,15 @@ void wtex_context_close(wtex_context *context);
 
 static inline wtex_status wtex_alive(const wtex_context *context) {
     return context->lost ? WTEX_DEVICE_LOST : WTEX_OK;
+}
+
+// Whether wtex has a queue besides the application's, and whether that is of another family.
+static inline bool wtex_has_second_queue(const wtex_context *context) {
+    return context->import.transfer_queue != context->import.handles.queue;
+}
+
+static inline bool wtex_has_second_family(const wtex_context *context) {
+    return context->import.transfer_queue_family != context->import.handles.queue_family;
 }
 
 // Gives an object its label as a debug name, where the instance has them.

@@ -130,7 +130,7 @@ wtex_status wtex_context_choose_adapter(wtex_context *context, const wtex_device
     return status;
 }
 
-wtex_status wtex_context_create_device(wtex_context *context) {
+wtex_status wtex_context_create_device(wtex_context *context, const wtex_tuning *tuning) {
     wtex_vulkan_wishes wishes;
     wtex_wish_for(&context->adapter.supported, context->adapter.api_version, &wishes);
     VkPhysicalDeviceTimelineSemaphoreFeatures timeline = {
@@ -138,14 +138,15 @@ wtex_status wtex_context_create_device(wtex_context *context) {
         .pNext = wishes.next,
         .timelineSemaphore = VK_TRUE};
     const float priority = 1;
-    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = context->adapter.queue_family,
-                                     .queueCount = 1,
-                                     .pQueuePriorities = &priority};
+    const uint32_t first = context->adapter.queue_family, second = context->adapter.transfer_family;
+    const bool streams = second != UINT32_MAX && tuning->transfer_queue != WTEX_PATH_NEVER;
+    const VkDeviceQueueCreateInfo queues[] = {
+        {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, first, 1, &priority},
+        {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, second, 1, &priority}};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = &timeline,
-                               .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queue,
+                               .queueCreateInfoCount = streams ? 2 : 1,
+                               .pQueueCreateInfos = queues,
                                .enabledExtensionCount = wishes.extension_count,
                                .ppEnabledExtensionNames = wishes.extensions,
                                .pEnabledFeatures = &wishes.features};
@@ -158,8 +159,12 @@ wtex_status wtex_context_create_device(wtex_context *context) {
     wtex_vulkan_handles *handles = &context->import.handles;
     handles->physical_device = context->adapter.handle;
     handles->device = device;
-    handles->queue_family = queue.queueFamilyIndex;
-    ((PFN_vkGetDeviceQueue)context->instance_vk.vkGetDeviceProcAddr(device, "vkGetDeviceQueue"))(
-        device, queue.queueFamilyIndex, 0, &handles->queue);
+    handles->queue_family = first;
+    PFN_vkGetDeviceQueue get_queue =
+        (PFN_vkGetDeviceQueue)context->instance_vk.vkGetDeviceProcAddr(device, "vkGetDeviceQueue");
+    get_queue(device, first, 0, &handles->queue);
+    context->import.transfer_queue_family = second;
+    if (streams)
+        get_queue(device, second, 0, &context->import.transfer_queue);
     return WTEX_OK;
 }

@@ -124,9 +124,12 @@ static const struct {
     // memory they would only add a copy. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_BANDED_BYTES, WTEX_UNBOUNDED},
     {{DISCRETE}, WTEX_LEAST_BANDED_BYTES, 4 * WTEX_MIB},
+    // A write on the transfer queue is a submit of its own, which smaller ones do not repay: they
+    // are batched on the main queue. Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_LEAST_STREAMED_BYTES, 512 * WTEX_KIB},
     // Sleeping and waking can take longer than a small read does, but a CPU device needs the core
     // itself. Benchmark, on an H100 and on lavapipe.
-    {{EVERY_GPU}, WTEX_WATCH_NS, 1000000},
+    {{EVERY_GPU}, WTEX_WATCH_NS, 50000},
     {{CPU}, WTEX_WATCH_NS, 0},
     // Unless its rows lie at multiples of 64 bytes, a copy from a buffer becomes one blit for each
     // row. Other drivers state an optimal alignment too, but none is known to need it. Source:
@@ -242,5 +245,6 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_LARGEST_INLINE_WRITE], tuning->inline_write, 0, 64 * WTEX_KIB);
     force(&profile[WTEX_LEAST_SHADER_CONVERT_PIXELS], tuning->shader_convert, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_LEAST_BANDED_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
+    force(&profile[WTEX_LEAST_STREAMED_BYTES], tuning->transfer_queue, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_SLOW_COPY_COMMANDS], tuning->bands, false, false);
 }

@@ -33,10 +33,11 @@ typedef enum wtex_setting {
     WTEX_LEAST_SHADER_CONVERT_PIXELS,
     WTEX_LEAST_SPECIALISED_TEXELS, // from here a job gets a pipeline for just its formats
     WTEX_LEAST_BANDED_BYTES,
-    WTEX_SLOW_COPY_COMMANDS, // within the device they are no faster than the bus
-    WTEX_WATCH_NS,           // how long a wait watches the timeline before it sleeps
-    WTEX_COPY_ALIGNMENT,     // of a write's rows in staging; at most 256
-    WTEX_ROUNDS_TO_NEAREST,  // in shaders, without being asked
+    WTEX_LEAST_STREAMED_BYTES, // of a write into a fresh image, for it to take the transfer queue
+    WTEX_SLOW_COPY_COMMANDS,   // within the device they are no faster than the bus
+    WTEX_WATCH_NS,             // how long a wait watches the timeline before it sleeps
+    WTEX_COPY_ALIGNMENT,       // of a write's rows in staging; at most 256
+    WTEX_ROUNDS_TO_NEAREST,    // in shaders, without being asked
 
     // Faults of drivers.
     WTEX_RESOLVES_ONLY_TO_FIRST, // layer of the first mip

@@ -1,19 +1,23 @@
 // Barriers. Each is one global memory barrier, with the changes of layout that are due.
 #include "vk/plan/state.h"
 
-void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSubresourceRange range,
-                         VkImageLayout from, VkImageLayout to) {
+VkImageMemoryBarrier wtex_transition(const wtex_vk_image *image, VkImageSubresourceRange range,
+                                     VkImageLayout from, VkImageLayout to) {
     range.aspectMask = image->aspects; // depth and stencil change together
     if (wtex_vk_image_is_3d(image))
         range.layerCount = VK_REMAINING_ARRAY_LAYERS; // with maintenance9, 1 would mean one slice
-    plan->transitions.at[plan->transitions.count++] =
-        (VkImageMemoryBarrier){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                               .oldLayout = from,
-                               .newLayout = to,
-                               .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                               .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                               .image = image->handle,
-                               .subresourceRange = range};
+    return (VkImageMemoryBarrier){.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                  .oldLayout = from,
+                                  .newLayout = to,
+                                  .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                  .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                  .image = image->handle,
+                                  .subresourceRange = range};
+}
+
+void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSubresourceRange range,
+                         VkImageLayout from, VkImageLayout to) {
+    plan->transitions.at[plan->transitions.count++] = wtex_transition(image, range, from, to);
 }
 
 // wtex cannot see what the application does around a batch, so there the scopes are the widest.
@@ -46,22 +50,11 @@ static wtex_sync_scope own_scope(const wtex_plan *plan) {
     return scope;
 }
 
-// Whether the plan only moves bands between wtex's own blocks, which no other work is using.
-static bool needs_no_barrier(const wtex_plan *plan) {
-    for (size_t i = 0; i < plan->buffers.count; i++)
-        if (!plan->buffers.at[i]->is_block)
-            return false;
-    return plan->pool && !plan->images.count && plan->levels.count == 1;
-}
-
 void wtex_choose_scope(wtex_plan *plan) {
-    plan->unordered = needs_no_barrier(plan);
     plan->scope = own_scope(plan);
 }
 
 static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after) {
-    if (plan->unordered)
-        return;
     VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                               .srcAccessMask = before->writes,
                               .dstAccessMask = after->reads | after->writes};

@@ -19,8 +19,8 @@ static const wtex_place *place_of(const wtex_op *op) {
     return op->kind == WTEX_OP_BUFFER_TO_IMAGE ? &op->to.place : &op->from.place;
 }
 
-static VkBufferImageCopy buffer_region(const wtex_span *span, const wtex_place *place,
-                                       wtex_size size) {
+VkBufferImageCopy wtex_buffer_region(const wtex_span *span, const wtex_place *place,
+                                     wtex_size size) {
     const wtex_format_info *format_info = place->image->format_info;
     VkBufferImageCopy region = {.bufferOffset = span->offset,
                                 .imageSubresource = wtex_place_layers(place, size.depth),
@@ -62,7 +62,7 @@ size_t wtex_copy_region_count(const wtex_op *op) {
 
 static uint32_t add_buffer_regions(const wtex_op *op, VkBufferImageCopy *regions) {
     if (has_short_steps(op)) {
-        regions[0] = buffer_region(span_of(op), place_of(op), op->size);
+        regions[0] = wtex_buffer_region(span_of(op), place_of(op), op->size);
         return 1;
     }
     wtex_split split = split_by_steps(op);
@@ -71,7 +71,8 @@ static uint32_t add_buffer_regions(const wtex_op *op, VkBufferImageCopy *regions
         wtex_span span = *span_of(op);
         span.offset += ((uint64_t)part.layer * span.rows + part.row) * span.row_bytes;
         wtex_place place = wtex_part_place(&part, *place_of(op));
-        regions[i] = buffer_region(&span, &place, wtex_part_size(&part, &place, op->size.width));
+        regions[i] =
+            wtex_buffer_region(&span, &place, wtex_part_size(&part, &place, op->size.width));
     }
     return split.count;
 }
@@ -117,13 +118,13 @@ static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_vk_buffe
 
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
                         wtex_size size) {
-    VkBufferImageCopy region = buffer_region(from, to, size);
+    VkBufferImageCopy region = wtex_buffer_region(from, to, size);
     copy_with_buffer(plan, true, from->buffer, to, 1, &region);
 }
 
 void wtex_record_download(wtex_plan *plan, const wtex_place *from, const wtex_span *to,
                           wtex_size size) {
-    VkBufferImageCopy region = buffer_region(to, from, size);
+    VkBufferImageCopy region = wtex_buffer_region(to, from, size);
     copy_with_buffer(plan, false, to->buffer, from, 1, &region);
 }
 

@@ -159,7 +159,7 @@ wtex_status wtex_prepare_drawn_copies(wtex_plan *plan, wtex_group *group) {
     VkPipeline pipeline = wtex_pipelines_find(&plan->resources->pipelines, &variant);
     wtex_tile_sum sum = wtex_tiles_add_up(plan, group);
     uint64_t texels = sum.bytes / head->to.place.image->format_info->block_bytes;
-    if (!pipeline || sum.tiles > WTEX_MOST_TILES ||
+    if (!pipeline || !wtex_tiles_fit(&sum) ||
         texels / WTEX_MAX(sum.regions, 1) > profile[WTEX_LARGEST_DRAWN_REGION])
         return WTEX_OK;
     reach all = reach_of(plan, group);

@@ -33,7 +33,7 @@ wtex_status wtex_prepare_moves(wtex_plan *plan, wtex_group *group) {
         before = op;
     }
     if (sum.regions < least || sum.bytes > sum.regions * LARGEST_MEAN_BYTES ||
-        WTEX_MAX(end - start, sum.end - sum.start) > LARGEST_BINDING || sum.tiles > WTEX_MOST_TILES)
+        WTEX_MAX(end - start, sum.end - sum.start) > LARGEST_BINDING || !wtex_tiles_fit(&sum))
         return WTEX_OK;
     group->pipeline = wtex_pipelines_find(&plan->resources->pipelines, &wtex_move_shader);
     if (!group->pipeline)

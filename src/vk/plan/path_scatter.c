@@ -43,7 +43,7 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
     if (!has_raw_images(head))
         return WTEX_OK;
     wtex_tile_sum sum = wtex_tiles_add_up(plan, group);
-    if (sum.tiles > WTEX_MOST_TILES || !pays(plan->context, sum.regions, sum.bytes))
+    if (!wtex_tiles_fit(&sum) || !pays(plan->context, sum.regions, sum.bytes))
         return WTEX_OK;
     wtex_variant variant = wtex_raw_copy_variant(head);
     group->pipeline = wtex_pipelines_find(&plan->resources->pipelines, &variant);

@@ -21,6 +21,7 @@ void wtex_plan_trim(wtex_plan *plan) {
         wtex_free(plan->allocator, arrays[i]);
     wtex_free(plan->allocator, plan->tile_draws.at);
     wtex_free(plan->allocator, plan->missing_views.at);
+    wtex_free(plan->allocator, plan->acquires.at);
     wtex_overlap_free(&plan->overlap, plan->allocator);
     *plan = empty_plan(plan->resources);
 }
@@ -42,8 +43,8 @@ static void begin(wtex_plan *plan, wtex_command_pool *pool) {
     plan->floor = 0;
     plan->buffers.count = plan->images.count = plan->levels.count = 0;
     plan->groups.count = plan->members.count = plan->undo.count = 0;
-    plan->missing_views.count = plan->tile_draws.count = 0;
-    plan->detour_bytes = plan->patch_bytes = 0;
+    plan->missing_views.count = plan->tile_draws.count = plan->acquires.count = 0;
+    plan->detour_bytes = plan->patch_bytes = plan->last_band = 0;
     plan->buffer_copies = 0;
     plan->zeros.block = NULL;
     plan->stats = (wtex_stats){0};
@@ -82,6 +83,10 @@ wtex_status wtex_plan_batch(wtex_plan *plan, const wtex_ops *ops, wtex_timeline 
     for (size_t i = 0; i < plan->images.count; i++)
         wtex_resource_join_batch(&plan->images.at[i]->resource, timeline);
     return WTEX_OK;
+}
+
+uint64_t wtex_plan_last_band(const wtex_plan *plan) {
+    return plan->last_band;
 }
 
 static void count_work(const wtex_plan *plan) {

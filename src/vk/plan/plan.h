@@ -11,7 +11,7 @@
 #ifndef WTEX_VK_PLAN_PLAN_H
 #define WTEX_VK_PLAN_PLAN_H
 
-#include "vk/plan/split.h"
+#include "vk/plan/band.h"
 
 typedef struct wtex_plan wtex_plan;
 
@@ -33,6 +33,7 @@ typedef struct wtex_need {
         WTEX_NEED_BLOCK,     // for a slice of this `role` and `size`
         WTEX_NEED_SPARE,     // as `spare` says
         WTEX_NEED_VIEWS,     // all of `views`, whose memory is then the caller's to free
+        WTEX_NEED_BAND,      // which another thread is submitting, to be on the transfer queue
         WTEX_NEED_HOST_COPY, // of `image`, on another thread, to end
     } kind;
     wtex_role role;
@@ -51,6 +52,9 @@ wtex_status wtex_plan_batch(wtex_plan *plan, const wtex_ops *ops, wtex_timeline 
                             wtex_command_pool *pool);
 void wtex_plan_commit(wtex_plan *plan, wtex_ticket ticket);
 void wtex_plan_abandon(wtex_plan *plan);
+
+// The ticket of the transfer queue that a recorded batch must wait for; 0 for none.
+uint64_t wtex_plan_last_band(const wtex_plan *plan);
 
 // The layouts in which a frame's encoder finds and leaves an image.
 typedef struct wtex_stated_layouts {

@@ -185,6 +185,7 @@ wtex_status wtex_record(wtex_plan *plan) {
     wtex_choose_scope(plan);
     plan->transitions.count = 0;
     WTEX_TRY(begin(plan));
+    wtex_record_acquires(plan);
     for (size_t i = 0; i < plan->levels.count; i++) {
         const wtex_level *level = &plan->levels.at[i];
         plan->choice++;

@@ -10,6 +10,12 @@ wtex_status wtex_plan_meet_image(wtex_plan *plan, wtex_vk_image *image) {
         plan->need = (wtex_need){WTEX_NEED_HOST_COPY, .image = image};
         return WTEX_AGAIN;
     }
+    // A write that is still streaming gives way, and starts again through the main queue.
+    image->fresh_mips = 0;
+    if (image->resource.streamed.value > plan->resources->stream.submitted) {
+        plan->need = (wtex_need){WTEX_NEED_BAND};
+        return WTEX_AGAIN;
+    }
     image->resource.use = (wtex_use){.plan = plan->number,
                                      .index = (uint32_t)plan->images.count,
                                      .group = WTEX_END,
@@ -17,7 +23,10 @@ wtex_status wtex_plan_meet_image(wtex_plan *plan, wtex_vk_image *image) {
                                      .final = image->desc.resting,
                                      .range = wtex_vk_image_whole(image)};
     plan->images.at[plan->images.count++] = image;
-    return WTEX_OK;
+    if (!wtex_vk_image_awaits_acquire(image))
+        return WTEX_OK;
+    plan->last_band = WTEX_MAX(plan->last_band, image->resource.streamed.value);
+    return wtex_plan_acquire(plan, image);
 }
 
 wtex_status wtex_plan_meet_buffer(wtex_plan *plan, wtex_vk_buffer *buffer) {
@@ -28,6 +37,11 @@ wtex_status wtex_plan_meet_buffer(wtex_plan *plan, wtex_vk_buffer *buffer) {
     if (buffer->unflushed)
         WTEX_TRY(wtex_vk_buffer_flush(plan->context, buffer, 0, buffer->size));
     buffer->unflushed = false;
+    // Bands write to scratch memory. Those that still read a block of staging are no hazard.
+    const wtex_timeline *stream = &plan->resources->stream;
+    uint64_t last_band = WTEX_MIN(buffer->resource.streamed.value,
+                                  buffer->mapped ? stream->completed : stream->submitted);
+    plan->last_band = WTEX_MAX(plan->last_band, last_band);
     buffer->resource.use = (wtex_use){.plan = plan->number, .group = WTEX_END};
     plan->buffers.at[plan->buffers.count++] = buffer;
     return WTEX_OK;

@@ -83,6 +83,8 @@ struct wtex_plan {
     WTEX_ARRAY(wtex_undo) undo;
     WTEX_ARRAY(wtex_slice) slices;
     WTEX_ARRAY(wtex_tile_draw) tile_draws;
+    WTEX_ARRAY(VkImageMemoryBarrier) acquires;
+    uint64_t last_band; // that its commands must follow
     wtex_missing_views missing_views;
     wtex_overlap overlap;
     // A detour is scratch memory between two commands of one operation. One serves them all.
@@ -100,7 +102,6 @@ struct wtex_plan {
     bool had_pass;              // in this command buffer
     wtex_sync_scope scope;      // all that the plan's own commands do
     uint64_t barrier_number;    // of the last one recorded
-    bool unordered;             // it needs no barrier at all
     uint64_t choice;            // counts the rounds in which layouts are chosen
     bool detour_used, recorded; // since the last barrier
     bool last_alone;            // the last group must be followed by a barrier
@@ -150,9 +151,17 @@ wtex_status wtex_mark_uninitialized(wtex_plan *plan, wtex_vk_image *image,
                                     VkImageSubresourceRange range);
 wtex_status wtex_initialize(wtex_plan *plan, wtex_vk_image *image, VkImageSubresourceRange range);
 
+// ---- band.c
+
+// Takes over an image that bands have written, and records that before all other commands.
+wtex_status wtex_plan_acquire(wtex_plan *plan, wtex_vk_image *image);
+void wtex_record_acquires(wtex_plan *plan);
+
 // ---- barrier.c
 
-// Adds a change of layout to the next barrier.
+// A change of layout, and adding one to the next barrier.
+VkImageMemoryBarrier wtex_transition(const wtex_vk_image *image, VkImageSubresourceRange range,
+                                     VkImageLayout from, VkImageLayout to);
 void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSubresourceRange range,
                          VkImageLayout from, VkImageLayout to);
 
@@ -196,6 +205,8 @@ void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *cons
 // path_copy.c. The bytes of detour that a copy needs, 0 if it is one Vulkan command.
 uint64_t wtex_copy_detour_bytes(const wtex_op *op);
 size_t wtex_copy_region_count(const wtex_op *op);
+VkBufferImageCopy wtex_buffer_region(const wtex_span *span, const wtex_place *place,
+                                     wtex_size size);
 void wtex_record_copies(wtex_plan *plan, const wtex_group *group);
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
                         wtex_size size);

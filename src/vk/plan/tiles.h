@@ -7,8 +7,6 @@
 
 #define WTEX_TILE_SIDE 256U
 #define WTEX_TILE_TEXELS 4096U
-// More would pass Vulkan's least maxStorageBufferRange.
-#define WTEX_MOST_TILES (4U << 20)
 
 // Mirrors the tiles of tiles.glsl.
 typedef struct wtex_tile {
@@ -80,6 +78,11 @@ typedef struct wtex_tile_sum {
     uint64_t regions;    // as a copy command takes them: a layer at a time
     uint64_t start, end; // in the source buffer
 } wtex_tile_sum;
+
+// Whether the list and its source each keep within Vulkan's least maxStorageBufferRange.
+static inline bool wtex_tiles_fit(const wtex_tile_sum *sum) {
+    return sum->tiles <= 4U << 20 && (!sum->end || sum->end - sum->start <= 127 * WTEX_MIB);
+}
 
 wtex_tile_sum wtex_tiles_add_up(const wtex_plan *plan, const wtex_group *group);
 

@@ -14,46 +14,57 @@
 #define RECLAIM_NS 1000000000U
 
 static uint64_t staged_bytes(const wtex_staging *staging) {
-    return staging->small.bytes + staging->large.bytes + staging->scratch.bytes;
+    return staging->small.bytes + staging->large.bytes + staging->reserved.bytes +
+           staging->scratch.bytes;
 }
 
-static bool is_behind_anothers_frame(const wtex_queue *queue) {
+bool wtex_queue_is_behind_anothers_frame(const wtex_queue *queue) {
     const wtex_frame_mark *frame = &queue->frames[queue->frames[0].thread == wtex_thread_number()];
     return frame->value > queue->timeline->completed;
+}
+
+static uint64_t stalled_bytes(const wtex_queue *queue) {
+    const wtex_ticket *at = &queue->stalled_at;
+    return at->timeline && at->value == at->timeline->completed ? queue->stalled_bytes : 0;
 }
 
 static uint64_t allowed_bytes(wtex_queue *queue, wtex_role role) {
     wtex_staging *staging = &queue->resources->staging;
     uint64_t bytes = wtex_staging_share(staging, role);
-    if (staging->default_cap && is_behind_anothers_frame(queue))
+    if (staging->default_cap && wtex_queue_is_behind_anothers_frame(queue))
         bytes = STRETCHED_CAP;
-    return queue->stalled_at == queue->timeline->completed ? WTEX_MAX(bytes, queue->stalled_bytes)
-                                                           : bytes;
+    return WTEX_MAX(bytes, stalled_bytes(queue));
 }
 
 // The block to wait for before the role's pool may have `bytes`, if any.
 static const wtex_staging_block *block_to_wait_for(wtex_queue *queue, wtex_role role,
-                                                   uint64_t bytes, uint64_t last_batch) {
+                                                   uint64_t bytes, const wtex_backlog *backlog) {
     wtex_staging *staging = &queue->resources->staging;
-    if (bytes <= allowed_bytes(queue, role))
+    if (!backlog || bytes <= allowed_bytes(queue, role))
         return NULL;
     // A thread that floods the queue with small writes is a loader too. Any other passes the cap.
     if (role == WTEX_ROLE_SMALL_WRITE && wtex_staging_own_backlog(staging) < staging->cap / 2)
         return NULL;
-    return wtex_staging_next_free(staging, role, last_batch);
+    return wtex_staging_next_free(staging, role, backlog);
 }
 
-static wtex_status await_block_unlocking(wtex_queue *queue, const wtex_resource *block) {
+static wtex_status await_block_unlocking(wtex_queue *queue, const wtex_resource *block,
+                                         uint64_t until_ns) {
     if (wtex_resource_is_batched(block))
         return wtex_queue_flush_unlocking(queue);
-    const uint64_t before = queue->timeline->completed;
+    const wtex_ticket ticket =
+        wtex_ticket_is_done(block->last_use) ? block->streamed : block->last_use;
+    const uint64_t now = wtex_now_ns(), left = until_ns > now ? until_ns - now : 0;
+    if (left < PATIENCE_NS)
+        return wtex_queue_wait_unlocking(queue, ticket, left);
+    const wtex_ticket before = {ticket.timeline, ticket.timeline->completed};
     // Read before the wait, so that threads which wait together double it only once.
-    const uint64_t allowed = queue->stalled_at == before ? queue->stalled_bytes : 0;
-    wtex_status status = wtex_queue_wait_unlocking(queue, block->last_use, PATIENCE_NS);
+    const uint64_t allowed = stalled_bytes(queue);
+    wtex_status status = wtex_queue_wait_unlocking(queue, ticket, PATIENCE_NS);
     if (status != WTEX_PENDING)
         return status;
     WTEX_TRY(wtex_queue_poll(queue));
-    if (queue->timeline->completed != before)
+    if (ticket.timeline->completed != before.value)
         return WTEX_OK;
     uint64_t first = WTEX_MAX(2 * queue->resources->staging.cap, LEAST_STALLED_BYTES);
     queue->stalled_bytes = WTEX_MAX(first, 2 * allowed);
@@ -67,31 +78,31 @@ static wtex_status await_memory_unlocking(wtex_queue *queue, VkResult result, wt
     const wtex_resources *resources = queue->resources;
     if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY ||
         !(resources->lifetimes.unsubmitted.first || resources->lifetimes.unfinished.first ||
-          staged_bytes(&resources->staging)))
+          resources->lifetimes.streaming.first || staged_bytes(&resources->staging)))
         return status;
-    WTEX_TRY(wtex_queue_flush_unlocking(queue));
-    status = wtex_queue_wait_unlocking(queue, wtex_timeline_latest(queue->timeline), RECLAIM_NS);
+    status = wtex_queue_wait_idle_unlocking(queue, RECLAIM_NS);
     return status == WTEX_OK || status == WTEX_PENDING ? WTEX_AGAIN : status;
 }
 
 wtex_status wtex_queue_stage_unlocking(wtex_queue *queue, wtex_role role, uint64_t size,
-                                       uint64_t last_batch, wtex_slice *slice) {
+                                       const wtex_backlog *backlog, wtex_slice *slice) {
     WTEX_ASSERT_LOCKED(queue->lock);
     wtex_staging *staging = &queue->resources->staging;
-    bool may_await_memory = last_batch && role != WTEX_ROLE_SMALL_WRITE;
+    bool may_await_memory =
+        backlog && backlog->until_ns == WTEX_FOREVER && role != WTEX_ROLE_SMALL_WRITE;
     while (!wtex_staging_cut_current(staging, role, size, slice)) {
         wtex_staging_note_full(staging, role);
         WTEX_TRY(wtex_queue_poll(queue));
         // The cap holds for free blocks too. Else what once passed it would stay in use for ever.
         const wtex_staging_block *block =
-            block_to_wait_for(queue, role, wtex_staging_in_flight(staging, role, size), last_batch);
+            block_to_wait_for(queue, role, wtex_staging_in_flight(staging, role, size), backlog);
         if (!block && wtex_staging_cut_elsewhere(staging, role, size, slice))
             break;
         if (!block)
             block = block_to_wait_for(queue, role, wtex_staging_make_room(staging, role, size),
-                                      last_batch);
+                                      backlog);
         if (block) {
-            WTEX_TRY(await_block_unlocking(queue, &block->buffer.resource));
+            WTEX_TRY(await_block_unlocking(queue, &block->buffer.resource, backlog->until_ns));
             continue;
         }
         VkResult result;

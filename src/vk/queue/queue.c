@@ -2,9 +2,29 @@
 #include "vk/queue/queue.h"
 
 wtex_status wtex_queue_open(wtex_queue *queue) {
+    const wtex_vulkan_import *import = &queue->context->import;
+    queue->pools.queue_family = import->handles.queue_family;
+    queue->stream.pools.queue_family = import->transfer_queue_family;
+    queue->stream.timeline = &queue->resources->stream;
     queue->plan = wtex_plan_create(queue->resources);
     queue->frame_plan = wtex_plan_create(queue->resources);
     return queue->plan && queue->frame_plan ? WTEX_OK : wtex_no_memory();
+}
+
+// `signalled`: the timeline's last ticket follows all the work that must finish.
+static void drain_unlocking(wtex_queue *queue, wtex_timeline *timeline, VkQueue vk_queue,
+                            bool signalled) {
+    wtex_ticket last = wtex_timeline_latest(timeline);
+    if (!last.value && timeline != queue->timeline)
+        return;
+    wtex_unlock(queue->lock);
+    if (!signalled || wtex_ticket_wait(last, WTEX_FOREVER) != VK_SUCCESS) {
+        wtex_vk_queue_lock(queue);
+        (void)queue->context->vk.vkQueueWaitIdle(vk_queue);
+        wtex_vk_queue_unlock(queue);
+    }
+    wtex_relock(queue->lock);
+    timeline->completed = last.value;
 }
 
 void wtex_queue_drain_unlocking(wtex_queue *queue) {
@@ -16,15 +36,9 @@ void wtex_queue_drain_unlocking(wtex_queue *queue) {
         status = wtex_queue_try_last_submit_unlocking(queue);
         failures += status != WTEX_AGAIN;
     }
-    wtex_ticket last = wtex_timeline_latest(queue->timeline);
-    wtex_unlock(queue->lock);
-    if (status != WTEX_OK || wtex_ticket_wait(last, WTEX_FOREVER) != VK_SUCCESS) {
-        wtex_vk_queue_lock(queue);
-        (void)context->vk.vkQueueWaitIdle(context->import.handles.queue);
-        wtex_vk_queue_unlock(queue);
-    }
-    wtex_relock(queue->lock);
-    queue->timeline->completed = last.value;
+    const wtex_vulkan_import *import = &context->import;
+    drain_unlocking(queue, queue->timeline, import->handles.queue, status == WTEX_OK);
+    drain_unlocking(queue, queue->stream.timeline, import->transfer_queue, !context->lost_in);
 }
 
 void wtex_queue_close(wtex_queue *queue) {

@@ -1,9 +1,10 @@
 // src/vk/queue is where work meets time. It gathers writes into a batch, has the planner record
-// it, and submits it (submit.c); waits for tickets (wait.c); frees what finished work has left
-// behind (reclaim.c); and makes a thread that moves many bytes wait for staging (pressure.c). It
-// also does the slow steps that the folders below only ask for: allocating and compiling
-// (supply.c). Every function is called with the device's lock, and lets go of it for each such
-// step, vkQueueSubmit included. So one thread's slow step never holds up another's frame.
+// it, and submits it (submit.c); sends bands to the transfer queue (stream.c); waits for tickets
+// (wait.c); frees what finished work has left behind (reclaim.c); and makes a thread that moves
+// many bytes wait for staging (pressure.c). It also does the slow steps that the folders below only
+// ask for: allocating and compiling (supply.c). Every function is called with the device's lock,
+// and lets go of it for each such step, vkQueueSubmit included. So one thread's slow step never
+// holds up another's frame.
 #ifndef WTEX_VK_QUEUE_QUEUE_H
 #define WTEX_VK_QUEUE_QUEUE_H
 
@@ -13,8 +14,15 @@
 // What a VkSubmitInfo of wtex's points to.
 typedef struct wtex_signal {
     VkTimelineSemaphoreSubmitInfo info;
-    uint64_t value;
+    uint64_t value, awaited;
 } wtex_signal;
+
+// The command pools of one queue: those in flight, oldest first, and those that wait for more work.
+typedef struct wtex_pools {
+    uint32_t queue_family;
+    wtex_command_pool *oldest, *newest, *idle;
+    uint32_t idle_count;
+} wtex_pools;
 
 // A submit that had more than writes, as a frame has.
 typedef struct wtex_frame_mark {
@@ -33,6 +41,9 @@ typedef struct wtex_queue {
     size_t promised_writes; // room in `writes` that is kept for calls which must not fail
     uint64_t owed_batch;    // it is submitted even if empty, to follow the application's work
 
+    uint64_t settling_batch; // the last that an exposure was left to
+    bool may_go_unannounced; // the application may submit by itself without a call to wtex first
+
     // One thread submits at a time, and has these to itself even while it has let go of the lock.
     bool submitting;
     wtex_plan *plan;
@@ -42,17 +53,24 @@ typedef struct wtex_queue {
 
     wtex_plan *frame_plan; // so that frames can be recorded during a submit
 
-    // Command pools: those in flight, oldest first, and those that wait for another batch.
-    wtex_command_pool *oldest, *newest, *idle;
-    uint32_t idle_count;
+    wtex_pools pools;
+
+    // The transfer queue. One band is submitted at a time, while its ticket is only promised.
+    struct {
+        wtex_timeline *timeline;
+        wtex_pools pools;
+        uint64_t followed;  // the last ticket that a submit to the main queue has waited for
+        uint64_t to_follow; // one that the next must wait for, whatever it uses
+    } stream;
 
     uint32_t sharing_calls;  // that are allocating from VMA's shared blocks
     uint32_t sweeping_calls; // that are freeing garbage
 
     // The last submit that had more than writes, and the last such by another thread than that.
     wtex_frame_mark frames[2];
-    // While the timeline stays at `stalled_at`, staging may grow to `stalled_bytes` with no wait.
-    uint64_t stalled_at, stalled_bytes;
+    // While its timeline stays at `stalled_at`, staging may grow to `stalled_bytes` with no wait.
+    wtex_ticket stalled_at;
+    uint64_t stalled_bytes;
 } wtex_queue;
 
 // ---- queue.c
@@ -81,14 +99,17 @@ void wtex_queue_sweep_unlocking(wtex_queue *queue, bool urgent);
 void wtex_queue_trim(wtex_queue *queue);
 
 // Gives a pool that is ready to be recorded. Launch it once it is submitted, or else put it back.
-wtex_status wtex_queue_take_pool(wtex_queue *queue, wtex_command_pool **pool);
-void wtex_queue_launch_pool(wtex_queue *queue, wtex_command_pool *pool, wtex_ticket ticket);
-void wtex_queue_put_back_pool(wtex_queue *queue, wtex_command_pool *pool);
+wtex_status wtex_queue_take_pool(wtex_queue *queue, wtex_pools *pools, wtex_command_pool **pool);
+void wtex_pools_launch(wtex_pools *pools, wtex_command_pool *pool, wtex_ticket ticket);
+void wtex_queue_put_back_pool(wtex_queue *queue, wtex_pools *pools, wtex_command_pool *pool);
 
 // ---- wait.c
 
 // Waits for a ticket, and polls. WTEX_PENDING at the timeout; one of 0 keeps the lock.
 wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uint64_t timeout_ns);
+
+// Flushes, and waits for all work on both queues.
+wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_ns);
 
 // Only the wait, for a caller that has let go of the lock.
 VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns);
@@ -131,9 +152,20 @@ wtex_status wtex_queue_build_scatter_unlocking(wtex_queue *queue, const wtex_op 
 
 // ---- submit.c
 
-// Take and give back the lock of the VkQueue. Called without the device's.
+// Take and give back the lock of both VkQueues. It is one lock, so that an application which holds
+// it may call vkDeviceWaitIdle. Called without the device's.
 void wtex_vk_queue_lock(wtex_queue *queue);
 void wtex_vk_queue_unlock(wtex_queue *queue);
+
+// A submit of one command buffer, or of none, that signals `ticket` after waiting for `after`
+// unless that is 0. It points into `signal`.
+VkSubmitInfo wtex_signalling_submit(wtex_signal *signal, const VkCommandBuffer *commands,
+                                    wtex_ticket ticket, wtex_ticket after);
+
+// vkQueueSubmit. It can block for a long time, behind the application's present or a full queue,
+// so other calls go on meanwhile.
+wtex_status wtex_vk_submit_unlocking(wtex_queue *queue, VkQueue to, uint32_t count,
+                                     const VkSubmitInfo *submits, VkFence fence);
 
 // Makes room for more writes, so that adding them cannot fail.
 static inline wtex_status wtex_queue_reserve_writes(wtex_queue *queue, size_t count,
@@ -155,6 +187,15 @@ WTEX_INLINE void wtex_queue_note_write(wtex_queue *queue, const wtex_op *op) {
     wtex_resource_join_batch(op->from.resource, queue->timeline);
     wtex_resource_join_batch(op->to.resource, queue->timeline);
     queue->write_bytes += op->bytes;
+    // A later write must not overtake this one on the transfer queue.
+    if (op->kind == WTEX_OP_BUFFER_TO_IMAGE) {
+        op->to.place.image->fresh_mips &= ~(1U << op->to.place.mip);
+        return;
+    }
+    if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
+        op->from.place.image->fresh_mips = 0;
+    if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
+        op->to.place.image->fresh_mips = 0;
 }
 
 // Adds a write to the open batch. No host copy may be using its images.
@@ -197,27 +238,51 @@ static inline bool wtex_queue_is_heavy(const wtex_queue *queue) {
            queue->resources->lifetimes.unsubmitted_bytes >= 64 * WTEX_MIB;
 }
 
+// ---- stream.c
+
+// Submits a band. WTEX_AGAIN if it only waited for its turn. Its resources must be held or pinned.
+wtex_status wtex_queue_try_band_unlocking(wtex_queue *queue, const wtex_band *band);
+
+// Waits until the band that is being submitted, if any, is on the queue or has failed.
+void wtex_queue_await_band_unlocking(wtex_queue *queue);
+
+// Makes the main queue's next ticket stand for the bands so far as well.
+void wtex_queue_follow_stream(wtex_queue *queue);
+
 // ---- pressure.c
 
-// The last batch that holds any work now. A transfer notes it when it begins.
-static inline uint64_t wtex_queue_last_batch(const wtex_queue *queue) {
-    return queue->timeline->open_batch - !queue->writes.list.count;
+// All the work that there is now. A transfer notes it when it begins.
+static inline wtex_backlog wtex_queue_backlog(const wtex_queue *queue) {
+    return (wtex_backlog){queue->timeline->open_batch - !queue->writes.list.count,
+                          queue->stream.timeline->submitted, WTEX_FOREVER};
 }
 
-// Cuts a slice, and holds it. At the cap it waits for the blocks of batches up to `last_batch`,
-// which is 0 for a call that must not wait, and after that it passes the cap.
+// Whether a frame that another thread submitted was unfinished when the timeline was last read.
+bool wtex_queue_is_behind_anothers_frame(const wtex_queue *queue);
+
+// Cuts a slice, and holds it. At the cap it waits for the blocks of `backlog`, which is NULL for a
+// call that must not wait, and after that it passes the cap.
 wtex_status wtex_queue_stage_unlocking(wtex_queue *queue, wtex_role role, uint64_t size,
-                                       uint64_t last_batch, wtex_slice *slice);
+                                       const wtex_backlog *backlog, wtex_slice *slice);
 
 // As wtex_queue_allocate_unlocking, but waits a while for work that holds memory before it fails.
 wtex_status wtex_queue_allocate_patiently_unlocking(wtex_queue *queue, wtex_allocation *allocation);
 
 // ---- settle.c
 
-// Submit the zeroing, change of layout and writes that were put off, and expose the resource. They
-// return WTEX_OK only if there were none, and otherwise WTEX_AGAIN.
-wtex_status wtex_queue_expose_image_unlocking(wtex_queue *queue, wtex_vk_image *image);
-wtex_status wtex_queue_expose_buffer_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer);
+// Expose a resource, and submit the zeroing, change of layout and writes that were put off. If a
+// write to it has yet to be flushed, all that joins the open batch instead, unless it is needed
+// `at_once`. They return WTEX_AGAIN if they let go of the lock.
+wtex_status wtex_queue_expose_image_unlocking(wtex_queue *queue, wtex_vk_image *image,
+                                              bool at_once);
+wtex_status wtex_queue_expose_buffer_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
+                                               bool at_once);
+
+// Notes a wtex_flush. Before its first one, the application may not submit by itself.
+void wtex_queue_note_flush(wtex_queue *queue);
+
+// Submits the exposures that joined a batch, before the application takes the queue.
+wtex_status wtex_queue_finish_exposures_unlocking(wtex_queue *queue);
 
 // Submits all that must come before the host sees a buffer, which is then `host_owned`. Once
 // `*ticket` is done, the buffer may be invalidated and used.

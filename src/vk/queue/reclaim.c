@@ -6,51 +6,57 @@
 // A queue may never be idle, so this much garbage is freed even if that has to wait for it.
 #define MOST_PUT_OFF_BYTES (64 * WTEX_MIB)
 
-void wtex_queue_put_back_pool(wtex_queue *queue, wtex_command_pool *pool) {
-    if (queue->idle_count == MOST_IDLE_POOLS) {
+void wtex_queue_put_back_pool(wtex_queue *queue, wtex_pools *pools, wtex_command_pool *pool) {
+    if (pools->idle_count == MOST_IDLE_POOLS) {
         wtex_resource_discard(&queue->resources->lifetimes, &pool->resource);
         return;
     }
-    pool->next = queue->idle;
-    queue->idle = pool;
-    queue->idle_count++;
+    pool->next = pools->idle;
+    pools->idle = pool;
+    pools->idle_count++;
 }
 
-static wtex_command_pool *take_idle_pool(wtex_queue *queue) {
-    wtex_command_pool *pool = queue->idle;
-    queue->idle = pool->next;
-    queue->idle_count--;
+static wtex_command_pool *take_idle_pool(wtex_pools *pools) {
+    wtex_command_pool *pool = pools->idle;
+    pools->idle = pool->next;
+    pools->idle_count--;
     return pool;
 }
 
-wtex_status wtex_queue_take_pool(wtex_queue *queue, wtex_command_pool **pool) {
-    if (!queue->idle)
-        return wtex_command_pool_create(queue->context, pool);
-    WTEX_TRY(wtex_command_pool_reset(queue->context, queue->idle));
-    *pool = take_idle_pool(queue);
+wtex_status wtex_queue_take_pool(wtex_queue *queue, wtex_pools *pools, wtex_command_pool **pool) {
+    if (!pools->idle)
+        return wtex_command_pool_create(queue->context, pools->queue_family, pool);
+    WTEX_TRY(wtex_command_pool_reset(queue->context, pools->idle));
+    *pool = take_idle_pool(pools);
     return WTEX_OK;
 }
 
-void wtex_queue_launch_pool(wtex_queue *queue, wtex_command_pool *pool, wtex_ticket ticket) {
+void wtex_pools_launch(wtex_pools *pools, wtex_command_pool *pool, wtex_ticket ticket) {
     pool->next = NULL;
     pool->resource.last_use = ticket;
-    *(queue->oldest ? &queue->newest->next : &queue->oldest) = pool;
-    queue->newest = pool;
+    *(pools->oldest ? &pools->newest->next : &pools->oldest) = pool;
+    pools->newest = pool;
+}
+
+static void collect_pools(wtex_queue *queue, wtex_pools *pools) {
+    while (pools->oldest && wtex_ticket_is_done(pools->oldest->resource.last_use)) {
+        wtex_command_pool *pool = pools->oldest;
+        pools->oldest = pool->next;
+        wtex_queue_put_back_pool(queue, pools, pool);
+    }
 }
 
 void wtex_queue_collect(wtex_queue *queue) {
     WTEX_ASSERT_LOCKED(queue->lock);
-    while (queue->oldest && wtex_ticket_is_done(queue->oldest->resource.last_use)) {
-        wtex_command_pool *pool = queue->oldest;
-        queue->oldest = pool->next;
-        wtex_queue_put_back_pool(queue, pool);
-    }
+    collect_pools(queue, &queue->pools);
+    collect_pools(queue, &queue->stream.pools);
     wtex_lifetimes_advance(&queue->resources->lifetimes);
 }
 
 wtex_status wtex_queue_poll(wtex_queue *queue) {
     WTEX_TRY(wtex_alive(queue->context));
     WTEX_TRY(wtex_timeline_read(queue->timeline));
+    WTEX_TRY(wtex_timeline_read(queue->stream.timeline));
     wtex_queue_collect(queue);
     return WTEX_OK;
 }
@@ -85,6 +91,8 @@ void wtex_queue_trim(wtex_queue *queue) {
     if (!queue->submitting)
         wtex_plan_trim(queue->plan);
     wtex_plan_trim(queue->frame_plan);
-    while (queue->idle)
-        wtex_resource_discard(&resources->lifetimes, &take_idle_pool(queue)->resource);
+    wtex_pools *both[] = {&queue->pools, &queue->stream.pools};
+    for (size_t i = 0; i < WTEX_LENGTH(both); i++)
+        while (both[i]->idle)
+            wtex_resource_discard(&resources->lifetimes, &take_idle_pool(both[i])->resource);
 }

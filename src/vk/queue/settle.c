@@ -10,12 +10,45 @@ static wtex_op settle_buffer(wtex_vk_buffer *buffer) {
     return (wtex_op){.kind = WTEX_OP_SETTLE_BUFFER, .to.span.buffer = buffer};
 }
 
+// Whether an exposure that joined a batch has yet to be submitted.
+static bool is_settling(const wtex_queue *queue, const wtex_resource *resource) {
+    return resource->settled_in > queue->timeline->submitted_batch;
+}
+
+// A program that flushes early, exposes and then submits by itself counts on the exposure having
+// been submitted. It takes a created device's queue through wtex, but can take its own unseen.
+void wtex_queue_note_flush(wtex_queue *queue) {
+    const wtex_context *context = queue->context;
+    queue->may_go_unannounced = !context->owned && !context->import.announces_submits;
+}
+
+wtex_status wtex_queue_finish_exposures_unlocking(wtex_queue *queue) {
+    bool due = !queue->context->lost && queue->settling_batch > queue->timeline->submitted_batch;
+    return due ? wtex_queue_flush_unlocking(queue) : WTEX_OK;
+}
+
+// The write needs a submit anyway, so what is left to do waits for it. Many textures share one.
+static wtex_status settle_with_write(wtex_queue *queue, wtex_resource *resource, wtex_op settle) {
+    WTEX_TRY(wtex_alive(queue->context));
+    WTEX_TRY(wtex_queue_reserve_writes(queue, 1, 0));
+    wtex_ops_add(&queue->writes, &settle, NULL);
+    wtex_resource_join_batch(resource, queue->timeline);
+    resource->settled_in = queue->settling_batch = queue->timeline->open_batch;
+    resource->exposed = true;
+    return WTEX_OK;
+}
+
+// `written`: since the last flush, whether that write is in the open batch or has bypassed it.
 static wtex_status expose_unlocking(wtex_queue *queue, wtex_resource *resource, bool unsettled,
-                                    wtex_op settle) {
+                                    bool written, bool at_once, wtex_op settle) {
+    if (resource->exposed && !(at_once && is_settling(queue, resource)))
+        return WTEX_OK;
     if (!unsettled && !wtex_resource_is_batched(resource)) {
         resource->exposed = true;
         return WTEX_OK;
     }
+    if (written && !at_once && !queue->may_go_unannounced)
+        return settle_with_write(queue, resource, settle);
     wtex_resource_pin(resource);
     wtex_status status = try_settle_unlocking(queue, settle);
     resource->exposed |= status == WTEX_OK;
@@ -23,20 +56,23 @@ static wtex_status expose_unlocking(wtex_queue *queue, wtex_resource *resource, 
     return status == WTEX_OK ? WTEX_AGAIN : status;
 }
 
-wtex_status wtex_queue_expose_image_unlocking(wtex_queue *queue, wtex_vk_image *image) {
-    if (image->resource.exposed)
-        return WTEX_OK;
+wtex_status wtex_queue_expose_image_unlocking(wtex_queue *queue, wtex_vk_image *image,
+                                              bool at_once) {
     if (image->host_busy)
         return wtex_queue_supply_unlocking(queue, (wtex_need){WTEX_NEED_HOST_COPY, .image = image});
+    const uint64_t open = queue->timeline->open_batch;
+    image->fresh_mips = 0;
     return expose_unlocking(queue, &image->resource,
                             image->uninitialized_layers || image->layout != image->desc.resting,
+                            image->resource.batch == open || image->written_in == open, at_once,
                             (wtex_op){.kind = WTEX_OP_SETTLE_IMAGE, .to.place.image = image});
 }
 
-wtex_status wtex_queue_expose_buffer_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer) {
-    if (buffer->resource.exposed)
-        return WTEX_OK;
-    return expose_unlocking(queue, &buffer->resource, buffer->uninitialized, settle_buffer(buffer));
+wtex_status wtex_queue_expose_buffer_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer,
+                                               bool at_once) {
+    return expose_unlocking(queue, &buffer->resource, buffer->uninitialized,
+                            buffer->resource.batch == queue->timeline->open_batch, at_once,
+                            settle_buffer(buffer));
 }
 
 static wtex_status zero_on_host_unlocking(wtex_queue *queue, wtex_vk_buffer *buffer) {

@@ -17,24 +17,54 @@ void wtex_vk_queue_unlock(wtex_queue *queue) {
         wtex_mutex_unlock(&queue->vk_queue_mutex);
 }
 
-// Adds a submit of one command buffer, or of none, that signals the next ticket.
-static void add_submit(wtex_queue *queue, const VkCommandBuffer *commands) {
+VkSubmitInfo wtex_signalling_submit(wtex_signal *signal, const VkCommandBuffer *commands,
+                                    wtex_ticket ticket, wtex_ticket after) {
+    static const VkPipelineStageFlags all_commands = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const uint32_t waits = after.value ? 1 : 0;
+    *signal = (wtex_signal){{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, NULL, waits,
+                             &signal->awaited, 1, &signal->value},
+                            ticket.value,
+                            after.value};
+    return (VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .pNext = &signal->info,
+                          .waitSemaphoreCount = waits,
+                          .pWaitSemaphores = &after.timeline->semaphore,
+                          .pWaitDstStageMask = &all_commands,
+                          .commandBufferCount = commands ? 1 : 0,
+                          .pCommandBuffers = commands,
+                          .signalSemaphoreCount = 1,
+                          .pSignalSemaphores = &ticket.timeline->semaphore};
+}
+
+wtex_status wtex_vk_submit_unlocking(wtex_queue *queue, VkQueue to, uint32_t count,
+                                     const VkSubmitInfo *submits, VkFence fence) {
+    wtex_context *context = queue->context;
+    wtex_unlock(queue->lock);
+    wtex_vk_queue_lock(queue);
+    VkResult result = context->vk.vkQueueSubmit(to, count, submits, fence);
+    wtex_vk_queue_unlock(queue);
+    wtex_relock(queue->lock);
+    wtex_lock_announce(queue->lock); // the next thread's turn
+    // Only out of memory does Vulkan promise that nothing was submitted.
+    if (result != VK_SUCCESS && wtex_result_status(result) != WTEX_OUT_OF_MEMORY)
+        result = VK_ERROR_DEVICE_LOST;
+    WTEX_TRY(wtex_vk_check(context, result, "vkQueueSubmit"));
+    wtex_counter_add(&context->counters.submits, 1);
+    return WTEX_OK;
+}
+
+// Adds a submit that signals the next ticket. The first one waits for `last_band`.
+static void add_submit(wtex_queue *queue, const VkCommandBuffer *commands, uint64_t last_band) {
+    bool waits = !queue->signals.count && last_band > queue->stream.followed;
     wtex_signal *signal = &queue->signals.at[queue->signals.count++];
-    *signal = (wtex_signal){.info = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                     .signalSemaphoreValueCount = 1,
-                                     .pSignalSemaphoreValues = &signal->value},
-                            .value = queue->timeline->submitted + queue->signals.count};
-    queue->submits.at[queue->submits.count++] =
-        (VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                       .pNext = &signal->info,
-                       .commandBufferCount = commands ? 1 : 0,
-                       .pCommandBuffers = commands,
-                       .signalSemaphoreCount = 1,
-                       .pSignalSemaphores = &queue->timeline->semaphore};
+    queue->submits.at[queue->submits.count++] = wtex_signalling_submit(
+        signal, commands,
+        (wtex_ticket){queue->timeline, queue->timeline->submitted + queue->signals.count},
+        (wtex_ticket){queue->stream.timeline, waits ? last_band : 0});
 }
 
 static wtex_status list_submits(wtex_queue *queue, const wtex_command_pool *pool,
-                                const wtex_raw_submit *raw) {
+                                const wtex_raw_submit *raw, uint64_t last_band) {
     const wtex_allocator *allocator = &queue->context->allocator;
     size_t own = pool ? pool->buffers_used : 0;
     uint32_t others = raw ? raw->count : 0;
@@ -43,43 +73,33 @@ static wtex_status list_submits(wtex_queue *queue, const wtex_command_pool *pool
         !WTEX_RESERVE(allocator, queue->signals, own + 1))
         return wtex_no_memory();
     for (size_t i = 0; i < own; i++)
-        add_submit(queue, &pool->buffers.at[i]);
+        add_submit(queue, &pool->buffers.at[i], last_band);
     for (uint32_t i = 0; i < others; i++)
         queue->submits.at[queue->submits.count++] = raw->submits[i];
     // A signal waits for all that is before it on the queue, so it needs no commands.
     if (others || !own)
-        add_submit(queue, NULL);
+        add_submit(queue, NULL, last_band);
     return WTEX_OK;
 }
 
-// One vkQueueSubmit, so that no other thread's work comes between the parts. It can block for a
-// long time, behind the application's present or a full queue, so other calls go on meanwhile.
-// What they write joins the next batch.
+// One vkQueueSubmit, so that no other thread's work comes between the parts. What other calls
+// write meanwhile joins the next batch.
 static wtex_status hand_over_unlocking(wtex_queue *queue, const wtex_command_pool *pool,
                                        const wtex_raw_submit *raw) {
-    WTEX_TRY(list_submits(queue, pool, raw));
-    wtex_context *context = queue->context;
+    const uint64_t planned = pool ? wtex_plan_last_band(queue->plan) : 0;
+    const uint64_t last_band = WTEX_MAX(planned, queue->stream.to_follow);
+    WTEX_TRY(list_submits(queue, pool, raw, last_band));
     wtex_timeline *timeline = queue->timeline;
     const size_t writes = queue->writes.list.count, details = queue->writes.details.count;
     const uint64_t write_bytes = queue->write_bytes, batch = timeline->open_batch++;
     timeline->promised = timeline->submitted + queue->signals.count;
     queue->submitting = true;
-
-    wtex_unlock(queue->lock);
-    wtex_vk_queue_lock(queue);
-    VkResult result =
-        context->vk.vkQueueSubmit(context->import.handles.queue, (uint32_t)queue->submits.count,
-                                  queue->submits.at, raw ? raw->fence : VK_NULL_HANDLE);
-    wtex_vk_queue_unlock(queue);
-    wtex_relock(queue->lock);
-
+    wtex_status status = wtex_vk_submit_unlocking(queue, queue->context->import.handles.queue,
+                                                  (uint32_t)queue->submits.count, queue->submits.at,
+                                                  raw ? raw->fence : VK_NULL_HANDLE);
     queue->submitting = false;
-    wtex_lock_announce(queue->lock);
-    // Only out of memory does Vulkan promise that nothing was submitted.
-    if (result != VK_SUCCESS && wtex_result_status(result) != WTEX_OUT_OF_MEMORY)
-        result = VK_ERROR_DEVICE_LOST;
-    WTEX_TRY(wtex_vk_check(context, result, "vkQueueSubmit"));
-    wtex_counter_add(&context->counters.submits, 1);
+    WTEX_TRY(status);
+    queue->stream.followed = WTEX_MAX(queue->stream.followed, last_band);
     timeline->submitted = timeline->promised;
     timeline->submitted_batch = batch;
     wtex_ops_drop(&queue->writes, writes, details);
@@ -89,13 +109,13 @@ static wtex_status hand_over_unlocking(wtex_queue *queue, const wtex_command_poo
 
 static wtex_status submit_work_unlocking(wtex_queue *queue, const wtex_raw_submit *raw) {
     wtex_command_pool *pool;
-    WTEX_TRY(wtex_queue_take_pool(queue, &pool));
+    WTEX_TRY(wtex_queue_take_pool(queue, &queue->pools, &pool));
     wtex_status status = wtex_plan_batch(queue->plan, &queue->writes, queue->timeline, pool);
     if (status == WTEX_OK)
         status = hand_over_unlocking(queue, pool, raw);
     if (status != WTEX_OK) {
         wtex_plan_abandon(queue->plan);
-        wtex_queue_put_back_pool(queue, pool);
+        wtex_queue_put_back_pool(queue, &queue->pools, pool);
         return status == WTEX_AGAIN
                    ? wtex_queue_supply_unlocking(queue, wtex_plan_need(queue->plan))
                    : status;
@@ -103,7 +123,7 @@ static wtex_status submit_work_unlocking(wtex_queue *queue, const wtex_raw_submi
     // The ticket of wtex's own last part: the application's may wait for a long time.
     wtex_ticket ticket = {queue->timeline, queue->signals.at[pool->buffers_used - 1].value};
     wtex_plan_commit(queue->plan, ticket);
-    wtex_queue_launch_pool(queue, pool, ticket);
+    wtex_pools_launch(&queue->pools, pool, ticket);
     return WTEX_OK;
 }
 

@@ -21,7 +21,8 @@ wtex_status wtex_queue_allocate_unlocking(wtex_queue *queue, wtex_allocation *al
     wtex_resources *resources = queue->resources;
     if (allocation->bytes > context->adapter.max_allocation)
         return wtex_too_large(allocation->bytes, context->adapter.max_allocation);
-    if (resources->lifetimes.unfinished.first && !context->lost)
+    if ((resources->lifetimes.unfinished.first || resources->lifetimes.streaming.first) &&
+        !context->lost)
         WTEX_TRY(wtex_queue_poll(queue));
     allocation->result = allocate_once_unlocking(queue, allocation, allocation->shares_blocks);
     if (allocation->result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
@@ -93,6 +94,8 @@ wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
         wtex_spares_receive(&queue->resources->spares, need.spare.spare);
     } else if (need.kind == WTEX_NEED_VIEWS) {
         WTEX_TRY(create_views_unlocking(queue, need.views));
+    } else if (need.kind == WTEX_NEED_BAND) {
+        wtex_queue_await_band_unlocking(queue);
     } else {
         wtex_resource_pin(&need.image->resource);
         wtex_queue_await_host_copy_unlocking(queue, need.image);

@@ -123,8 +123,11 @@ VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *bu
     VmaAllocationCreateInfo wanted = memory_for(context, use);
     wanted.flags |= VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT;
     buffer->is_block = true;
-    return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, 0,
-                    &wanted);
+    // Both queues use the blocks. A buffer has no compression that sharing could turn off.
+    const wtex_vulkan_import *import = &context->import;
+    uint32_t both = 1U << import->handles.queue_family | 1U << import->transfer_queue_family;
+    return allocate(context, buffer, size, TRANSFER_USAGE | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                    wtex_has_second_family(context) ? both : 0, &wanted);
 }
 
 // A buffer with less usage may have any memory that this one may have.

@@ -13,14 +13,15 @@ static void free_pool(wtex_context *context, wtex_resource *resource) {
     wtex_free(&context->allocator, pool);
 }
 
-wtex_status wtex_command_pool_create(wtex_context *context, wtex_command_pool **pool) {
+wtex_status wtex_command_pool_create(wtex_context *context, uint32_t queue_family,
+                                     wtex_command_pool **pool) {
     wtex_command_pool *made = wtex_allocate(&context->allocator, sizeof *made);
     if (!made)
         return wtex_no_memory();
     made->resource.free = free_pool;
     VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-                                    .queueFamilyIndex = context->import.handles.queue_family};
+                                    .queueFamilyIndex = queue_family};
     wtex_status status = WTEX_CREATE(context, vkCreateCommandPool, &info, &made->handle);
     if (status == WTEX_OK)
         *pool = made;

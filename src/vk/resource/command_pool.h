@@ -15,7 +15,8 @@ typedef struct wtex_command_pool {
     size_t sets_used;
 } wtex_command_pool;
 
-wtex_status wtex_command_pool_create(wtex_context *context, wtex_command_pool **pool);
+wtex_status wtex_command_pool_create(wtex_context *context, uint32_t queue_family,
+                                     wtex_command_pool **pool);
 
 // Readies a pool whose last batch has finished for the next.
 wtex_status wtex_command_pool_reset(wtex_context *context, wtex_command_pool *pool);

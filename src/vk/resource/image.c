@@ -295,6 +295,10 @@ static wtex_status design(wtex_context *context, wtex_support_cache *cache,
     image->resource.bytes = least_bytes(image);
     add_fast_paths(context, cache, image, info);
     image->usage = info->usage;
+    // A transfer queue takes no depth or stencil, and hands over only what one family owns.
+    if (image->aspects == WTEX_PLANE_COLOR && !image->zeroed_together &&
+        !image->desc.extras.families)
+        image->fresh_mips = UINT32_MAX;
     const wtex_format_support *known = support(context, cache, image, info);
     if (!known)
         return wtex_fault_status();

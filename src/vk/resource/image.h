@@ -54,12 +54,16 @@ typedef struct wtex_vk_image {
     uint8_t row_mask;       // rows in staging are best a multiple of one more than this many bytes
     bool concurrent;        // other queue families share it, so its ownership is never transferred
     bool host_copyable;
-    bool host_readable;       // and reading it that way is fast
-    bool no_slice_views;      // it is 3D, and a slice of it cannot be an attachment
-    bool zeroed_together;     // the first use of any subresource zeroes them all
-    bool was_attachment;      // in one of wtex's passes, however long ago
-    bool host_busy;           // a host copy is using it without the lock
-    atomic_bool contended;    // a thread has had to wait for such a copy
+    bool host_readable;    // and reading it that way is fast
+    bool no_slice_views;   // it is 3D, and a slice of it cannot be an attachment
+    bool zeroed_together;  // the first use of any subresource zeroes them all
+    bool was_attachment;   // in one of wtex's passes, however long ago
+    bool host_busy;        // a host copy is using it without the lock
+    atomic_bool contended; // a thread has had to wait for such a copy
+    // The mips that the transfer queue may still write: neither the main queue nor the host has had
+    // anything to do with them.
+    uint32_t fresh_mips;
+    uint64_t written_in;      // the batch that was open at the last write which bypassed it
     wtex_cached_view **views; // NULL, or a list for each layer or slice that a view starts at
     uint32_t layers;          // 1 for a 3D image, whose mip is one subresource
     // As in WebGPU, a subresource is uninitialized until it is written or zeroed. Each layer has a
@@ -147,6 +151,11 @@ static inline bool wtex_vk_image_is_3d(const wtex_vk_image *image) {
     return image->desc.dimension == WTEX_DIMENSION_3D;
 }
 
+// Whether the transfer queue has used it, and the main queue has yet to take it over.
+static inline bool wtex_vk_image_awaits_acquire(const wtex_vk_image *image) {
+    return image->resource.streamed.value && image->layout == VK_IMAGE_LAYOUT_UNDEFINED;
+}
+
 // Every subresource of the image.
 static inline VkImageSubresourceRange wtex_vk_image_whole(const wtex_vk_image *image) {
     return (VkImageSubresourceRange){image->aspects, 0, image->desc.mips, 0, image->layers};
@@ -162,6 +171,26 @@ static inline void wtex_vk_image_set_uninitialized(wtex_vk_image *image, uint32_
                                                    uint32_t bits) {
     image->uninitialized_layers += (uint32_t)(bits != 0) - (image->uninitialized[layer] != 0);
     image->uninitialized[layer] = bits;
+}
+
+// How many of the layers in one mip are uninitialized, in colour or depth.
+static inline uint32_t wtex_vk_image_count_uninitialized(const wtex_vk_image *image,
+                                                         VkImageSubresourceLayers at) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; image->uninitialized_layers && i < at.layerCount; i++)
+        count += image->uninitialized[at.baseArrayLayer + i] >> at.mipLevel & 1;
+    return count;
+}
+
+// Notes that a write has filled them without the main queue, while its batch `open_batch` was open.
+static inline void wtex_vk_image_note_written(wtex_vk_image *image, VkImageSubresourceLayers at,
+                                              uint64_t open_batch) {
+    image->written_in = open_batch;
+    for (uint32_t i = 0; image->uninitialized_layers && i < at.layerCount; i++) {
+        uint32_t layer = at.baseArrayLayer + i;
+        wtex_vk_image_set_uninitialized(image, layer,
+                                        image->uninitialized[layer] & ~(1U << at.mipLevel));
+    }
 }
 
 #endif

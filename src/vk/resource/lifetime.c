@@ -33,11 +33,14 @@ void wtex_resource_track_in_flight(wtex_lifetimes *lifetimes, wtex_resource *res
     append(&lifetimes->unfinished, resource);
 }
 
+static bool is_done_by_now(wtex_ticket ticket) {
+    return wtex_ticket_is_done(ticket) ||
+           (wtex_timeline_read(ticket.timeline) == WTEX_OK && wtex_ticket_is_done(ticket));
+}
+
 bool wtex_resource_is_idle(const wtex_resource *resource) {
-    wtex_ticket use = resource->last_use;
-    return !wtex_resource_is_batched(resource) &&
-           (wtex_ticket_is_done(use) ||
-            (wtex_timeline_read(use.timeline) == WTEX_OK && wtex_ticket_is_done(use)));
+    return !wtex_resource_is_batched(resource) && is_done_by_now(resource->last_use) &&
+           is_done_by_now(resource->streamed);
 }
 
 void wtex_resource_track(wtex_lifetimes *lifetimes, wtex_resource *resource) {
@@ -54,6 +57,14 @@ void wtex_resource_discard(wtex_lifetimes *lifetimes, wtex_resource *resource) {
     lifetimes->garbage_has_views |= resource->has_views;
 }
 
+// An image that the main queue never acquired may outlast all of that queue's work.
+static void await_stream(wtex_lifetimes *lifetimes, wtex_resource *resource) {
+    if (is_done_by_now(resource->streamed))
+        wtex_resource_discard(lifetimes, resource);
+    else
+        append(&lifetimes->streaming, resource);
+}
+
 void wtex_resource_retire(wtex_lifetimes *lifetimes, wtex_resource *resource) {
     resource->retiring = resource->pins;
     if (resource->retiring)
@@ -66,8 +77,8 @@ void wtex_resource_retire(wtex_lifetimes *lifetimes, wtex_resource *resource) {
         // wtex cannot see what the application has submitted by itself, but a signal that is
         // submitted later comes after it.
         await_batch(lifetimes, resource);
-    } else if (wtex_resource_is_idle(resource)) {
-        wtex_resource_discard(lifetimes, resource);
+    } else if (is_done_by_now(resource->last_use)) {
+        await_stream(lifetimes, resource);
     } else {
         wtex_resource_track_in_flight(lifetimes, resource);
     }
@@ -109,8 +120,11 @@ void wtex_lifetimes_advance(wtex_lifetimes *lifetimes) {
         if (resource->retiring)
             wtex_resource_track(lifetimes, resource);
         else
-            wtex_resource_discard(lifetimes, resource);
+            await_stream(lifetimes, resource);
     }
+    wtex_resource_list *streaming = &lifetimes->streaming;
+    while (streaming->first && wtex_ticket_is_done(streaming->first->streamed))
+        wtex_resource_discard(lifetimes, take_from(streaming, streaming->first));
 }
 
 wtex_resource *wtex_lifetimes_take_garbage(wtex_lifetimes *lifetimes) {
@@ -130,8 +144,8 @@ void wtex_garbage_free(wtex_context *context, wtex_resource *garbage) {
 }
 
 void wtex_lifetimes_close(wtex_lifetimes *lifetimes) {
-    wtex_resource_list *lists[] = {&lifetimes->unfinished, &lifetimes->unsubmitted,
-                                   &lifetimes->framed, &lifetimes->live};
+    wtex_resource_list *lists[] = {&lifetimes->streaming, &lifetimes->unfinished,
+                                   &lifetimes->unsubmitted, &lifetimes->framed, &lifetimes->live};
     for (size_t i = 0; i < WTEX_LENGTH(lists); i++)
         while (lists[i]->first)
             wtex_resource_discard(lifetimes, take_from(lists[i], lists[i]->first));

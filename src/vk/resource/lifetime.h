@@ -38,6 +38,8 @@ struct wtex_resource {
     uint64_t bytes;
     wtex_ticket last_use; // of the last submit that used it
     uint64_t batch;       // the last batch on that timeline that uses it, submitted or not
+    wtex_ticket streamed; // of the last band that used it, from when that is being submitted
+    uint64_t settled_in;  // the batch that finishes its exposure, if that was put off
     uint64_t due;         // once retired: the frame, batch or ticket that its list waits for
     uint32_t pins;        // calls that will use it after letting go of the lock
     bool exposed;         // the application's own commands may use it
@@ -65,6 +67,7 @@ typedef struct wtex_lifetimes {
     wtex_resource_list framed;      // retired, and waiting for frames to end
     wtex_resource_list unsubmitted; // waiting for a batch to be submitted
     wtex_resource_list unfinished;  // waiting for that batch's ticket
+    wtex_resource_list streaming;   // waiting for the transfer queue
     wtex_resource_list garbage;     // freeing can be slow, so these wait for the lock to be let go
     uint64_t unsubmitted_bytes, garbage_bytes;
     bool garbage_has_views;
@@ -83,12 +86,13 @@ static inline bool wtex_resource_is_batched(const wtex_resource *resource) {
     return resource->batch && resource->batch > resource->last_use.timeline->submitted_batch;
 }
 
-// Whether all of wtex's work on the resource had finished when its timeline was last read.
+// Whether all of wtex's work on the resource had finished when the timelines were last read.
 static inline bool wtex_resource_was_idle(const wtex_resource *resource) {
-    return !wtex_resource_is_batched(resource) && wtex_ticket_is_done(resource->last_use);
+    return !wtex_resource_is_batched(resource) && wtex_ticket_is_done(resource->last_use) &&
+           wtex_ticket_is_done(resource->streamed);
 }
 
-// The same, but reads the timeline if that could change the answer.
+// The same, but reads them if that could change the answer.
 bool wtex_resource_is_idle(const wtex_resource *resource);
 
 // Starts to track a resource whose `free` is set.

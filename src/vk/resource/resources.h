@@ -16,6 +16,7 @@
 
 typedef struct wtex_resources {
     wtex_timeline timeline;
+    wtex_timeline stream; // of the transfer queue, where each submit is one band
     wtex_lifetimes lifetimes;
     wtex_staging staging;
     wtex_spares spares;

@@ -1,6 +1,9 @@
 #include "vk/resource/staging.h"
 
 #define DEFAULT_CAP (64 * WTEX_MIB)
+// The default for reservations: a 4K image that is being filled, one that is being copied, and one
+// that is being zeroed again.
+#define RESERVED_CAP (128 * WTEX_MIB)
 #define LEAST_CAP (256 * WTEX_KIB)
 #define LARGEST_BLOCK (4 * WTEX_MIB)
 #define LARGEST_SMALL_WRITE (256 * WTEX_KIB)
@@ -30,7 +33,24 @@ static bool is_on_host(wtex_role role) {
 static wtex_block_pool *pool_of(wtex_staging *staging, wtex_role role) {
     if (role == WTEX_ROLE_SMALL_WRITE)
         return &staging->small;
+    if (role == WTEX_ROLE_RESERVED)
+        return &staging->reserved;
     return is_on_host(role) ? &staging->large : &staging->scratch;
+}
+
+static uint64_t less(uint64_t from, uint64_t bytes) {
+    return from > bytes ? from - bytes : 0;
+}
+
+// What the cap leaves for one pool.
+static uint64_t share_of(const wtex_staging *staging, const wtex_block_pool *pool) {
+    uint64_t kept = SMALL_BLOCKS * staging->small.block_bytes;
+    if (pool == &staging->small)
+        return WTEX_MAX(less(staging->cap, staging->large.bytes), kept);
+    if (pool == &staging->reserved)
+        return staging->default_cap ? RESERVED_CAP : staging->cap;
+    // One block of scratch is left for the planner, which cannot wait.
+    return staging->cap - (pool == &staging->large ? kept : pool->block_bytes);
 }
 
 static void stop_cutting(wtex_staging *staging, const wtex_staging_block *block) {
@@ -60,26 +80,63 @@ static bool cut_any_gap(const wtex_staging *staging, uint64_t size, wtex_slice *
     return false;
 }
 
-// The smallest free block that holds `size`, and is not many times too large.
-static wtex_staging_block *find_free(const wtex_block_pool *pool, uint64_t size) {
+// Whether a block holds `size`, and is not many times too large.
+static bool suits(const wtex_block_pool *pool, const wtex_staging_block *block, uint64_t size) {
     uint64_t largest =
         size <= pool->block_bytes ? pool->block_bytes : wtex_align(size * 4, 256 * WTEX_KIB);
+    return block->buffer.size >= size && block->buffer.size <= largest;
+}
+
+static wtex_staging_block *smallest_free(const wtex_block_pool *pool, uint64_t size) {
     wtex_staging_block *best = NULL;
-    for (wtex_staging_block *block = pool->blocks; block; block = block->next) {
-        uint64_t bytes = block->buffer.size;
-        if (bytes >= size && bytes <= largest && (!best || bytes < best->buffer.size) &&
+    for (wtex_staging_block *block = pool->blocks; block; block = block->next)
+        if (suits(pool, block, size) && (!best || block->buffer.size < best->buffer.size) &&
             wtex_staging_block_is_free(block))
             best = block;
-    }
     return best;
+}
+
+// A block that is already zero is best. While the transfer queue could zero the only one that
+// suits, a second is worth making: from then on the two take turns, and the CPU zeroes neither.
+static bool cut_reserved(const wtex_staging *staging, uint64_t size, wtex_slice *slice) {
+    const wtex_block_pool *pool = &staging->reserved;
+    wtex_staging_block *best = NULL;
+    uint32_t suitable = 0;
+    for (wtex_staging_block *block = pool->blocks; block; block = block->next) {
+        if (!suits(pool, block, size))
+            continue;
+        suitable++;
+        if ((!best || block->used < best->used) && wtex_staging_block_is_free(block))
+            best = block;
+    }
+    bool served = best && best->role == WTEX_ROLE_RESERVED; // unlike one that was just made
+    if (!best || (suitable == 1 && served && best->used && wtex_staging_can_scrub(staging, best) &&
+                  pool->bytes + best->buffer.size <= share_of(staging, pool)))
+        return false;
+    best->role = WTEX_ROLE_RESERVED;
+    best->holds++;
+    wtex_timeline *timeline = staging->lifetimes->timeline; // it may only ever meet the other one
+    best->buffer.resource.last_use = (wtex_ticket){timeline, timeline->completed};
+    *slice = (wtex_slice){best};
+    return true;
+}
+
+wtex_staging_block *wtex_staging_block_to_scrub(const wtex_staging *staging, uint64_t size) {
+    wtex_staging_block *block = staging->reserved.blocks;
+    while (block && !(block->used && suits(&staging->reserved, block, size) &&
+                      wtex_staging_block_is_free(block) && wtex_staging_can_scrub(staging, block)))
+        block = block->next;
+    return block;
 }
 
 bool wtex_staging_cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t size,
                                 wtex_slice *slice) {
+    if (role == WTEX_ROLE_RESERVED)
+        return cut_reserved(staging, size, slice);
     if (role == WTEX_ROLE_OPEN_READ && cut_any_gap(staging, size, slice))
         return true;
     const wtex_block_pool *pool = pool_of(staging, role);
-    wtex_staging_block *block = find_free(pool, size);
+    wtex_staging_block *block = smallest_free(pool, size);
     if (!block)
         return false;
     stop_cutting(staging, block);
@@ -98,7 +155,7 @@ bool wtex_staging_cut_elsewhere(wtex_staging *staging, wtex_role role, uint64_t 
 
 static void publish_sizes(const wtex_staging *staging) {
     wtex_counters *counters = &staging->context->counters;
-    uint64_t bytes = staging->small.bytes + staging->large.bytes;
+    uint64_t bytes = staging->small.bytes + staging->large.bytes + staging->reserved.bytes;
     uint64_t peak = counters->peak_staging_bytes;
     wtex_counter_set(&counters->peak_staging_bytes, WTEX_MAX(peak, bytes));
     wtex_counter_set(&counters->staging_bytes, bytes);
@@ -125,19 +182,6 @@ static void shrink_to(wtex_staging *staging, wtex_block_pool *pool, uint64_t byt
     }
 }
 
-static uint64_t less(uint64_t from, uint64_t bytes) {
-    return from > bytes ? from - bytes : 0;
-}
-
-// What the cap leaves for one pool.
-static uint64_t share_of(const wtex_staging *staging, const wtex_block_pool *pool) {
-    uint64_t kept = SMALL_BLOCKS * staging->small.block_bytes;
-    if (pool == &staging->small)
-        return WTEX_MAX(less(staging->cap, staging->large.bytes), kept);
-    // One block of scratch is left for the planner, which cannot wait.
-    return staging->cap - (pool == &staging->large ? kept : pool->block_bytes);
-}
-
 void wtex_staging_shrink(wtex_staging *staging) {
     uint64_t now = staging->lifetimes->timeline->completed;
     if (now <= WTEX_KEEP_TICKETS)
@@ -145,11 +189,13 @@ void wtex_staging_shrink(wtex_staging *staging) {
     shrink_to(staging, &staging->large, staging->cap, now - WTEX_KEEP_TICKETS);
     shrink_to(staging, &staging->small, share_of(staging, &staging->small),
               now - WTEX_KEEP_TICKETS);
+    shrink_to(staging, &staging->reserved, 0, now - WTEX_KEEP_TICKETS);
     shrink_to(staging, &staging->scratch, staging->cap, now - WTEX_KEEP_TICKETS);
 }
 
 void wtex_staging_trim(wtex_staging *staging) {
-    wtex_block_pool *pools[] = {&staging->small, &staging->large, &staging->scratch};
+    wtex_block_pool *pools[] = {&staging->small, &staging->large, &staging->reserved,
+                                &staging->scratch};
     for (size_t i = 0; i < WTEX_LENGTH(pools); i++) {
         shrink_to(staging, pools[i], 0, UINT64_MAX);
         while (staging->closed && pools[i]->blocks)
@@ -197,14 +243,26 @@ uint64_t wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t 
     return pool->bytes + more;
 }
 
+static uint64_t unfinished_batch(const wtex_resource *block) {
+    return wtex_resource_is_batched(block) || !wtex_ticket_is_done(block->last_use) ? block->batch
+                                                                                    : 0;
+}
+
+// A band is done sooner than a batch, which may be behind frames.
+static bool frees_sooner(const wtex_resource *a, const wtex_resource *b) {
+    return unfinished_batch(a) != unfinished_batch(b) ? unfinished_batch(a) < unfinished_batch(b)
+                                                      : a->streamed.value < b->streamed.value;
+}
+
 const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,
-                                                 uint64_t last_batch) {
+                                                 const wtex_backlog *backlog) {
     const wtex_staging_block *next = NULL;
     for (const wtex_staging_block *block = pool_of(staging, role)->blocks; block;
          block = block->next) {
-        uint64_t batch = block->buffer.resource.batch;
-        if (!block->holds && !wtex_staging_block_is_free(block) && batch <= last_batch &&
-            (!next || batch < next->buffer.resource.batch))
+        const wtex_resource *resource = &block->buffer.resource;
+        if (!block->holds && !wtex_staging_block_is_free(block) &&
+            resource->batch <= backlog->batch && resource->streamed.value <= backlog->band &&
+            (!next || frees_sooner(resource, &next->buffer.resource)))
             next = block;
     }
     return next;
@@ -255,6 +313,7 @@ VkResult wtex_staging_block_allocate(wtex_context *context, void *order) {
     if (result == VK_SUCCESS && wanted->has_gaps)
         result = vmaCreateVirtualBlock(&(VmaVirtualBlockCreateInfo){wanted->bytes}, &block->gaps);
     block->buffer.resource.free = free_block;
+    block->used = wanted->bytes; // new memory may hold anything
     if (result == VK_SUCCESS)
         wanted->block = block;
     else

@@ -15,6 +15,7 @@
 typedef enum wtex_role {
     WTEX_ROLE_SMALL_WRITE, // from a pool of its own, which large transfers cannot use up
     WTEX_ROLE_UPLOAD,
+    WTEX_ROLE_RESERVED,  // a whole block that the application fills, and that no other role gets
     WTEX_ROLE_READ,      // large, or given back before its call returns
     WTEX_ROLE_OPEN_READ, // small, and held for as long as the application likes
     WTEX_ROLE_LANDING,   // on the device: where the bands of an upload gather
@@ -27,7 +28,8 @@ typedef struct wtex_staging_block {
     struct wtex_staging_block *next;
     wtex_role role;
     uint32_t holds;
-    uint64_t used;      // slices are cut one after another, up to here
+    // Slices are cut one after another, up to here. A reserved block is all zero from here on.
+    uint64_t used;
     uint64_t filled_by; // the number of the first thread that found no room in it, or 0
     // Open reads are cut from these instead. Each is given back alone, so one that stays open
     // does not keep the rest of its block from being used.
@@ -50,9 +52,9 @@ typedef struct wtex_block_pool {
 typedef struct wtex_staging {
     wtex_context *context;
     wtex_lifetimes *lifetimes;
-    wtex_block_pool small, large, scratch;
+    wtex_block_pool small, large, reserved, scratch;
     wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
-    uint64_t cap; // for the two pools of staging together, and again for scratch
+    uint64_t cap; // for the first two pools together, and again for each of the others
     bool default_cap;
     uint64_t small_bytes;     // the largest write that counts as small
     uint64_t least_alignment; // of a slice; 16 suits every texel block
@@ -119,7 +121,23 @@ static inline wtex_status wtex_slice_flush(wtex_context *context, wtex_slice sli
     return wtex_vk_buffer_flush(context, &slice.block->buffer, slice.offset, size);
 }
 
+// Whether the transfer queue can zero a reserved block that has been used, which spares the CPU.
+static inline bool wtex_staging_can_scrub(const wtex_staging *staging,
+                                          const wtex_staging_block *block) {
+    return block->buffer.coherent && wtex_has_second_queue(staging->context);
+}
+
+// A free block of that kind that would serve a reservation of `size`, or NULL.
+wtex_staging_block *wtex_staging_block_to_scrub(const wtex_staging *staging, uint64_t size);
+
 // ---- When there is no room
+
+// The work that a transfer may wait for: what existed when it began, and its own bands.
+typedef struct wtex_backlog {
+    uint64_t batch;    // the last, on the main queue
+    uint64_t band;     // the last ticket of the transfer queue
+    uint64_t until_ns; // by wtex_now_ns; after that it gives up, with WTEX_PENDING
+} wtex_backlog;
 
 // What the cap leaves for the role's pool.
 uint64_t wtex_staging_share(wtex_staging *staging, wtex_role role);
@@ -131,10 +149,10 @@ uint64_t wtex_staging_in_flight(wtex_staging *staging, wtex_role role, uint64_t 
 // the size that the pool would have with it.
 uint64_t wtex_staging_make_room(wtex_staging *staging, wtex_role role, uint64_t size);
 
-// The role's busy block that will come free first, of those that no batch after `last_batch` uses.
+// The role's busy block that will come free first, of those that only the backlog uses.
 // NULL if there is none. A block that is held never counts, since its holder may be the caller.
 const wtex_staging_block *wtex_staging_next_free(wtex_staging *staging, wtex_role role,
-                                                 uint64_t last_batch);
+                                                 const wtex_backlog *backlog);
 
 // Notes that the role's current block has no room for the calling thread's slice.
 void wtex_staging_note_full(wtex_staging *staging, wtex_role role);

@@ -6,6 +6,8 @@
 
 // Each band is a command buffer, so a huge read has larger ones.
 #define MOST_BANDS 64U
+// Every device can have a buffer of this size.
+#define LARGEST_WHOLE_READ (256 * WTEX_MIB)
 
 typedef enum manner {
     BLOCKING,
@@ -26,8 +28,30 @@ static const wtex_download_part *part_at(const wtex_download *download, uint32_t
     return index ? &download->others[index - 1] : &download->first;
 }
 
-static uint64_t part_bytes(const wtex_download *download, uint32_t index) {
-    return wtex_shape_bytes(wtex_split_part(&download->split, index).shape);
+// Whether the parts follow each other in one slice.
+static bool is_whole(const wtex_download *download) {
+    return !download->others;
+}
+
+static uint64_t slice_bytes(const wtex_download *download, uint32_t index) {
+    return wtex_shape_bytes(is_whole(download) ? download->split.shape
+                                               : wtex_split_part(&download->split, index).shape);
+}
+
+static wtex_slice slice_of(const wtex_download *download, uint32_t index, const wtex_part *part) {
+    if (!is_whole(download))
+        return part_at(download, index)->slice;
+    wtex_slice slice = download->first.slice;
+    slice.offset += part->first * part->shape.row_bytes;
+    return slice;
+}
+
+// A read that outlives its call may be used in place. Vulkan wants each part of depth or stencil to
+// start at a multiple of 4.
+static bool keeps_whole(const wtex_read *read, manner how, wtex_shape shape) {
+    return how != BLOCKING && read->as == WTEX_READ_BYTES &&
+           wtex_shape_bytes(shape) <= LARGEST_WHOLE_READ &&
+           (read->from.planes == WTEX_PLANE_COLOR || shape.row_bytes % 4 == 0);
 }
 
 static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *read, manner how,
@@ -38,7 +62,7 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
     band_bytes = band_bytes ? WTEX_MAX(band_bytes, bytes / MOST_BANDS) : WTEX_PIECE_BYTES;
     *download = (wtex_download){delivery_of(read),
                                 wtex_split_by(shape, WTEX_MIN(band_bytes, WTEX_PIECE_BYTES))};
-    uint32_t count = download->split.count;
+    uint32_t count = keeps_whole(read, how, shape) ? 1 : download->split.count;
     if (count > 1) {
         download->others =
             wtex_allocate(&queue->context->allocator, (count - 1) * sizeof(wtex_download_part));
@@ -46,14 +70,14 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
             return wtex_no_memory();
     }
     // A read that does not block must not wait for staging either.
-    uint64_t last_batch = how == BLOCKING ? wtex_queue_last_batch(queue) : 0;
+    const wtex_backlog backlog = wtex_queue_backlog(queue);
     // A part that takes a good share of its block may as well keep all of it from other use.
-    bool large = part_bytes(download, 0) >= queue->resources->staging.large.block_bytes / 4;
+    bool large = slice_bytes(download, 0) >= queue->resources->staging.large.block_bytes / 4;
     wtex_role role = how == BLOCKING || large ? WTEX_ROLE_READ : WTEX_ROLE_OPEN_READ;
     for (uint32_t i = 0; i < count; i++) {
         wtex_download_part *part = i ? &download->others[i - 1] : &download->first;
-        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, part_bytes(download, i), last_batch,
-                                            &part->slice));
+        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, slice_bytes(download, i),
+                                            how == BLOCKING ? &backlog : NULL, &part->slice));
         download->held++;
         if (how == BLOCKING)
             continue;
@@ -67,13 +91,13 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
 // With `cuts`, each part gets a ticket of its own.
 static wtex_status add_ops(const wtex_allocator *allocator, const wtex_read *read,
                            const wtex_download *download, bool cuts, wtex_ops *ops) {
-    if (!wtex_ops_reserve(allocator, ops, (size_t)download->held * 2, 0))
+    if (!wtex_ops_reserve(allocator, ops, (size_t)download->split.count * 2, 0))
         return wtex_no_memory();
-    for (uint32_t i = 0; i < download->held; i++) {
+    for (uint32_t i = 0; i < download->split.count; i++) {
         if (i && cuts)
             wtex_ops_add(ops, &(wtex_op){.kind = WTEX_OP_CUT}, NULL);
         wtex_part part = wtex_split_part(&download->split, i);
-        wtex_slice slice = part_at(download, i)->slice;
+        wtex_slice slice = slice_of(download, i, &part);
         wtex_op op = {
             .kind = WTEX_OP_IMAGE_TO_BUFFER,
             .size = wtex_part_size(&part, &read->from, read->size.width),
@@ -102,8 +126,9 @@ static wtex_status submit_unlocking(wtex_transfers *transfers, const wtex_read *
     download->ticket = wtex_timeline_latest(queue->timeline);
     for (uint32_t i = 0; how == POLLED && i < download->held; i++)
         wtex_lease_until_submitted_work(part_at(download, i)->lease);
-    if (download->held > 1 && wtex_band_bytes(queue, wtex_shape_bytes(download->split.shape)))
-        wtex_counter_add(&queue->context->counters.bands, download->held);
+    if (download->split.count > 1 &&
+        wtex_band_bytes(queue, wtex_shape_bytes(download->split.shape)))
+        wtex_counter_add(&queue->context->counters.bands, download->split.count);
     return WTEX_OK;
 }
 
@@ -130,7 +155,8 @@ static wtex_status record_unlocking(wtex_queue *queue, const wtex_read *read, wt
                                     wtex_download *download) {
     WTEX_TRY(take_slices_unlocking(queue, read, IN_FRAME, download));
     for (uint32_t i = 0; i < download->held; i++)
-        WTEX_TRY(zero_slice_unlocking(queue, part_at(download, i)->slice, part_bytes(download, i)));
+        WTEX_TRY(
+            zero_slice_unlocking(queue, part_at(download, i)->slice, slice_bytes(download, i)));
     WTEX_TRY(add_ops(&queue->context->allocator, read, download, false, ops));
     for (uint32_t i = 0; i < download->held; i++)
         wtex_lease_until_frames(part_at(download, i)->lease);
@@ -154,7 +180,7 @@ static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_deliv
         wtex_unlock(queue->lock);
     wtex_status status =
         wtex_vk_buffer_invalidate(queue->context, &slice.block->buffer, slice.offset, bytes);
-    if (status == WTEX_OK)
+    if (status == WTEX_OK && delivery->out)
         wtex_deliver_together(&transfers->workers, delivery, wtex_slice_bytes(slice),
                               part.first * part.shape.row_bytes, bytes);
     if (bytes >= WTEX_BRIEF_BYTES)
@@ -164,21 +190,29 @@ static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_deliv
 
 wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
                                             const wtex_download *download,
-                                            const wtex_ticket *frame_ticket, bool wait, void *out) {
+                                            const wtex_ticket *frame_ticket, uint64_t timeout_ns,
+                                            void *out) {
     wtex_delivery delivery = download->delivery;
     delivery.out = out;
     const wtex_ticket last = frame_ticket ? *frame_ticket : download->ticket;
-    if (!wait)
-        WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, last, 0));
-    for (uint32_t i = 0; i < download->held; i++) {
+    if (timeout_ns != WTEX_FOREVER)
+        WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, last, timeout_ns));
+    const uint32_t count = download->held ? download->split.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
         // A band is delivered as soon as it has come, while the device moves the next.
         wtex_ticket ticket = last;
-        ticket.value -= frame_ticket ? 0 : download->held - 1 - i;
+        ticket.value -= frame_ticket ? 0 : count - 1 - i;
         WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, ticket, WTEX_FOREVER));
-        WTEX_TRY(deliver_unlocking(transfers, &delivery, part_at(download, i)->slice,
-                                   wtex_split_part(&download->split, i)));
+        wtex_part part = wtex_split_part(&download->split, i);
+        WTEX_TRY(deliver_unlocking(transfers, &delivery, slice_of(download, i, &part), part));
     }
     return WTEX_OK;
+}
+
+const uint8_t *wtex_download_in_place(const wtex_download *download) {
+    return download->held && is_whole(download) && !download->delivery.floats
+               ? wtex_slice_bytes(download->first.slice)
+               : NULL;
 }
 
 void wtex_download_end(const wtex_allocator *allocator, wtex_download *download) {
@@ -204,7 +238,7 @@ wtex_status wtex_read_now_unlocking(wtex_transfers *transfers, const wtex_read *
         wtex_download download = {0};
         status = submit_unlocking(transfers, read, BLOCKING, &download);
         if (status == WTEX_OK)
-            status = wtex_download_collect_unlocking(transfers, &download, NULL, true, out);
+            status = wtex_download_collect_unlocking(transfers, &download, NULL, WTEX_FOREVER, out);
         wtex_download_end(&queue->context->allocator, &download);
     }
     wtex_resource_unpin(&queue->resources->lifetimes, &image->resource);

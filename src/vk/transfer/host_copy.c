@@ -116,27 +116,19 @@ WTEX_INLINE bool suits(const box *where) {
 
 // How many of the subresources that the box touches are uninitialized.
 WTEX_INLINE uint32_t count_uninitialized(const box *where) {
-    const wtex_vk_image *image = where->place->image;
-    VkImageSubresourceLayers at = wtex_place_layers(where->place, where->size.depth);
-    uint32_t count = 0;
-    for (uint32_t i = 0; image->uninitialized_layers && i < at.layerCount; i++)
-        count += image->uninitialized[at.baseArrayLayer + i] >> at.mipLevel & 1;
-    return count;
+    return wtex_vk_image_count_uninitialized(where->place->image,
+                                             wtex_place_layers(where->place, where->size.depth));
 }
 
-WTEX_INLINE void mark_initialized(const box *where) {
-    wtex_vk_image *image = where->place->image;
-    VkImageSubresourceLayers at = wtex_place_layers(where->place, where->size.depth);
-    for (uint32_t i = 0; image->uninitialized_layers && i < at.layerCount; i++) {
-        uint32_t layer = at.baseArrayLayer + i;
-        wtex_vk_image_set_uninitialized(image, layer,
-                                        image->uninitialized[layer] & ~(1U << at.mipLevel));
-    }
+WTEX_INLINE void note_written(const wtex_queue *queue, const box *where) {
+    wtex_vk_image_note_written(where->place->image,
+                               wtex_place_layers(where->place, where->size.depth),
+                               queue->timeline->open_batch);
 }
 
 // Whether a copy can start now. Letting go of the lock may change the answers.
 WTEX_INLINE bool is_available(const wtex_vk_image *image) {
-    return !image->resource.exposed && !image->host_busy &&
+    return !image->resource.exposed && !image->host_busy && !wtex_vk_image_awaits_acquire(image) &&
            (wtex_resource_was_idle(&image->resource) || wtex_resource_is_idle(&image->resource));
 }
 
@@ -168,6 +160,7 @@ static bool lay_out(const wtex_context *context, wtex_vk_image *image) {
     if (context->host_copy.transition(context->device, 1, &info) != VK_SUCCESS)
         return false;
     image->layout = image->desc.resting;
+    image->fresh_mips = 0;
     return true;
 }
 
@@ -177,7 +170,7 @@ static wtex_status take_bounce_unlocking(transfer *job) {
     job->bounce_bytes =
         (size_t)wtex_align((uint64_t)split->rows * split->layers * split->shape.row_bytes, 64);
     return wtex_queue_stage_unlocking(job->transfers->queue, WTEX_ROLE_SMALL_WRITE,
-                                      job->bounce_bytes * job->bounce_threads, 0, &job->bounce);
+                                      job->bounce_bytes * job->bounce_threads, NULL, &job->bounce);
 }
 
 // The write cannot be taken back, so it is finished by steps that cannot fail. The flush is left to
@@ -206,7 +199,8 @@ static bool copy_unlocking(transfer *job) {
         wtex_lock_announce(queue->lock);
     }
     if (!job->failed) {
-        mark_initialized(&job->where);
+        if (job->rows)
+            note_written(queue, &job->where);
         wtex_counter_add(&job->where.context->counters.host_copies, 1);
     } else if (job->fallback) {
         fall_back(job);
@@ -223,14 +217,15 @@ WTEX_INLINE bool has_contents(const box *where) {
            wtex_place_layers(where->place, where->size.depth).layerCount;
 }
 
-bool wtex_host_write_briefly(wtex_context *context, const wtex_place *to, wtex_size size,
+bool wtex_host_write_briefly(const wtex_queue *queue, const wtex_place *to, wtex_size size,
                              const wtex_rows *rows, bool sure_to_redo) {
+    wtex_context *context = queue->context;
     const box where = {context, to, size};
     if (!suits(&where) || !can_write(&where) || (!sure_to_redo && has_contents(&where)) ||
         !lay_out(context, to->image) ||
         write_box(context, rows, &(wtex_part){rows->shape}, to, size, NULL) != VK_SUCCESS)
         return false;
-    mark_initialized(&where);
+    note_written(queue, &where);
     wtex_counter_add(&context->counters.host_copies, 1);
     return true;
 }

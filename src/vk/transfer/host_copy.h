@@ -21,7 +21,7 @@ static inline bool wtex_host_can_step(const wtex_rows *rows, const wtex_vk_image
 // Writes such rows in one call, with the lock, and says whether it did. A driver that fails may
 // have written a part, so texels that can be read are left alone unless the caller is
 // `sure_to_redo` it.
-bool wtex_host_write_briefly(wtex_context *context, const wtex_place *to, wtex_size size,
+bool wtex_host_write_briefly(const wtex_queue *queue, const wtex_place *to, wtex_size size,
                              const wtex_rows *rows, bool sure_to_redo);
 
 // Writes a box of a pinned image if it can, and then returns true and sets `*status`. Otherwise

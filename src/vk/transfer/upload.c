@@ -11,6 +11,16 @@ uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes) {
                     queue->resources->staging.large.block_bytes);
 }
 
+uint64_t wtex_upload_band_bytes(const wtex_queue *queue, uint64_t bytes) {
+    bool busy = wtex_queue_is_behind(queue) || wtex_queue_is_behind_anothers_frame(queue);
+    return busy && !wtex_has_second_queue(queue->context) ? 0 : wtex_band_bytes(queue, bytes);
+}
+
+void wtex_note_band(wtex_queue *queue, wtex_backlog *backlog) {
+    wtex_counter_add(&queue->context->counters.bands, 1);
+    backlog->band = queue->stream.timeline->submitted;
+}
+
 wtex_status wtex_upload_begin(wtex_upload *upload, wtex_transfers *transfers, wtex_resource *target,
                               uint64_t bytes, uint32_t count) {
     const wtex_queue *queue = transfers->queue;
@@ -18,7 +28,7 @@ wtex_status wtex_upload_begin(wtex_upload *upload, wtex_transfers *transfers, wt
     upload->target = target;
     upload->role =
         bytes <= queue->resources->staging.small_bytes ? WTEX_ROLE_SMALL_WRITE : WTEX_ROLE_UPLOAD;
-    upload->last_batch = wtex_queue_last_batch(queue);
+    upload->backlog = wtex_queue_backlog(queue);
     upload->reserved = 0;
     upload->pieces = count == 1
                          ? &upload->only
@@ -32,19 +42,19 @@ wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape,
     wtex_piece *piece = wtex_upload_next(upload);
     uint64_t bytes = piece->op.bytes = wtex_shape_bytes(shape);
     piece->row_count = wtex_shape_rows(shape);
-    piece->band_bytes = bands ? wtex_band_bytes(queue, bytes) : 0;
+    piece->band_bytes = bands ? wtex_upload_band_bytes(queue, bytes) : 0;
     wtex_role role = piece->band_bytes ? WTEX_ROLE_LANDING : upload->role;
     if (role != WTEX_ROLE_SMALL_WRITE ||
         !wtex_cut_after_larger_mips(&queue->resources->staging, &piece->op, &piece->slice))
-        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, bytes, upload->last_batch, &piece->slice));
+        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, bytes, &upload->backlog, &piece->slice));
     piece->op.from.span =
         (wtex_span){&piece->slice.block->buffer, piece->slice.offset, shape.row_bytes, shape.rows};
     upload->reserved++;
     return WTEX_OK;
 }
 
-static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
-                                        const wtex_rows *rows, uint64_t first, uint64_t count) {
+wtex_status wtex_fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
+                                      const wtex_rows *rows, uint64_t first, uint64_t count) {
     const wtex_queue *queue = transfers->queue;
     uint64_t bytes = count * rows->shape.row_bytes;
     if (bytes < WTEX_BRIEF_BYTES) {
@@ -65,22 +75,20 @@ static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice sl
 static wtex_status send_band_unlocking(wtex_upload *upload, const wtex_rows *rows, uint64_t first,
                                        uint64_t count, wtex_span to) {
     wtex_queue *queue = upload->transfers->queue;
-    wtex_op op = {
-        .kind = WTEX_OP_BUFFER_TO_BUFFER, .to.span = to, .bytes = count * rows->shape.row_bytes};
+    wtex_band band = {
+        {WTEX_OP_BUFFER_TO_BUFFER, .to.span = to, .bytes = count * rows->shape.row_bytes}};
     wtex_slice slice;
-    WTEX_TRY(
-        wtex_queue_stage_unlocking(queue, WTEX_ROLE_UPLOAD, op.bytes, upload->last_batch, &slice));
-    op.from.span = (wtex_span){&slice.block->buffer, slice.offset};
-    wtex_status status = fill_slice_unlocking(upload->transfers, slice, rows, first, count);
-    if (status == WTEX_OK)
-        status = wtex_queue_reserve_writes(queue, 1, 0);
+    WTEX_TRY(wtex_queue_stage_unlocking(queue, WTEX_ROLE_UPLOAD, band.op.bytes, &upload->backlog,
+                                        &slice));
+    band.op.from.span = (wtex_span){&slice.block->buffer, slice.offset};
+    wtex_status status = wtex_fill_slice_unlocking(upload->transfers, slice, rows, first, count);
     if (status == WTEX_OK) {
-        wtex_queue_write(queue, &op, NULL);
-        wtex_counter_add(&queue->context->counters.bands, 1);
-        // It may also wait for its own bands, for as long as no other batch has come between them.
-        if (queue->timeline->open_batch == upload->last_batch + 1)
-            upload->last_batch = queue->timeline->open_batch;
+        do
+            status = wtex_queue_try_band_unlocking(queue, &band);
+        while (status == WTEX_AGAIN);
     }
+    if (status == WTEX_OK)
+        wtex_note_band(queue, &upload->backlog);
     wtex_slice_give_back(slice);
     return status;
 }
@@ -90,11 +98,8 @@ static wtex_status send_band_unlocking(wtex_upload *upload, const wtex_rows *row
 static WTEX_NOINLINE wtex_status send_bands_unlocking(wtex_upload *upload, const wtex_piece *piece,
                                                       const wtex_rows *rows, uint64_t first,
                                                       uint64_t count) {
-    wtex_queue *queue = upload->transfers->queue;
     uint64_t band_rows = WTEX_MAX(piece->band_bytes / rows->shape.row_bytes, 1);
     for (uint64_t done = 0; done < count; done += band_rows) {
-        if (done && (!wtex_queue_is_behind(queue) || wtex_queue_is_heavy(queue)))
-            WTEX_TRY(wtex_queue_flush_unlocking(queue));
         wtex_span to = piece->op.from.span;
         to.offset += done * rows->shape.row_bytes;
         WTEX_TRY(
@@ -106,8 +111,8 @@ static WTEX_NOINLINE wtex_status send_bands_unlocking(wtex_upload *upload, const
 wtex_status wtex_upload_fill_unlocking(wtex_upload *upload, const wtex_piece *piece,
                                        const wtex_rows *rows, uint64_t first) {
     return piece->band_bytes ? send_bands_unlocking(upload, piece, rows, first, piece->row_count)
-                             : fill_slice_unlocking(upload->transfers, piece->slice, rows, first,
-                                                    piece->row_count);
+                             : wtex_fill_slice_unlocking(upload->transfers, piece->slice, rows,
+                                                         first, piece->row_count);
 }
 
 wtex_status wtex_upload_commit(wtex_upload *upload) {

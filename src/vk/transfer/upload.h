@@ -11,6 +11,16 @@
 // The size of the bands for a transfer of `bytes`, or 0 if it is better moved whole.
 uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes);
 
+// The same for a write. Its bands are submits, which are only in the way on a busy main queue.
+uint64_t wtex_upload_band_bytes(const wtex_queue *queue, uint64_t bytes);
+
+// Counts a band that was just submitted, and lets its write wait for it.
+void wtex_note_band(wtex_queue *queue, wtex_backlog *backlog);
+
+// Fills a held slice with `count` rows from `first`, and flushes it.
+wtex_status wtex_fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
+                                      const wtex_rows *rows, uint64_t first, uint64_t count);
+
 // One copy command reads one buffer. So the small levels of a mip chain follow its large ones into
 // their block, if it has room. Cuts the slice for such a write, or returns false.
 static inline bool wtex_cut_after_larger_mips(wtex_staging *staging, const wtex_op *op,
@@ -35,7 +45,7 @@ typedef struct wtex_upload {
     wtex_transfers *transfers;
     wtex_resource *target;
     wtex_role role;
-    uint64_t last_batch; // that it may wait for
+    wtex_backlog backlog;
     uint32_t reserved;
     wtex_piece *pieces;
     wtex_piece only; // the storage for a write of one piece

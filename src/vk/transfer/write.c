@@ -1,5 +1,6 @@
 // writeTexture and writeBuffer.
 #include "vk/transfer/host_copy.h"
+#include "vk/transfer/stream.h"
 #include "vk/transfer/upload.h"
 
 #include <string.h>
@@ -96,7 +97,9 @@ static WTEX_NOINLINE wtex_status write_rows_unlocking(wtex_transfers *transfers,
         wtex_upload upload;
         wtex_rows padded;
         rows = staged_form(to->image, rows, &padded);
-        status = wtex_upload_end(&upload, stage_rows_unlocking(&upload, transfers, to, size, rows));
+        if (!wtex_stream_unlocking(transfers, to, size, rows, NULL, &status))
+            status =
+                wtex_upload_end(&upload, stage_rows_unlocking(&upload, transfers, to, size, rows));
     }
     wtex_resource_unpin(&transfers->queue->resources->lifetimes, target);
     return status;
@@ -112,11 +115,11 @@ wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_plac
     bool on_host = !batched && wtex_may_host_copy(image);
     if (op.bytes >= WTEX_BRIEF_BYTES || (on_host && !wtex_host_can_step(rows, image)) ||
         wtex_scatter_is_missing(queue->context, &op, batched) || image->host_busy ||
-        (rows->shape.row_bytes & image->row_mask))
+        (rows->shape.row_bytes & image->row_mask) || wtex_may_stream(queue, to, op.bytes))
         return write_rows_unlocking(transfers, to, size, rows);
     wtex_slice slice;
     bool reserved = reserve_briefly(queue, &op, &slice);
-    if (on_host && wtex_host_write_briefly(queue->context, to, size, rows, reserved)) {
+    if (on_host && wtex_host_write_briefly(queue, to, size, rows, reserved)) {
         if (reserved)
             wtex_slice_give_back(slice);
         return WTEX_OK;

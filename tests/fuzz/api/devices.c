@@ -74,7 +74,8 @@ void devices_open(void) {
     TEST_INTERCEPT(vkAllocateMemory, allocate_memory);
     test_setup setups[LASTING_DEVICES] = {
         {plain_desc(0), TEST_CREATED, 0},
-        {plain_desc(1), TEST_IMPORTED, TEST_NON_COHERENT | TEST_DISCRETE | TEST_NO_S8},
+        {plain_desc(1), TEST_IMPORTED,
+         TEST_NON_COHERENT | TEST_DISCRETE | TEST_NO_S8 | TEST_COARSE_QUEUE},
         {plain_desc(2), TEST_BASELINE, TEST_ALIGNED | TEST_NO_D24},
         {plain_desc(3), TEST_CREATED, TEST_DISCRETE | TEST_HOPPER}};
     setups[0].desc.best_limits = true;
@@ -84,6 +85,7 @@ void devices_open(void) {
                                           .draw_copy = WTEX_PATH_ALWAYS,
                                           .inline_write = WTEX_PATH_ALWAYS,
                                           .shader_convert = WTEX_PATH_ALWAYS,
+                                          .transfer_queue = WTEX_PATH_ALWAYS,
                                           .bands = WTEX_PATH_ALWAYS};
     setups[2].desc.tuning.shader_convert = WTEX_PATH_ALWAYS;
     for (uint32_t i = 0; i < LASTING_DEVICES; i++) {

@@ -1,6 +1,8 @@
 // Moves between the caller's memory and textures.
 #include "world.h"
 
+#include <string.h>
+
 void move_write_texture(void) {
     box to = any_box(ANY(textures), NULL);
     uint64_t size;
@@ -8,6 +10,26 @@ void move_write_texture(void) {
     caller_memory memory = caller_memory_of(size, world.fill);
     accepted(wtex_write_texture(any_device(), OR_NULL(&to.at), memory.data, memory.size,
                                 OR_NULL(&layout), to.extent));
+}
+
+void move_reserve(void) {
+    box to = any_box(ANY(textures), NULL);
+    uint32_t slot = below(SLOTS);
+    void *data = NULL;
+    size_t size = 0;
+    if (!accepted(wtex_reserve_write(
+            any_device(), OR_NULL(&to.at), to.extent, coin() ? WTEX_FOREVER : below(2),
+            REFILL(reservations, slot, wtex_reservation_release, world.home), OR_NULL(&data),
+            &size)) ||
+        !data || !size)
+        return;
+    REQUIRE(!*(uint8_t *)data && !memcmp(data, (uint8_t *)data + 1, size - 1));
+    if (coin())
+        memset(data, world.fill, size);
+}
+
+void move_commit(void) {
+    accepted(wtex_reservation_commit(ANY(reservations)));
 }
 
 void move_read_texture(void) {
@@ -63,6 +85,10 @@ void move_collect_read(void) {
         (coin() ? wtex_readback_poll : wtex_readback_wait)(readback, memory.data, memory.size));
     if (memory.data && !world.reads_floats[slot])
         check_contents(memory.data, memory.size);
+    const void *in_place = NULL;
+    if (coin() && accepted(wtex_readback_map(readback, below(2), OR_NULL(&in_place))) && in_place &&
+        !world.reads_floats[slot])
+        check_contents(in_place, wtex_readback_size(readback));
     if (coin())
         (void)REFILL(readbacks, slot, wtex_readback_release, 0);
 }

@@ -67,6 +67,7 @@ static void release_handles(void) {
         wtex_encoder_release(world.encoders[i].handle);
         wtex_commands_release(world.commands[i].handle);
         wtex_readback_release(world.readbacks[i].handle);
+        wtex_reservation_release(world.reservations[i].handle);
         forget_encoder(i);
     }
     world_state empty = {.fill = world.fill};

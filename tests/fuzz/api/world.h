@@ -26,6 +26,7 @@ typedef struct world_state {
     SLOTS_OF(wtex_encoder) encoders[SLOTS];
     SLOTS_OF(wtex_commands) commands[SLOTS];
     SLOTS_OF(wtex_readback) readbacks[SLOTS];
+    SLOTS_OF(wtex_reservation) reservations[SLOTS];
     bool reads_floats[SLOTS];  // of each readback
     bool maps_writable[SLOTS]; // of each buffer
     uint8_t fill;              // every byte that this input writes; it differs from the last one's
@@ -139,7 +140,7 @@ VkImage application_image(uint32_t device, const VkImageCreateInfo *info);
     X(map_buffer) X(use_mapping) X(change_buffer) X(create_encoder) X(copy_textures)               \
     X(copy_textures) X(copy_rows) X(copy_rows) X(copy_bytes) X(clear_attachment) X(resolve)        \
     X(generate_mipmaps) X(finish) X(submit) X(submit) X(use_queue) X(use_frame) X(frame_encoder)   \
-    X(set_layouts) X(frame_read) X(use_scopes) X(ask) X(change_device)
+    X(set_layouts) X(frame_read) X(use_scopes) X(ask) X(change_device) X(reserve) X(commit)
 // clang-format on
 
 // NOLINTBEGIN(readability-redundant-declaration)
