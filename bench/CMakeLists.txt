@@ -6,7 +6,8 @@ file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 add_library(bench_common OBJECT ${harness_sources}
     workloads/clear.c workloads/convert.c workloads/headline.c workloads/load.c workloads/mipmaps.c
     workloads/pressure.c workloads/readback.c workloads/sweep.c workloads/transfer.c)
-target_sources(bench_common PRIVATE workloads/everyday.c workloads/frames.c workloads/width.c)
+target_sources(bench_common PRIVATE workloads/everyday.c workloads/frames.c workloads/in_place.c
+    workloads/width.c)
 target_include_directories(bench_common PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_common PUBLIC m Threads::Threads)
 

@@ -20,6 +20,7 @@ static const VkFormat formats[WTEX_FORMAT_LAST + 1] = {
 static void add_points(const bench_options *options) {
     (void)options;
     bench_add_mipmaps();
+    bench_add_in_place();
     bench_add_rendering();
     bench_add_streaming();
     bench_add_floor_images();
@@ -91,6 +92,17 @@ static void change_layout(VkCommandBuffer commands, const raw_image *raw, uint32
     raw_barrier(commands, 1, &barrier);
 }
 
+static void spin(bool on) {
+    spinning = on;
+}
+
+static void finish(void) {
+    if (spinning)
+        bench_vk_spin();
+    else
+        bench_vk_wait();
+}
+
 static void *begin(void) {
     return bench_vk_begin();
 }
@@ -138,8 +150,7 @@ bench_vk_target bench_vk_target_of(bench_texture *texture) {
     return ((raw_image *)texture->handle)->target;
 }
 
-// Copies tight rows between staging and an image, in the direction of `layout`, and waits. It only
-// prepares and checks, so it is not tuned.
+// Copies tight rows between staging and an image, in the direction of `layout`, and waits.
 static void transfer(bench_place place, wtex_extent extent, VkImageLayout layout) {
     const raw_image *raw = place.texture->handle;
     VkBufferImageCopy region = {
@@ -155,13 +166,22 @@ static void transfer(bench_place place, wtex_extent extent, VkImageLayout layout
     change_layout(commands, raw, place.mip, 1, layout, raw->target.layout);
     raw_host_barrier(commands);
     bench_vk_submit(commands);
-    bench_vk_wait();
+    finish();
+}
+
+static void *reserve(bench_place to, wtex_extent extent) {
+    (void)to, (void)extent;
+    return raw_mapping;
+}
+
+static void commit(bench_place to, wtex_extent extent) {
+    transfer(to, extent, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
 }
 
 static void write_texture(bench_place to, const void *data, size_t size, wtex_data_layout layout,
                           wtex_extent extent) {
     memcpy(raw_mapping, (const uint8_t *)data + layout.offset, size - layout.offset);
-    transfer(to, extent, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    commit(to, extent);
 }
 
 static void read_texture(const bench_read *read) {
@@ -198,17 +218,6 @@ static void generate_mipmaps(void *commands, bench_texture *texture) {
     change_layout(commands, raw, 0, mips, source, raw->target.layout);
 }
 
-static void spin(bool on) {
-    spinning = on;
-}
-
-static void finish(void) {
-    if (spinning)
-        bench_vk_spin();
-    else
-        bench_vk_wait();
-}
-
 const bench_backend backend = {
     .add_points = add_points,
     .open = open_device,
@@ -223,4 +232,6 @@ const bench_backend backend = {
     .finish = finish,
     .spin = spin,
     .read = read_texture,
+    .reserve = reserve,
+    .commit = commit,
 };

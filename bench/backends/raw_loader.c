@@ -28,8 +28,10 @@ void bench_vk_submit_frame(const VkSubmitInfo *submit, VkFence fence) {
 bench_vk_loader *bench_vk_loader_create(const wtex_texture_desc *desc) {
     bench_vk_loader *loader = bench_zeroed(sizeof *loader);
     const wtex_vulkan_handles *handles = &bench_vk.import.handles;
-    loader->queue = bench_vk.transfer_queue ? bench_vk.transfer_queue : handles->queue;
-    loader->family = bench_vk.transfer_queue ? bench_vk.transfer_family : handles->queue_family;
+    loader->queue =
+        bench_vk.import.transfer_queue ? bench_vk.import.transfer_queue : handles->queue;
+    loader->family = bench_vk.import.transfer_queue ? bench_vk.import.transfer_queue_family
+                                                    : handles->queue_family;
     loader->ring = bench_vk_ring_create(loader->family, RING);
     for (size_t i = 0; i < RING; i++) {
         loader->textures[i].desc = *desc;

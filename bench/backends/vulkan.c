@@ -62,7 +62,7 @@ static void choose_families(wtex_vulkan_handles *handles) {
     handles->queue_family = find_family(handles->physical_device, both, both);
     if (handles->queue_family == VK_QUEUE_FAMILY_IGNORED)
         bench_fail("the adapter has no graphics queue");
-    bench_vk.transfer_family =
+    bench_vk.import.transfer_queue_family =
         find_family(handles->physical_device, VK_QUEUE_TRANSFER_BIT, both | VK_QUEUE_TRANSFER_BIT);
 }
 
@@ -84,8 +84,8 @@ static void create_device(wtex_vulkan_handles *handles) {
                                           .queueFamilyIndex = handles->queue_family,
                                           .queueCount = 1, .pQueuePriorities = &priority};
     queues[1] = queues[0];
-    queues[1].queueFamilyIndex = bench_vk.transfer_family;
-    bool transfers = bench_vk.transfer_family != VK_QUEUE_FAMILY_IGNORED;
+    queues[1].queueFamilyIndex = bench_vk.import.transfer_queue_family;
+    bool transfers = bench_vk.import.transfer_queue_family != VK_QUEUE_FAMILY_IGNORED;
     info = (VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 &features,
                                 .queueCreateInfoCount = transfers ? 2 : 1,
@@ -96,7 +96,8 @@ static void create_device(wtex_vulkan_handles *handles) {
     BENCH_VK(vkCreateDevice(handles->physical_device, &info, NULL, &handles->device));
     vkGetDeviceQueue(handles->device, handles->queue_family, 0, &handles->queue);
     if (transfers)
-        vkGetDeviceQueue(handles->device, bench_vk.transfer_family, 0, &bench_vk.transfer_queue);
+        vkGetDeviceQueue(handles->device, bench_vk.import.transfer_queue_family, 0,
+                         &bench_vk.import.transfer_queue);
     bench_vk.import.enabled = &info;
     for (uint32_t i = 0; i < wishes.extension_count; i++)
         if (strcmp(wishes.extensions[i], VK_EXT_HOST_IMAGE_COPY_EXTENSION_NAME) == 0)
@@ -144,7 +145,8 @@ bool bench_vk_is_cpu(void) {
 }
 
 void bench_vk_submit_to(VkQueue queue, const VkSubmitInfo *submit, VkFence fence) {
-    pthread_mutex_t *mutex = queue == bench_vk.transfer_queue ? &transfer_mutex : &queue_mutex;
+    pthread_mutex_t *mutex =
+        queue == bench_vk.import.transfer_queue ? &transfer_mutex : &queue_mutex;
     lock_queue(mutex);
     BENCH_VK(vkQueueSubmit(queue, 1, submit, fence));
     unlock_queue(mutex);

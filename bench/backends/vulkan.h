@@ -13,10 +13,8 @@ void bench_vk_expect(VkResult result, const char *call);
 // The device, which has everything enabled that wtex wishes for.
 typedef struct bench_vulkan {
     VkDevice device;
-    wtex_vulkan_import import;
+    wtex_vulkan_import import; // with a transfer queue, if a family only transfers
     VkPhysicalDeviceProperties properties;
-    VkQueue transfer_queue; // of a family that only transfers; VK_NULL_HANDLE if there is none
-    uint32_t transfer_family;
     bool host_copy; // VK_EXT_host_image_copy is on
 } bench_vulkan;
 extern bench_vulkan bench_vk;

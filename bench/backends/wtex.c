@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 static wtex_device *device;
-static bool exposed, in_frame;
+static bool exposed, in_frame, in_place;
+static wtex_reservation *reservation;
 
 // The frame that is being recorded, or else the ticket of the last.
 static struct {
@@ -19,6 +20,7 @@ static struct {
 static void add_points(const bench_options *options) {
     bench_add_headline();
     bench_add_everyday();
+    bench_add_in_place();
     bench_add_mipmaps();
     bench_add_width(options->seed);
     bench_add_sweep();
@@ -50,6 +52,7 @@ static bench_adapter open_device(const bench_options *options) {
                              .tuning = options->tuning};
     exposed = options->exposed;
     in_frame = options->in_frame;
+    in_place = options->in_place;
     bench_profile_follow(options);
     if (exposed) {
         bench_vk_open();
@@ -133,9 +136,28 @@ static void destroy_buffer(void *buffer) {
 // A pointer to the place as wtex takes it, valid until the end of the block.
 #define AT(place) (&(wtex_texture_copy){(place).texture->handle, (place).mip, (place).origin})
 
+static void *reserve(bench_place to, wtex_extent extent) {
+    void *staging;
+    expect(wtex_reserve_write(device, AT(to), extent, UINT64_MAX, &reservation, &staging, NULL));
+    return staging;
+}
+
+static void commit(bench_place to, wtex_extent extent) {
+    (void)to, (void)extent;
+    expect(wtex_reservation_commit(reservation));
+    wtex_reservation_release(reservation);
+}
+
 static void write_texture(bench_place to, const void *data, size_t size, wtex_data_layout layout,
                           wtex_extent extent) {
-    wtex_write_texture(device, AT(to), data, size, &layout, extent);
+    if (!in_place) {
+        wtex_write_texture(device, AT(to), data, size, &layout, extent);
+        return;
+    }
+    bench_box tight = bench_box_of(to.texture->desc.format, extent);
+    bench_box given = {.pitch = layout.bytes_per_row, .rows = layout.rows_per_image};
+    bench_box_copy(reserve(to, extent), tight, (const uint8_t *)data + layout.offset, given, tight);
+    commit(to, extent);
 }
 
 static void write_buffer(void *buffer, size_t offset, const void *data, size_t size) {
@@ -250,6 +272,18 @@ static bool poll_read(const bench_read *read) {
     return true;
 }
 
+static const uint8_t *map_read(const bench_read *read, size_t *pitch) {
+    const void *rows;
+    start_read(read);
+    expect(wtex_readback_map(read->from.texture->extra, UINT64_MAX, &rows));
+    *pitch = bench_box_of(read->from.texture->desc.format, read->extent).pitch;
+    return rows;
+}
+
+static void unmap_read(const bench_read *read) {
+    wtex_readback_release(read->from.texture->extra);
+}
+
 static wtex_stats stats(void) {
     return wtex_device_stats(device);
 }
@@ -285,6 +319,10 @@ const bench_backend backend = {
     .read = read_texture,
     .start_read = start_read,
     .poll_read = poll_read,
+    .reserve = reserve,
+    .commit = commit,
+    .map_read = map_read,
+    .unmap_read = unmap_read,
     .expose = expose,
     .note_device = bench_profile_note,
     .stats = stats,

@@ -20,7 +20,7 @@ class Kind:
     only: tuple = ("",)  # the starts of the names of the points in which it can differ
 
 
-READS = ("read/", "floats/")
+READS = ("read/", "floats/", "mapped/")
 COMMANDS = ("copy/", "to_texture/", "from_texture/", "clear/")
 BACKENDS = {
     "wtex": Kind("own device", "bench_wtex"),
@@ -28,6 +28,7 @@ BACKENDS = {
     "single": Kind("no workers", "bench_wtex", "--exposed --tuning worker_threads=0"),
     "unknown": Kind("unknown GPU", "bench_wtex", "--exposed --unknown-gpu"),
     "frame": Kind("in a frame", "bench_wtex", "--in-frame", COMMANDS + READS),
+    "in_place": Kind("in place", "bench_wtex", "--in-place", ("write/", "load/")),
     "dawn": Kind("Dawn", "bench_dawn"),
     "wgpu": Kind("wgpu", "bench_wgpu"),
     "raw": Kind("Vulkan", "bench_raw"),

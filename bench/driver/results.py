@@ -77,6 +77,7 @@ class Point:
         else:
             own = self.aim.get("gpu")
         exempt = self.suite in ("streaming", "rendering") or self.aim.get("against")
+        exempt = exempt or self.bound("us")
         return own or (None if exempt else 1 / SLOWER)
 
     def bound(self, key):

@@ -9,6 +9,7 @@
 typedef struct bench_options {
     bool exposed;     // import a device, and expose every texture and buffer
     bool in_frame;    // and record each encoder and each read into a frame's command buffer
+    bool in_place;    // and make each write to a texture through staging that the caller fills
     bool unknown_gpu; // take the paths of a GPU whose vendor has no row in the profile table
     uint64_t seed;    // of the shapes that are drawn at random
     wtex_tuning tuning;
@@ -95,6 +96,12 @@ typedef struct bench_backend {
     void (*read)(const bench_read *read);
     void (*start_read)(const bench_read *read); // at most one at a time for each texture
     bool (*poll_read)(const bench_read *read);  // true once it is delivered
+
+    // Where they are set, transfers in place. One of each kind is open at a time.
+    void *(*reserve)(bench_place to, wtex_extent extent); // gives room for tight rows
+    void (*commit)(bench_place to, wtex_extent extent);
+    const uint8_t *(*map_read)(const bench_read *read, size_t *pitch); // waits, and gives the rows
+    void (*unmap_read)(const bench_read *read);
 
     // These may be NULL in any backend.
     void (*expose)(bench_texture *texture); // the application asks for the VkImage, if it does

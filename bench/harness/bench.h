@@ -83,6 +83,7 @@ typedef struct bench_target {
     double lavapipe;
     double lavapipe_exposed; // default `lavapipe`
     double gpu_us;           // the longest that an operation may take on a GPU
+    double gpu_cpu_us;       // and the most CPU time
     const char *against;     // the baseline is this other point of wtex's, and not another backend
 } bench_target;
 
@@ -117,6 +118,10 @@ __attribute__((format(printf, 1, 2))) _Noreturn void bench_fail(const char *mess
 
 // A monotonic clock, in microseconds.
 double bench_now(void);
+
+// What the main thread does between these is left out of the sample's time and CPU time.
+void bench_pause(void);
+void bench_resume(void);
 
 // Sorts numbers. The second also gives their median.
 void bench_sort(double *values, size_t count);

@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: %s [--exposed] [--in-frame] [--unknown-gpu] [--seed N] [--tuning FIELD=VALUE]...\n"
-    "       [--setting NAME=NUMBER]... [--list | POINT...]\n"
+    "usage: %s [--exposed] [--in-frame] [--in-place] [--unknown-gpu] [--seed N]\n"
+    "       [--tuning FIELD=VALUE]... [--setting NAME=NUMBER]... [--list | POINT...]\n"
     "With no point, it reads `prepare POINT CAP_US`, `time` and `check` or `end` from its input.";
 
 static bench_point points[2048];
@@ -153,6 +153,7 @@ static void describe(const bench_point *point) {
     bench_note("lavapipe", target->lavapipe);
     bench_note("lavapipe_exposed", target->lavapipe_exposed);
     bench_note("gpu_us", target->gpu_us);
+    bench_note("gpu_cpu_us", target->gpu_cpu_us);
     end_answer();
 }
 
@@ -165,6 +166,8 @@ int main(int argc, char **argv) {
             options.exposed = true;
         else if (strcmp(argv[next], "--in-frame") == 0)
             options.exposed = options.in_frame = true;
+        else if (strcmp(argv[next], "--in-place") == 0)
+            options.exposed = options.in_place = true;
         else if (strcmp(argv[next], "--unknown-gpu") == 0)
             options.unknown_gpu = true;
         else if (strcmp(argv[next], "--seed") == 0 && next + 1 < argc)

@@ -30,6 +30,23 @@ double bench_now(void) {
     return microseconds(CLOCK_MONOTONIC);
 }
 
+// The totals of all pauses.
+static double paused_us, paused_cpu_us;
+
+void bench_pause(void) {
+    paused_us -= bench_now();
+    paused_cpu_us -= microseconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+void bench_resume(void) {
+    paused_cpu_us += microseconds(CLOCK_THREAD_CPUTIME_ID);
+    paused_us += bench_now();
+}
+
+static double counted_cpu_us(void) {
+    return microseconds(CLOCK_PROCESS_CPUTIME_ID) - paused_cpu_us;
+}
+
 void bench_note(const char *key, double value) {
     printf(", \"%s\": %.9g", key, value);
 }
@@ -60,6 +77,7 @@ static void note_stats(wtex_stats before, wtex_stats after, double samples) {
     PER_SAMPLE(shader_conversions);
     PER_SAMPLE(host_copies);
     PER_SAMPLE(bands);
+    PER_SAMPLE(streamed_bytes);
 #undef PER_SAMPLE
     bench_note("stats.staging_bytes", (double)after.staging_bytes);
     bench_note("stats.scratch_bytes", (double)after.scratch_bytes);
@@ -95,14 +113,14 @@ static bool wants_more(size_t count, double spent_us, double cap_us) {
 static timing time_samples(bench_run *run, const bench_workload *workload, double cap_us) {
     double times[MOST_SAMPLES];
     timing t = {0};
-    double cpu = microseconds(CLOCK_PROCESS_CPUTIME_ID), first = bench_now(), end;
+    double cpu = counted_cpu_us(), first = bench_now(), end;
     do {
-        double start = bench_now();
+        double start = bench_now() - paused_us;
         t.operations = workload->sample(run);
         end = bench_now();
-        times[t.samples++] = (end - start) / t.operations;
+        times[t.samples++] = (end - paused_us - start) / t.operations;
     } while (!workload->once && wants_more(t.samples, end - first, cap_us));
-    t.cpu_us = (microseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu) / t.operations / (double)t.samples;
+    t.cpu_us = (counted_cpu_us() - cpu) / t.operations / (double)t.samples;
     t.us = bench_median(times, t.samples);
     return t;
 }

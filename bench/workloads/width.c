@@ -55,6 +55,7 @@ static const feature features[] = {
     {"to_texture", &bench_transfer, FORMATS(any), PARTS, {.from = BENCH_BUFFER}},
     {"from_texture", &bench_transfer, FORMATS(any), PARTS, {.to = BENCH_BUFFER}},
     {"read", &bench_readback, FORMATS(any)},
+    {"mapped", &bench_read_in_place, FORMATS(any)},
     {"floats", &bench_readback, FORMATS(drawable), NOTHING, {.as = WTEX_READ_FLOATS}},
     {"load", &bench_load, FORMATS(any), TEXTURES, {.mips = true, .expose_at_once = true}},
     {"clear", &bench_clear, FORMATS(drawable), TEXTURES},

@@ -16,6 +16,9 @@ extern const bench_workload bench_load;
 // Reads into the caller's memory: bytes or floats, blocking or polled.
 extern const bench_workload bench_readback;
 
+// A whole texture, written or read where its bytes lie in staging.
+extern const bench_workload bench_write_in_place, bench_read_in_place;
+
 // Frames that each write to uniform buffers and, if it has a size, to a texture.
 extern const bench_workload bench_frames;
 
@@ -43,6 +46,7 @@ extern const bench_workload bench_idle;
 // The points for wtex and for its peers.
 void bench_add_headline(void);
 void bench_add_everyday(void);
+void bench_add_in_place(void);
 void bench_add_width(uint64_t seed);
 void bench_add_sweep(void);
 void bench_add_scaling(void);

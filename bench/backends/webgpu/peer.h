@@ -42,6 +42,8 @@ void peer_finish(void);
 void peer_read(const bench_read *read);
 void peer_start_read(const bench_read *read);
 bool peer_poll_read(const bench_read *read);
+const uint8_t *peer_map_read(const bench_read *read, size_t *pitch);
+void peer_unmap_read(const bench_read *read);
 bool peer_takes_external(const bench_external *copy);
 void peer_copy_external(const bench_external *copy);
 

@@ -56,30 +56,46 @@ static void decode_rows(const bench_read *read, const uint8_t *rows, bench_box b
                      width);
 }
 
-static bool collect(const bench_read *read, bool block) {
-    peer_extra *extra = read->from.texture->extra;
-    if (!peer_poll(&extra->mapped, block))
-        return false;
-    bench_box box = padded_box(read);
+static const uint8_t *mapped_rows(const bench_read *read) {
+    const peer_extra *extra = read->from.texture->extra;
     peer_lock();
-    const uint8_t *rows = wgpuBufferGetConstMappedRange(extra->readback, 0, bench_box_size(box));
+    const uint8_t *rows =
+        wgpuBufferGetConstMappedRange(extra->readback, 0, bench_box_size(padded_box(read)));
     peer_unlock();
+    return rows;
+}
+
+const uint8_t *peer_map_read(const bench_read *read, size_t *pitch) {
+    peer_start_read(read);
+    while (!peer_poll(&peer_extra_of(read->from.texture)->mapped, true)) {
+    }
+    *pitch = padded_box(read).pitch;
+    return mapped_rows(read);
+}
+
+void peer_unmap_read(const bench_read *read) {
+    peer_lock();
+    wgpuBufferUnmap(peer_extra_of(read->from.texture)->readback);
+    peer_unlock();
+}
+
+static void deliver(const bench_read *read, const uint8_t *rows) {
+    bench_box box = padded_box(read);
     if (read->as == WTEX_READ_FLOATS)
         decode_rows(read, rows, box);
     else
         bench_box_copy(read->data, tight_box(read), rows, box, box);
-    peer_lock();
-    wgpuBufferUnmap(extra->readback);
-    peer_unlock();
-    return true;
+    peer_unmap_read(read);
 }
 
 bool peer_poll_read(const bench_read *read) {
-    return collect(read, false);
+    if (!peer_poll(&peer_extra_of(read->from.texture)->mapped, false))
+        return false;
+    deliver(read, mapped_rows(read));
+    return true;
 }
 
 void peer_read(const bench_read *read) {
-    peer_start_read(read);
-    while (!collect(read, true)) {
-    }
+    size_t pitch;
+    deliver(read, peer_map_read(read, &pitch));
 }

@@ -42,6 +42,7 @@ static const WGPUTextureFormat formats[WTEX_FORMAT_LAST + 1] = {
 static void add_points(const bench_options *options) {
     bench_add_headline();
     bench_add_everyday();
+    bench_add_in_place();
     bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
@@ -219,6 +220,8 @@ const bench_backend backend = {
     .read = peer_read,
     .start_read = peer_start_read,
     .poll_read = peer_poll_read,
+    .map_read = peer_map_read,
+    .unmap_read = peer_unmap_read,
     .spin = peer_spin,
     .share = peer_share,
 };
