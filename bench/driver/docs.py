@@ -9,7 +9,7 @@ from chart import chart
 from tables import cpu_cell, gain_cell, target_cell, time_cell
 from text import Table, number, times
 
-WORST = 4
+WORST = 3
 
 
 def workloads(gpu, cpu):
@@ -56,7 +56,11 @@ def pressure(runs):
     def growth(point, backend):
         return tables.growth(point, backend) if point.name.endswith("/100000") else None
 
+    def frame_time(point, backend):
+        return model.quotient(1, point.gain(backend)) if point.aim["gpu"] else None
+
     rows = [
+        row("Frame time while textures stream at a set rate", "streaming", frame_time),
         row("Throughput of a loader that rewrites textures, beside frames", "loader", share),
         row("Cost of a call among 100,000 calls or live textures", "scaling", growth),
         row("Speed of the application's passes on wtex's images", "rendering", model.Point.gain),
@@ -92,7 +96,7 @@ def rewrite(folder, gpu, cpu):
         "summary": tables.summary(runs).markdown(),
         "workloads": workloads(gpu, cpu),
         "gaps": stacked(runs, lambda points: tables.gaps(points, WORST), "width"),
-        "streaming": stacked(runs, tables.streaming, "streaming"),
+        "streaming": tables.streaming(model.points(gpu, "streaming")).markdown(),
         "resources": tables.resources(model.points(gpu, "resources")).markdown(),
         "pressure": pressure(runs),
     }

@@ -163,7 +163,8 @@ class Session:
         finally:
             measured = self.results["suites"].get(suite)
             if measured:
-                self.results["suites"][suite] = {p: measured[p] for p in points if p in measured}
+                order = sorted(points) if suite == "width" else points
+                self.results["suites"][suite] = {p: measured[p] for p in order if p in measured}
         # wtex keeps more staging for a while after frames and loads have met.
         for backend in self.backends:
             if suite in ("streaming", "loader") and backend.name in SUITES[suite].backends:

@@ -55,6 +55,7 @@ static const feature features[] = {
     {"to_texture", &bench_transfer, FORMATS(any), PARTS, {.from = BENCH_BUFFER}},
     {"from_texture", &bench_transfer, FORMATS(any), PARTS, {.to = BENCH_BUFFER}},
     {"read", &bench_readback, FORMATS(any)},
+    {"polled", &bench_readback, FORMATS(any), TEXTURES, {.polled = true}},
     {"mapped", &bench_read_in_place, FORMATS(any)},
     {"floats", &bench_readback, FORMATS(drawable), NOTHING, {.as = WTEX_READ_FLOATS}},
     {"load", &bench_load, FORMATS(any), TEXTURES, {.mips = true, .expose_at_once = true}},
@@ -116,10 +117,22 @@ static void add_point(uint64_t *seed, const feature *f, const struct scale *scal
               count, p.part.width, p.part.height);
 }
 
+// Frames that write as many bytes to each of their buffers as a transfer of this scale has texels.
+static void add_buffers(uint64_t *seed, const struct scale *scale) {
+    uint32_t side = between(seed, scale->least, scale->greatest);
+    bench_params p = {.buffers = between(seed, 1 + scale->most / 10, scale->most),
+                      .buffer_bytes = round_up(side * side, 4),
+                      .calls = 2};
+    bench_add("width", &bench_frames, p, "buffers/%u_of_%u", p.buffers, p.buffer_bytes);
+}
+
 void bench_add_width(uint64_t seed) {
-    for (int again = 0; again < 2; again++)
-        for (const feature *f = features; f < features + BENCH_COUNT(features); f++)
-            for (const struct scale *s = scales; s < scales + BENCH_COUNT(scales); s++)
+    for (int again = 0; again < 2; again++) {
+        for (const struct scale *s = scales; s < scales + BENCH_COUNT(scales); s++) {
+            add_buffers(&seed, s);
+            for (const feature *f = features; f < features + BENCH_COUNT(features); f++)
                 if (f->batch != NOTHING || s->most <= 100)
                     add_point(&seed, f, s);
+        }
+    }
 }
