@@ -35,7 +35,7 @@ SUITES = {
     "sources": Suite("video, canvases, mipmaps, files", COMPARED, 3, 20),
     "streaming": Suite("what loading costs frames", ("exposed", "raw"), 3, 0, overlap=False),
     "loader": Suite("what frames cost a loader", DEVICES, 3, 100, overlap=False),
-    "width": Suite("random shapes, by each interface", INTERFACES, 1, 5, retries=2, shuffled=True),
+    "width": Suite("random shapes, by each interface", INTERFACES, 1, 6, retries=2, shuffled=True),
     "rendering": Suite("the application's own passes", ("exposed", "raw"), 3, 10),
     "scaling": Suite("up to 100,000 calls or textures", DEVICES, 1, 20),
     "floor": Suite("the raw Vulkan steps under each target", ("raw",), 3, 100),

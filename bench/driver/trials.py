@@ -18,13 +18,15 @@ MARGIN = 1.1
 UNBOUNDED = 2**64 - 1
 # It says how a driver rounds, which no timing can show.
 NOT_TRIED = ("WTEX_ROUNDS_TO_NEAREST",)
+# Vulkan's limit for vkCmdUpdateBuffer.
+MOST = {"WTEX_LARGEST_INLINE_WRITE": 65536}
 
 
 def candidates(setting, values):
     """Its values on other GPUs and, for a threshold, a quarter and four times the present one."""
     present, found = values[0], set(values)
     if setting.startswith(("WTEX_LEAST_", "WTEX_LARGEST_")) and 0 < present < UNBOUNDED:
-        found |= {max(present // 4, 1), present * 4}
+        found |= {max(present // 4, 1), min(present * 4, MOST.get(setting, UNBOUNDED))}
     return sorted(found - {present})
 
 

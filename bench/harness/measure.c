@@ -148,7 +148,8 @@ static void take_samples(bench_run *run, const bench_workload *workload, double 
     bench_note("sample_us", t.us * t.operations);
     bench_note("cpu_us", t.cpu_us);
     bench_note("samples", (double)t.samples);
-    bench_note("bytes", (double)bench_box_size(bench_box_of(run->params.format, run->params.part)));
+    size_t bytes = bench_box_size(bench_box_of(run->params.format, run->params.part));
+    bench_note("bytes", (double)(bytes + run->params.buffer_bytes));
 
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
