@@ -19,6 +19,7 @@ option(WTEX_FETCH_HEADERS "Get VMA and Vulkan's headers from conda-forge if they
 option(WTEX_PLAIN_C "Compile the libraries' C with the GNU extensions forbidden (clang)" OFF)
 option(WTEX_FUZZ "Instrument for libFuzzer and build the fuzz targets (clang)" OFF)
 option(WTEX_COVERAGE "Instrument for gcov" OFF)
+option(WTEX_OLD_LIBJXL "Accept a libjxl before 0.11, which aborts when memory runs out" OFF)
 set(WTEX_WITHOUT_CODECS "" CACHE STRING "Codecs to leave out of wtex::image, such as avif;exr")
 set(WTEX_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=, such as address,undefined")
 

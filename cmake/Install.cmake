@@ -31,8 +31,11 @@ if(TARGET wtex_image)
     install(EXPORT wtex-image-targets NAMESPACE wtex:: DESTINATION ${package_dir})
     install(FILES include/wtex/image.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wtex)
     install(FILES cmake/wtex-codecs.cmake DESTINATION ${package_dir})
-    wtex_install_pc(wtex-image wtex_image "PNG, JPEG and WebP decoding for wtex"
-        LIBS ${math_flag} REQUIRES wtex-validation ${WTEX_CODEC_MODULES})
+    if(gif IN_LIST WTEX_CODECS)
+        set(gif_flag -lgif)
+    endif()
+    wtex_install_pc(wtex-image wtex_image "Image files for wtex"
+        LIBS ${gif_flag} ${math_flag} REQUIRES wtex-validation ${WTEX_CODEC_MODULES})
 endif()
 
 configure_file(cmake/wtex-config.cmake.in wtex-config.cmake @ONLY)

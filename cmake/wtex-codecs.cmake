@@ -6,10 +6,14 @@ set(wtex_codec_png     "libpng zlib          | PNG        | PNG::PNG ZLIB::ZLIB"
 set(wtex_codec_jpeg    "libjpeg              | JPEG       | JPEG::JPEG")
 set(wtex_codec_webp    "libwebp libwebpdemux | WebP       | WebP::webpdemux WebP::webp")
 set(wtex_codec_deflate "libdeflate           | libdeflate | libdeflate::libdeflate_shared libdeflate::libdeflate_static")
+set(wtex_codec_gif     "                     | GIF        | GIF::GIF") # giflib's makers give no module
+set(wtex_codec_avif    "libavif              | libavif    | avif")
+set(wtex_codec_jxl     "libjxl               | libjxl     | libjxl::libjxl")
+set(wtex_codec_exr     "OpenEXR              | OpenEXR    | OpenEXR::OpenEXRCore")
 
 # wtex_find_codecs(<name>...)
 # Sets WTEX_CODECS to the names that are found, WTEX_CODEC_TARGETS to what links them, and
-# WTEX_CODEC_MODULES to their pkg-config modules.
+# WTEX_CODEC_MODULES to their pkg-config modules. A version before wtex_oldest_<name> is not taken.
 function(wtex_find_codecs)
     # vcpkg and Conan have a CMake package for each library, which must win over the system's copy.
     # Most systems have none for Little CMS, and there pkg-config is asked first.
@@ -29,21 +33,26 @@ function(wtex_find_codecs)
         separate_arguments(modules UNIX_COMMAND "${CMAKE_MATCH_1}")
         separate_arguments(candidates UNIX_COMMAND "${CMAKE_MATCH_3}")
         set(targets "")
+        set(version "")
         foreach(way IN LISTS ways)
             if(way STREQUAL "pkg-config" AND PKG_CONFIG_FOUND AND modules)
                 pkg_check_modules(wtex_${name} QUIET IMPORTED_TARGET ${modules})
                 if(wtex_${name}_FOUND)
                     set(targets PkgConfig::wtex_${name})
+                    set(version "${wtex_${name}_VERSION}")
                 endif()
             elseif(way STREQUAL "package" AND package)
                 find_package(${package} QUIET)
+                set(version "${${package}_VERSION}")
                 foreach(candidate IN LISTS candidates)
                     if(TARGET ${candidate})
                         list(APPEND targets ${candidate})
                     endif()
                 endforeach()
             endif()
-            if(targets)
+            if(version AND version VERSION_LESS "${wtex_oldest_${name}}")
+                set(targets "")
+            elseif(targets)
                 list(APPEND WTEX_CODECS ${name})
                 list(APPEND WTEX_CODEC_TARGETS ${targets})
                 list(APPEND WTEX_CODEC_MODULES ${modules})

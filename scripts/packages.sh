@@ -25,6 +25,11 @@ libpng         | has_library libpng zlib        | libpng-dev                    
 libjpeg        | has_library libjpeg            | libjpeg-dev                    | tools libjpeg-turbo
 libwebp        | has_library libwebpdemux       | libwebp-dev                    | tools libwebp-base
 libdeflate     | has_library libdeflate         | libdeflate-dev                 | tools libdeflate
+giflib         | has_giflib                     | libgif-dev                     | tools giflib
+libavif        | has_library libavif            | libavif-dev                    | tools libavif
+libjxl         | has_library libjxl             | libjxl-dev                     | tools libjxl
+openexr        | has_library OpenEXR            | libopenexr-dev                 | tools openexr
+stb            | find_header stb_image.h stb    | libstb-dev                     |
 lcms2          | has_library lcms2              | liblcms2-dev                   | tools lcms2
 check          | has_library check              | check                          | tools check
 jansson        | has_library jansson            | libjansson-dev                 | tools jansson
@@ -53,7 +58,7 @@ gcovr          | has_program gcovr              | gcovr                         
 # Names for sets of the above.
 declare -A package_groups=(
     [library]='cc c++ binutils cmake ninja pkg-config glslang volk vulkan-headers vma'
-    [image]='libpng libjpeg libwebp libdeflate lcms2'
+    [image]='libpng libjpeg libwebp libdeflate giflib libavif libjxl openexr stb lcms2'
     [demo]='library image vulkan-loader vulkan-driver'
     [test]='library image vulkan-loader vulkan-layer check jansson glfw xvfb git'
     [bench]='library vulkan-loader libyuv'
@@ -118,6 +123,10 @@ find_header() {
         paths+=("$prefix/include/$1" "$prefix/include/${2:-.}/$1")
     done
     existing "${paths[@]}"
+}
+
+has_giflib() {
+    find_header gif_lib.h || [[ -e $deps/tools/include/gif_lib.h ]]
 }
 
 has_vulkan_headers() {

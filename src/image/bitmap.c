@@ -12,6 +12,8 @@ enum {
 
 bool wtex_job_set_size(wtex_job *job, uint32_t width, uint32_t height) {
     uint64_t pixels = (uint64_t)width * height;
+    if (!pixels)
+        return wtex_job_fail_corrupt(job, "its width or height is 0");
     bool too_many = pixels > job->options.max_pixels;
     if (too_many || width > MAX_SIDE || height > MAX_SIDE)
         return wtex_job_fail(
@@ -100,12 +102,17 @@ bool wtex_job_adopt(wtex_job *job, void *rows) {
 wtex_pixels wtex_job_take(wtex_job *job) {
     wtex_layout layout = job->color.to;
     bool transposed = wtex_job_transposes(job);
-    wtex_pixels pixels = {.data = job->result,
-                          .width = transposed ? job->height : job->width,
-                          .height = transposed ? job->width : job->height,
-                          .type = layout.type,
-                          .color_space = job->color.space,
-                          .high_byte = layout.type == WTEX_CHANNEL_UNORM16};
+    wtex_pixels pixels = {
+        .data = job->result,
+        .width = transposed ? job->height : job->width,
+        .height = transposed ? job->width : job->height,
+        .type = layout.type,
+        .color_space = job->color.space,
+        .alpha = job->color.premultiplied ? WTEX_ALPHA_PREMULTIPLIED : WTEX_ALPHA_STRAIGHT,
+        .high_byte = job->high_byte && layout.type == WTEX_CHANNEL_UNORM16 && !job->color.transfer,
+        .primaries = job->color.primaries,
+        .transfer = job->color.transfer,
+        .peak_nits = job->color.peak_nits};
     if (layout.colors == 1)
         pixels.channels = layout.alpha ? WTEX_CHANNELS_GREY_ALPHA : WTEX_CHANNELS_GREY;
     else

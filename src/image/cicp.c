@@ -1,4 +1,4 @@
-// The colour spaces that ITU-T H.273 numbers, which a PNG's cICP chunk names.
+// The colour spaces that ITU-T H.273 numbers, which AVIF and a PNG's cICP chunk name.
 #include "image/color.h"
 
 const wtex_primaries *wtex_primaries_by_code(unsigned code) {
@@ -15,6 +15,24 @@ const wtex_primaries *wtex_primaries_by_code(unsigned code) {
         [12] = {{0.3127, 0.329}, {0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}},     // Display P3
         [22] = {{0.3127, 0.329}, {0.63, 0.34}, {0.295, 0.605}, {0.155, 0.077}}}; // EBU 3213
     return code < sizeof table / sizeof *table && table[code].white[0] > 0 ? &table[code] : NULL;
+}
+
+wtex_video_primaries wtex_video_primaries_by_code(unsigned code) {
+    switch (code) {
+    case 1:
+        return WTEX_PRIMARIES_BT709;
+    case 5:
+    case 22:
+        return WTEX_PRIMARIES_BT470BG;
+    case 6:
+    case 7:
+        return WTEX_PRIMARIES_SMPTE170M;
+    case 11:
+    case 12:
+        return WTEX_PRIMARIES_SMPTE432;
+    default:
+        return WTEX_PRIMARIES_BT2020;
+    }
 }
 
 const wtex_curve *wtex_curve_by_code(unsigned code) {

@@ -93,9 +93,11 @@ bool wtex_color_prepare(wtex_color *color) {
     if (color->out_of_memory)
         return false;
     color->to = color->from;
-    color->converts = color->transform || color->from.colors == 4;
+    color->converts = color->transform || color->mixes || color->from.colors == 4;
     if (color->from.colors == 4)
         color->to.colors = 3;
+    if (color->mixes)
+        color->to.type = WTEX_CHANNEL_FLOAT32;
     if (!color->transform)
         return true;
     bool deep = color->from.type == WTEX_CHANNEL_UNORM16;
@@ -222,7 +224,36 @@ static void convert_plain_ink(const wtex_color *color, const uint8_t *in, uint8_
     }
 }
 
+// OpenEXRCore 3.1 could widen half floats itself, but swaps channels as it does so.
+static inline float float_at(const void *in, size_t i, bool half) {
+    if (!half)
+        return ((const float *)in)[i];
+    uint32_t code = ((const uint16_t *)in)[i], bits = (code & 0x8000) << 16 | (code & 0x7FFF) << 13;
+    if ((code & 0x7C00) == 0x7C00) // an infinity or a NaN
+        bits |= 0x7F800000;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value * 0x1p112F; // the difference of the exponents' biases
+}
+
+static void mix_primaries(const wtex_color *color, const void *in, float *out, size_t count) {
+    size_t step = 3 + color->from.alpha;
+    bool half = color->from.type == WTEX_CHANNEL_FLOAT16;
+    for (size_t i = 0; i < count * step; i += step) {
+        wtex_light light = sum(scaled(color->wide[0], float_at(in, i, half)),
+                               scaled(color->wide[1], float_at(in, i + 1, half)),
+                               scaled(color->wide[2], float_at(in, i + 2, half)));
+        memcpy(out + i, light.rgb, 3 * sizeof *out);
+        if (color->from.alpha)
+            out[i + 3] = float_at(in, i + 3, half);
+    }
+}
+
 void wtex_color_convert(const wtex_color *color, const void *in, void *out, size_t count) {
+    if (color->mixes) {
+        mix_primaries(color, in, out, count);
+        return;
+    }
     if (!color->transform) {
         convert_plain_ink(color, in, out, count);
         return;

@@ -1,7 +1,8 @@
 // From a file's colours to ones that wtex_pixels can describe.
 //
-// sRGB and Display P3 files keep their stored values. Any other profile is converted to floats that
-// may leave 0 to 1, so that neither gamut nor precision is lost before the copy.
+// sRGB, Display P3, PQ, HLG and linear files keep their stored values. Any other profile is
+// converted to floats that may leave 0 to 1, so that neither gamut nor precision is lost before the
+// copy.
 #ifndef WTEX_IMAGE_COLOR_H
 #define WTEX_IMAGE_COLOR_H
 
@@ -44,6 +45,20 @@ enum {
 // The curve with this code point, or NULL.
 const wtex_curve *wtex_curve_by_code(unsigned code);
 
+// PQ and HLG have no wtex_curve: their pixels keep their values, and the copy converts them.
+enum {
+    WTEX_CODE_PQ = 16,
+    WTEX_CODE_HLG = 18,
+    WTEX_PQ_MAX_NITS = 10000
+};
+
+static inline bool wtex_is_hdr_code(unsigned code) {
+    return code == WTEX_CODE_PQ || code == WTEX_CODE_HLG;
+}
+
+// Those of a video's primaries that are nearest to the ones with this code point.
+wtex_video_primaries wtex_video_primaries_by_code(unsigned code);
+
 // Linear red, green and blue. The fourth number is padding, so that a sum is one vector addition.
 typedef struct wtex_light {
     float rgb[4];
@@ -61,6 +76,15 @@ typedef struct wtex_color {
     wtex_layout to;
     wtex_color_space space;
 
+    // What else wtex_pixels is to say.
+    bool premultiplied;
+    wtex_video_primaries primaries;
+    wtex_video_transfer transfer;
+    uint32_t peak_nits;
+
+    // Linear floats of other primaries need no transform, only a sum of `wide`.
+    bool mixes;
+
     // Little CMS's state.
     cmsContext context;
     size_t max_block; // the most that it may allocate at once
@@ -72,7 +96,7 @@ typedef struct wtex_color {
     // Faster ways through `transform`, each NULL where it does not apply or would not pay.
     wtex_light *lights;      // if `additive`: the light that each value of each channel adds
     cmsHTRANSFORM resampled; // for CMYK: a grid from inks to the square roots of BT.2020 light
-    wtex_light wide[3];      // BT.2020's red, green and blue, as light in `space`
+    wtex_light wide[3];      // the grid's, or the file's, primaries as light in `space`
 
     uint16_t *halves; // the result's half floats: colours by their light, then alphas by value
     uint16_t *greys;  // for 8-bit grey with no alpha: the result for each value
@@ -86,6 +110,13 @@ typedef struct wtex_color {
 
 bool wtex_color_set_icc(wtex_color *color, const uint8_t *profile, size_t size);
 bool wtex_color_set_space(wtex_color *color, const wtex_primaries *primaries, wtex_curve curve);
+
+// By the code points of H.273. For PQ, `peak_nits` is the brightest light, or 0 if that is unknown.
+bool wtex_color_set_codes(wtex_color *color, unsigned primaries, unsigned curve,
+                          uint32_t peak_nits);
+
+// For floats that are light, with these primaries or by default sRGB's.
+void wtex_color_set_linear(wtex_color *color, const wtex_primaries *primaries);
 
 // Frees all that `color` holds.
 void wtex_color_close(wtex_color *color);

@@ -40,6 +40,5 @@ static unsigned find_orientation(const uint8_t *tiff, size_t size) {
 }
 
 void wtex_job_set_exif(wtex_job *job, const uint8_t *tiff, size_t size) {
-    if (job->options.image_orientation != WTEX_IMAGE_ORIENTATION_NONE)
-        job->orientation = find_orientation(tiff, size);
+    wtex_job_set_orientation(job, find_orientation(tiff, size));
 }

@@ -61,3 +61,23 @@ bool wtex_job_fail_corrupt(wtex_job *job, const char *cause) {
 bool wtex_job_fail_memory(wtex_job *job) {
     return wtex_job_fail(job, WTEX_OUT_OF_MEMORY, "cannot be decoded: out of memory");
 }
+
+bool wtex_job_fail_unsupported(wtex_job *job, const char *format, ...) {
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return wtex_job_fail(job, WTEX_OPERATION_ERROR, "is an unsupported kind of %s: %s", job->format,
+                         cause);
+}
+
+bool wtex_job_need(wtex_job *job, uint64_t count) {
+    return (count <= PTRDIFF_MAX && wtex_input_fill(&job->input, (size_t)count)) ||
+           wtex_job_fail_input(job);
+}
+
+bool wtex_job_need_all(wtex_job *job) {
+    wtex_input_fill(&job->input, SIZE_MAX);
+    return !job->input.error || wtex_job_fail_input(job);
+}

@@ -1,10 +1,10 @@
-// src/image is wtex::image, which decodes a PNG, JPEG or WebP file into wtex_pixels. The codecs'
+// src/image is wtex::image, which decodes an image file into wtex_pixels. The codecs'
 // own libraries do the decoding; this folder feeds them, bounds what a hostile file can cost, and
 // applies the file's orientation and colour profile as a browser does. It uses no device and keeps
 // no state between calls.
 //
 // A wtex_job is one decode. image.c makes it, and sniff.c picks a reader by the first bytes of
-// input.h's stream. The reader (png.c, jpeg.c or webp.c) describes the image as it is stored, then
+// input.h's stream. The reader (such as jpeg.c) describes the image as it is stored, then
 // delivers its rows in bands, which are a few rows that fit in the cache. bitmap.c passes each band
 // through color.h's conversion and orientation.c's rotation into the result. So a reader calls:
 //
@@ -23,7 +23,7 @@
 
 typedef struct wtex_job {
     const char *path;   // NULL for memory
-    const char *format; // "PNG", "JPEG" or "WebP"
+    const char *format; // such as "PNG"
     wtex_image_options options;
     wtex_input input;
     wtex_error error;
@@ -31,6 +31,7 @@ typedef struct wtex_job {
     uint32_t width, height; // as stored
     unsigned orientation;   // EXIF's 1 to 8, or 0
     wtex_color color;
+    bool high_byte; // as in wtex_pixels
 
     uint32_t band_rows;    // the rows in each band but the last
     size_t band_row_bytes; // as stored
@@ -39,11 +40,18 @@ typedef struct wtex_job {
     uint8_t *result;
 } wtex_job;
 
-// ---- The readers, in png.c, jpeg.c and webp.c
+// ---- The readers, each in the file that is named after its codec. A build may lack any of them.
 
 bool wtex_read_png(wtex_job *job);
 bool wtex_read_jpeg(wtex_job *job);
 bool wtex_read_webp(wtex_job *job);
+bool wtex_read_gif(wtex_job *job);
+bool wtex_read_bmp(wtex_job *job);
+bool wtex_read_avif(wtex_job *job);
+bool wtex_read_jxl(wtex_job *job);
+bool wtex_read_exr(wtex_job *job);
+bool wtex_read_tga(wtex_job *job); // stb.c
+bool wtex_read_hdr(wtex_job *job); // stb.c
 
 // ---- sniff.c
 
@@ -60,6 +68,13 @@ bool wtex_job_fail_input(wtex_job *job);
 
 bool wtex_job_fail_corrupt(wtex_job *job, const char *cause);
 bool wtex_job_fail_memory(wtex_job *job);
+
+// The file is a sound one of a kind that is not read. The printf `format` says which.
+bool wtex_job_fail_unsupported(wtex_job *job, const char *format, ...) WTEX_PRINTF(2);
+
+// These two return true if they can put `count` bytes, or all that are left, at `input.next`.
+bool wtex_job_need(wtex_job *job, uint64_t count);
+bool wtex_job_need_all(wtex_job *job);
 
 // ---- bitmap.c
 
@@ -95,6 +110,9 @@ void wtex_job_close(wtex_job *job);
 void wtex_job_set_exif(wtex_job *job, const uint8_t *tiff, size_t size);
 
 // ---- orientation.c
+
+// Takes one of EXIF's orientations, unless the options ask for the image as it is stored.
+void wtex_job_set_orientation(wtex_job *job, unsigned orientation);
 
 // Whether rows and columns change places.
 bool wtex_job_transposes(const wtex_job *job);

@@ -40,7 +40,7 @@ static void on_error(j_common_ptr jpeg) {
         if (wtex_job_set_size(r->job, r->jpeg.image_width, r->jpeg.image_height))
             wtex_job_fail(r->job, WTEX_RANGE_ERROR, "is a JPEG past libjpeg's limit: %s", message);
     } else if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
-        wtex_job_fail(r->job, WTEX_OPERATION_ERROR, "is an unsupported kind of JPEG: %s", message);
+        wtex_job_fail_unsupported(r->job, "%s", message);
     else
         wtex_job_fail_corrupt(r->job, message);
     longjmp(r->escape, 1);
@@ -152,9 +152,7 @@ static bool read_header(reader *r) {
     if (!wtex_job_set_size(job, jpeg->image_width, jpeg->image_height))
         return false;
     if (jpeg->out_color_space == JCS_UNKNOWN)
-        return wtex_job_fail(job, WTEX_OPERATION_ERROR,
-                             "is an unsupported kind of JPEG: it has %d components",
-                             jpeg->num_components);
+        return wtex_job_fail_unsupported(job, "it has %d components", jpeg->num_components);
     job->color.from = (wtex_layout){.colors = (unsigned)jpeg->num_components};
     job->color.ink_inverted = jpeg->saw_Adobe_marker;
     if (!check_length(r))

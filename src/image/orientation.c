@@ -24,6 +24,11 @@ static unsigned moves(const wtex_job *job) {
     return by_orientation[job->orientation] ^ (flip ? MIRROR_Y : 0U);
 }
 
+void wtex_job_set_orientation(wtex_job *job, unsigned orientation) {
+    if (job->options.image_orientation != WTEX_IMAGE_ORIENTATION_NONE)
+        job->orientation = orientation;
+}
+
 bool wtex_job_transposes(const wtex_job *job) {
     return moves(job) & TRANSPOSE;
 }

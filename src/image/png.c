@@ -80,8 +80,7 @@ static bool start_chunk(reader *r, const uint8_t *header) {
         return true;
     }
     // libpng allocates the length that a chunk of metadata claims, so see that the file has it.
-    return length > MAX_CHUNK_BYTES || wtex_input_fill(&r->job->input, length) ||
-           wtex_job_fail_input(r->job);
+    return length > MAX_CHUNK_BYTES || wtex_job_need(r->job, length);
 }
 
 static bool read_idat_data(reader *r, uint8_t *out, uint32_t count) {
@@ -161,8 +160,7 @@ static bool read_header(reader *r) {
     png_set_compression_buffer_size(r->png, (size_t)WTEX_MIN(piece, (uint64_t)MAX_PIECE_BYTES));
     png_set_crc_action(r->png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE); // only IDAT is left
     // Allocate nothing for an image that the rest of the file is too short to hold.
-    return wtex_input_fill(&job->input, (size_t)(raw_bytes / MAX_DEFLATE_RATIO)) ||
-           wtex_job_fail_input(job);
+    return wtex_job_need(job, raw_bytes / MAX_DEFLATE_RATIO);
 }
 
 // An interlaced image is stored as seven smaller ones, and the empty ones are left out.
@@ -208,6 +206,7 @@ static void read_image(reader *r) {
     job->color.from = (wtex_layout){.colors = kind & PNG_COLOR_MASK_COLOR ? 3 : 1,
                                     .alpha = kind & PNG_COLOR_MASK_ALPHA,
                                     .type = deep ? WTEX_CHANNEL_UNORM16 : WTEX_CHANNEL_UNORM8};
+    job->high_byte = true;
     if (!wtex_png_color_apply(&r->chunks, job))
         return;
     uint8_t *plain_rows = read_plain_rows(r);

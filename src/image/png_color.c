@@ -7,9 +7,6 @@
 #include <zlib.h>
 
 enum {
-    TRANSFER_PQ = 16,
-    TRANSFER_HLG = 18,
-
     // Deflate can make a thousand bytes of one. A profile that is not small may grow only this
     // much.
     MAX_PROFILE_RATIO = 128,
@@ -54,6 +51,8 @@ bool wtex_png_color_add(wtex_png_color *chunks, const char *type, const uint8_t 
     } else if (!strcmp(type, "iCCP") && size && !chunks->has_iccp) {
         chunks->has_iccp = true;
         return inflate_profile(chunks, data, size);
+    } else if (!strcmp(type, "cLLI") && size == 8 && !chunks->peak_nits) {
+        chunks->peak_nits = png_get_uint_32(data) / 10000;
     } else if (!strcmp(type, "sRGB") && size == 1) {
         chunks->has_srgb = true;
     } else if (!strcmp(type, "gAMA") && size == 4 && !(chunks->gamma > 0)) {
@@ -68,25 +67,18 @@ bool wtex_png_color_add(wtex_png_color *chunks, const char *type, const uint8_t 
     return true;
 }
 
-// Chromium knows only full-range RGB.
-static bool apply_cicp(const uint8_t cicp[4], wtex_color *color) {
-    const wtex_primaries *primaries = wtex_primaries_by_code(cicp[0]);
-    const wtex_curve *curve = wtex_curve_by_code(cicp[1]);
-    return primaries && curve && cicp[2] == 0 && cicp[3] == 1 &&
-           wtex_color_set_space(color, primaries, *curve);
-}
-
 bool wtex_png_color_apply(const wtex_png_color *chunks, wtex_job *job) {
     wtex_color *color = &job->color;
-    if (apply_cicp(chunks->cicp, color))
+    const uint8_t *cicp = chunks->cicp;
+    bool full_range_rgb = cicp[2] == 0 && cicp[3] == 1; // all that Chromium knows
+    if (full_range_rgb && wtex_color_set_codes(color, cicp[0], cicp[1], chunks->peak_nits))
         return true;
     if (chunks->profile_size && wtex_color_set_icc(color, chunks->profile, chunks->profile_size))
         return true;
-    if (chunks->cicp[1] == TRANSFER_PQ || chunks->cicp[1] == TRANSFER_HLG)
-        return wtex_job_fail(job, WTEX_OPERATION_ERROR,
-                             "is an HDR PNG with the %s transfer function, which is not supported; "
-                             "WTEX_IMAGE_CONVERSION_NONE gives its stored values",
-                             chunks->cicp[1] == TRANSFER_PQ ? "PQ" : "HLG");
+    if (wtex_is_hdr_code(cicp[1]))
+        return wtex_job_fail_unsupported(job,
+                                         "it is HDR, but not full-range RGB of known primaries; "
+                                         "WTEX_IMAGE_CONVERSION_NONE gives its stored values");
 
     // As in Chromium, cHRM counts only with gAMA, and a lone gAMA within 5% of 2.2 means sRGB.
     bool neutral = !chunks->has_chrm && fabs(chunks->gamma * 2.2 - 1) < 0.05;

@@ -12,6 +12,7 @@ typedef struct wtex_png_color {
     uint8_t *profile; // inflated; the owner frees it
     size_t profile_size;
     double gamma;
+    uint32_t peak_nits;
     wtex_primaries primaries;
 } wtex_png_color;
 

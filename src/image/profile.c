@@ -2,6 +2,7 @@
 // wtex's two colour spaces and needs none.
 #include "image/color.h"
 
+#include "base/base.h"
 #include <lcms2_plugin.h>
 #include <math.h>
 #include <stdlib.h>
@@ -201,6 +202,33 @@ bool wtex_color_set_space(wtex_color *color, const wtex_primaries *primaries, wt
     const double parameters[] = {curve.g, curve.a, curve.b, curve.c, curve.d};
     cmsToneCurve *tone = cmsBuildParametricToneCurve(color->context, 4, parameters);
     return adopt_and_close(color, make_profile(color->context, primaries, tone));
+}
+
+bool wtex_color_set_codes(wtex_color *color, unsigned primaries, unsigned curve,
+                          uint32_t peak_nits) {
+    if (color->ignored || !wtex_primaries_by_code(primaries))
+        return false;
+    if (!wtex_is_hdr_code(curve))
+        return wtex_curve_by_code(curve) &&
+               wtex_color_set_space(color, wtex_primaries_by_code(primaries),
+                                    *wtex_curve_by_code(curve));
+    color->primaries = wtex_video_primaries_by_code(primaries);
+    color->transfer = curve == WTEX_CODE_PQ ? WTEX_TRANSFER_PQ : WTEX_TRANSFER_HLG;
+    color->peak_nits = curve == WTEX_CODE_PQ ? WTEX_MIN(peak_nits, (uint32_t)WTEX_PQ_MAX_NITS) : 0;
+    return true;
+}
+
+void wtex_color_set_linear(wtex_color *color, const wtex_primaries *primaries) {
+    if (color->ignored)
+        return;
+    if (primaries && color->from.colors == 3)
+        wtex_color_set_space(color, primaries, (wtex_curve){.g = 1, .a = 1});
+    color->mixes = color->transform && !keeps_primaries(color, color->transform);
+    for (unsigned c = 0; color->mixes && c < 3; c++)
+        color->wide[c] = probe(color->transform, c, 1);
+    replace_transform(color, NULL);
+    color->space = color->space == WTEX_COLOR_SPACE_DISPLAY_P3 ? WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR
+                                                               : WTEX_COLOR_SPACE_SRGB_LINEAR;
 }
 
 void wtex_color_close(wtex_color *color) {

@@ -53,8 +53,8 @@ bool wtex_read_webp(wtex_job *job) {
         return false;
 
     uint64_t size = RIFF_HEADER_BYTES + (uint64_t)wtex_little_endian(input->next + 4, 4);
-    if (size > PTRDIFF_MAX || !wtex_input_fill(input, (size_t)size))
-        return wtex_job_fail_input(job);
+    if (!wtex_job_need(job, size))
+        return false;
 
     WebPDemuxer *demuxer = WebPDemux(&(WebPData){input->next, (size_t)size});
     WebPIterator frame;

@@ -1,4 +1,4 @@
-// Feeds wtex::image arbitrary files. Each is decoded from memory and from a descriptor, and the two
+// Feeds wtex::image arbitrary files, of any format. Each is decoded from memory and from a descriptor, and the two
 // must agree. Its length picks the options, so that every seed is an ordinary file.
 #include <wtex/image.h>
 

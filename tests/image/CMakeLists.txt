@@ -4,7 +4,9 @@ endif()
 
 pkg_check_modules(image_test_packages REQUIRED IMPORTED_TARGET
     libpng libjpeg libwebp libwebpmux lcms2 zlib jansson)
-wtex_add_tests(image NO_DEVICE LIBRARIES wtex::image wtex::wtex PkgConfig::image_test_packages)
+wtex_add_tests(image NO_DEVICE LIBRARIES wtex::image wtex::wtex wtex::codecs
+    PkgConfig::image_test_packages)
+wtex_skip_absent_codecs()
 target_compile_definitions(test_image PRIVATE ${WTEX_CODEC_DEFINITIONS})
 
 # meter.c counts what is allocated and inflated.

@@ -167,10 +167,11 @@ TEST(png_chunks_rank_cicp_iccp_srgb_gama) {
                  with_gamma(srgb_space, 1));
 }
 
-TEST(an_hdr_png_is_refused_by_name_unless_its_values_are_asked_for) {
-    png_spec spec = {.pixels = test_random_bytes((size_t)TEST_PIXELS * 3),
-                     .chunks = make_cicp(9, 16)};
-    expect_refused(make_png(spec), "HDR PNG with the PQ transfer");
-    expect_stored(decode_with(make_png(spec), unconverted), spec.pixels, 3, 8);
-    expect_refused(png_with(make_cicp(9, 18)), "HDR PNG with the HLG transfer");
+TEST(an_hdr_png_keeps_its_values_for_the_copy_to_convert) {
+    expect_hdr(png_with(make_cicp(9, 18)), WTEX_PRIMARIES_BT2020, WTEX_TRANSFER_HLG, 0);
+    expect_hdr(png_with(make_cicp(1, 16)), WTEX_PRIMARIES_BT709, WTEX_TRANSFER_PQ, 0);
+    blob chunks = blob_join(make_chunk("cLLI", TEXT("\0\x5B\x8D\x80\0\0\0\0")), make_cicp(12, 16));
+    expect_hdr(make_png((png_spec){.depth = 16, .chunks = chunks}), WTEX_PRIMARIES_SMPTE432,
+               WTEX_TRANSFER_PQ, 600);
+    expect_refused(png_with(make_chunk("cICP", TEXT("\x09\x10\0\0"))), "HDR, but not full-range");
 }

@@ -6,8 +6,7 @@
 #include <zlib.h>
 
 enum {
-    SURPLUS = 8 << 20,
-    SMALL_COST = 400 << 10 // more than any small file may allocate or inflate
+    SURPLUS = 8 << 20
 };
 
 static blob zeros(size_t count) {
@@ -102,8 +101,7 @@ TEST(a_profile_counts_if_it_is_small_or_the_file_pays_for_it) {
 TEST(a_chunks_claimed_length_is_not_allocated) {
     blob file = make_png((png_spec){4, 4, .chunks = make_chunk("tEXt", TEXT("a\0b"))});
     put_big(file.data + blob_find(file, TEXT("tEXt")) - 4, 200 << 20, 4);
-    expect_refused(file, "is a truncated PNG");
-    CHECK(measure(file).allocated < SMALL_COST);
+    expect_cheap_refusal(file, "is a truncated PNG");
 }
 
 TEST_LOOP(a_profiles_claimed_table_is_not_allocated, 3) {

@@ -33,7 +33,8 @@ static void check_outcome(const outcome *result) {
     if (result->status == WTEX_OK) {
         CHECK(pixels->data && pixels->width && pixels->height);
         CHECK_EQ(pixels->size, pixels->bytes_per_row * pixels->height);
-        CHECK_EQ(pixels->alpha, WTEX_ALPHA_STRAIGHT);
+        CHECK(pixels->alpha == WTEX_ALPHA_STRAIGHT ||
+              pixels->color_space >= WTEX_COLOR_SPACE_SRGB_LINEAR);
     } else {
         CHECK(!pixels->data && !pixels->size && !pixels->width && !pixels->height);
         CHECK_EQ(result->error.status, result->status);
@@ -115,6 +116,16 @@ void expect_same(const wtex_pixels *got, const wtex_pixels *want) {
     CHECK_EQ(got->color_space, want->color_space);
     CHECK_EQ(got->size, want->size);
     CHECK_BYTES(got->data, want->data, want->size);
+}
+
+void expect_hdr(blob file, wtex_video_primaries primaries, wtex_video_transfer transfer,
+                uint32_t peak_nits) {
+    const wtex_pixels *got = decode(file), *stored = decode_with(file, unconverted);
+    expect_same(got, stored);
+    CHECK_EQ(got->primaries, primaries);
+    CHECK_EQ(got->transfer, transfer);
+    CHECK_EQ(got->peak_nits, peak_nits);
+    CHECK(!got->high_byte && !stored->primaries && !stored->transfer && !stored->peak_nits);
 }
 
 void expect_stored(const wtex_pixels *got, const void *want, unsigned channels, int depth) {

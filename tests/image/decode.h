@@ -35,6 +35,10 @@ void expect_refused(blob file, const char *words);
 // The pixels are TEST_WIDTH x TEST_HEIGHT, sRGB, and exactly these.
 void expect_stored(const wtex_pixels *got, const void *want, unsigned channels, int depth);
 
+// The file's stored values come out untouched, with this description for the copy to convert by.
+void expect_hdr(blob file, wtex_video_primaries primaries, wtex_video_transfer transfer,
+                uint32_t peak_nits);
+
 // Two results have the same description and the same bytes.
 void expect_same(const wtex_pixels *got, const wtex_pixels *want);
 

@@ -50,3 +50,28 @@ TEST(sixteen_bits_give_floats_every_code_and_bytes_the_high_one) {
         CHECK_EQ(bytes[i], i >> 8);
     }
 }
+
+TEST(a_pq_file_keeps_its_light_in_floats_and_is_tone_mapped_in_bytes) {
+    const uint16_t codes[] = {38055, 49271}; // 203 and 1,000 nits
+    const wtex_pixels *image =
+        decode(make_png((png_spec){2, 1, 1, 16, codes, .chunks = make_cicp(9, 16)}));
+    wtex_pixels light =
+        copy_and_read(image, WTEX_FORMAT_RGBA32_FLOAT, WTEX_COLOR_SPACE_SRGB_LINEAR);
+    expect_near(model_pixel(&light, 0), (rgba){{1, 1, 1, 1}}, 0.002, 0);
+    expect_near(model_pixel(&light, 1), (rgba){{4.926, 4.926, 4.926, 1}}, 0.01, 1);
+    const uint8_t *bytes = copy_and_read(image, WTEX_FORMAT_RGBA8_UNORM, 0).data;
+    CHECK(bytes[0] > 200 && bytes[0] < 250 && bytes[4] == 255);
+}
+
+TEST(a_linear_file_is_encoded_for_srgb_and_exact_as_light) {
+#if WTEX_HAS_STB
+    const wtex_pixels *image = decode(TEXT("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"
+                                           "\x80\x40\0\x80\x80\x40\0\x95"));
+    CHECK_BYTES(copy_and_read(image, WTEX_FORMAT_RGBA8_UNORM, 0).data, "\xBC\x89\0\xFF", 4);
+    wtex_pixels light =
+        copy_and_read(image, WTEX_FORMAT_RGBA32_FLOAT, WTEX_COLOR_SPACE_SRGB_LINEAR);
+    expect_near(model_pixel(&light, 1), (rgba){{1 << 20, 1 << 19, 0, 1}}, 0, 1);
+#else
+    test_skip("this build has no stb_image");
+#endif
+}

@@ -26,8 +26,9 @@ blob blob_repeat(blob part, size_t count);
 size_t blob_find(blob whole, blob part);
 size_t blob_find_last(blob whole, blob part);
 
-// Stores a big-endian number of `bytes` bytes.
+// Stores a number of `bytes` bytes, big-endian or little-endian.
 void put_big(uint8_t *at, uint32_t value, size_t bytes);
+void put_little(uint8_t *at, uint32_t value, size_t bytes);
 
 // ---- Metadata
 
@@ -108,8 +109,18 @@ blob make_webp(webp_spec spec);
 
 // A small file of each kind that the readers treat differently.
 enum {
-    SAMPLE_COUNT = 10
+    SAMPLE_COUNT = 10 + WTEX_HAS_GIF + WTEX_HAS_BMP + WTEX_HAS_AVIF + WTEX_HAS_JXL + WTEX_HAS_EXR +
+                   2 * WTEX_HAS_STB
 };
 blob make_sample(int index);
+
+// Those of the codecs that a build may lack, each in the file of its codec's tests.
+blob make_gif_sample(void);
+blob make_bmp_sample(void);
+blob make_avif_sample(void);
+blob make_jxl_sample(void);
+blob make_exr_sample(void);
+blob make_tga_sample(void);
+blob make_hdr_sample(void);
 
 #endif

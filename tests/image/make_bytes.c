@@ -50,12 +50,39 @@ void put_big(uint8_t *at, uint32_t value, size_t bytes) {
         at[i] = (uint8_t)(value >> 8 * (bytes - 1 - i));
 }
 
+void put_little(uint8_t *at, uint32_t value, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        at[i] = (uint8_t)(value >> 8 * i);
+}
+
 blob make_exif(unsigned orientation, bool big_endian) {
     blob exif = big_endian ? TEXT("MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0\0\0\0\0\0\0\0")
                            : TEXT("II*\0\x08\0\0\0\1\0\x12\x01\3\0\1\0\0\0\0\0\0\0\0\0\0\0");
     exif.data[18 + big_endian] = (uint8_t)orientation;
     return exif;
 }
+
+static blob (*const optional_samples[])(void) = {
+#if WTEX_HAS_GIF
+    make_gif_sample,
+#endif
+#if WTEX_HAS_BMP
+    make_bmp_sample,
+#endif
+#if WTEX_HAS_AVIF
+    make_avif_sample,
+#endif
+#if WTEX_HAS_JXL
+    make_jxl_sample,
+#endif
+#if WTEX_HAS_EXR
+    make_exr_sample,
+#endif
+#if WTEX_HAS_STB
+    make_tga_sample,
+    make_hdr_sample,
+#endif
+    NULL};
 
 blob make_sample(int index) {
     const uint32_t w = 17, h = 9;
@@ -81,7 +108,9 @@ blob make_sample(int index) {
         return make_webp((webp_spec){w, h, .lossy = true, .profile = profile});
     case 8:
         return make_webp((webp_spec){w, h, .margin = 2});
-    default:
+    case 9:
         return make_png((png_spec){w, h, 2, .chunks = make_gama(100000)});
+    default:
+        return optional_samples[index - 10]();
     }
 }

@@ -62,3 +62,8 @@ cost measure(blob file) {
     wtex_image_free(&pixels);
     return (cost){status, allocated, inflated};
 }
+
+void expect_cheap_refusal(blob file, const char *words) {
+    expect_refused(file, words);
+    CHECK(measure(file).allocated < SMALL_COST);
+}

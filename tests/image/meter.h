@@ -4,6 +4,10 @@
 
 #include "image/decode.h"
 
+enum {
+    SMALL_COST = 400 << 10 // more than any small file may allocate or inflate
+};
+
 typedef struct cost {
     wtex_status status;
     uint64_t allocated; // by wtex::image, which also allocates for libpng and Little CMS
@@ -12,6 +16,9 @@ typedef struct cost {
 
 // Decodes the file and frees its pixels.
 cost measure(blob file);
+
+// The file is refused with these words, and little was allocated on the way.
+void expect_cheap_refusal(blob file, const char *words);
 
 // Skips the case on a system where `inflated` stays 0.
 void need_inflate_count(void);

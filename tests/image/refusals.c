@@ -32,28 +32,46 @@ TEST(the_error_is_optional_and_freeing_twice_is_safe) {
 
 TEST(other_formats_are_named) {
     expect_refused((blob){0}, "the data is empty");
-    expect_refused(TEXT("GIF89a\1\0\1\0"), "is a GIF image; only PNG, JPEG and WebP are supported");
-    expect_refused(TEXT("BM\x3A\0\0\0\0\0\0\0\x36\0\0\0"), "BMP");
     expect_refused(make_exif(1, true), "TIFF");
     expect_refused(make_exif(1, false), "TIFF");
-    expect_refused(TEXT("\0\0\0\40ftypavif\0\0\0\0"), "an AVIF");
-    expect_refused(TEXT("\0\0\0\30ftypheic\0\0\0\0"), "a HEIC");
+    expect_refused(TEXT("\0\0\0\30ftypheic\0\0\0\0"),
+                   "is a HEIC image, which wtex does not decode");
     expect_refused(TEXT("\0\0\0\30ftypmif1\0\0\0\0"), "HEIF");
     expect_refused(TEXT("\0\0\0\30ftypisom\0\0\0\0"), "MP4");
-    expect_refused(TEXT("\xFF\x0A\xFA\x7F"), "JPEG XL");
-    expect_refused(TEXT("\0\0\0\x0CJXL \r\n\x87\n"), "JPEG XL");
     expect_refused(TEXT("\xABKTX 20\xBB\r\n\x1A\n"), "KTX");
     expect_refused(TEXT("\xEF\xBB\xBF<?xml version=\"1.0\"?>\n<!-- logo -->\n<svg/>"), "SVG");
     expect_refused(TEXT("\n<!DOCTYPE HTML><title>404</title><svg/>"), "an HTML page");
     expect_refused(TEXT("<Error>AccessDenied</Error>"), "XML");
     expect_refused(TEXT("RIFF\x24\0\0\0WAVEfmt "), "unknown format");
     expect_refused(TEXT("BMW is not a bitmap"), "unknown format");
-    expect_refused(TEXT("G"), "unknown format");
+    expect_refused(TEXT("H"), "unknown format");
+}
+
+// A build that has the codec finds these bytes truncated.
+TEST_LOOP(a_codec_that_is_left_out_is_named, 7) {
+    const struct {
+        bool present;
+        blob start;
+        const char *words;
+    } codecs[] = {
+        {WTEX_HAS_GIF, TEXT("GIF89a"), "format GIF, but this wtex was built without giflib"},
+        {WTEX_HAS_BMP, TEXT("BM\0\0\0\0\0\0\0\0\0\0\0\0(\0\0\0"), "without its BMP reader"},
+        {WTEX_HAS_AVIF, TEXT("\0\0\0\40ftypavif"), "without libavif"},
+        {WTEX_HAS_JXL, TEXT("\xFF\x0A"), "without libjxl"},
+        {WTEX_HAS_EXR, TEXT("v/1\1"), "without OpenEXRCore"},
+        {WTEX_HAS_STB, TEXT("#?RGBE\n"), "without stb_image"},
+        {WTEX_HAS_STB, TEXT("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0"), "without stb_image"},
+    };
+    expect_refused(codecs[_i].start, codecs[_i].present ? "is a truncated" : codecs[_i].words);
+    if (!codecs[_i].present)
+        test_skip("the codec's own cases are not built: %s", codecs[_i].words);
 }
 
 TEST_LOOP(truncation_is_named_at_every_length, SAMPLE_COUNT) {
     blob file = make_sample(_i);
-    for (size_t size = 1; size < file.size; size++) {
+    size_t shortest =
+        memcmp(file.data, "\0\0\x0B", 3) ? 1 : 18; // only its whole header tells a TGA
+    for (size_t size = shortest; size < file.size; size++) {
         test_context("sample %d cut to %zu of %zu bytes", _i, size, file.size);
         expect_failure(try_decode(blob_of(file.data, size), NULL), WTEX_OPERATION_ERROR,
                        "is a truncated");

@@ -254,6 +254,7 @@ case_cmake_packages() {
     write_package WebP libraries WebP::webp=webp WebP::webpdemux=webpdemux
     write_package lcms2 libraries lcms2::lcms2=lcms2
     write_package libdeflate libraries libdeflate::libdeflate_shared=deflate
+    write_package libjxl libraries libjxl::libjxl=jxl
     local options=(-DCMAKE_PREFIX_PATH="$PWD/packages" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON)
     "$CMAKE" -S "$SOURCE" -B wtex "${options[@]}" -DWTEX_FETCH_HEADERS=OFF -DWTEX_GLSLANG="$GLSLANG" \
         -DWTEX_BUILD_{TESTS,EXAMPLES}=OFF -DWTEX_BUILD_IMAGE="$HAS_IMAGE"
