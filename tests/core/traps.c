@@ -342,6 +342,20 @@ TEST_LOOP(overlapping_buffer_writes_keep_their_order_beside_a_texture, 8) {
     twin_buffer_check(buffer);
 }
 
+// The same with a submit between the writes, whose last barrier changes the layout back.
+TEST_LOOP(overlapping_buffer_writes_keep_their_order_from_one_submit_to_the_next, 4) {
+    twin *texture = twin_2d(WTEX_FORMAT_R16_UINT, 511, 367);
+    twin_buffer *buffer = twin_buffer_new(test_device(), 382360, BUFFER_COPY_USAGE);
+    expose(texture);
+    for (size_t i = 0; i < 3; i++) {
+        twin_write(AT(texture, 0), EXTENT(1, 2));
+        twin_buffer_write(buffer, i % 2 * 168, i % 2 ? 215380 : buffer->size);
+        EXPECT_OK(wtex_flush(test_device(), NULL));
+    }
+    twin_check(texture);
+    twin_buffer_check(buffer);
+}
+
 // The same with copies alone, at every alignment that a driver may tell apart.
 TEST_LOOP(overlapping_buffer_writes_keep_their_order, 8) {
     twin_buffer *buffer = twin_buffer_new(test_device(), 382360, BUFFER_COPY_USAGE);

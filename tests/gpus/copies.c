@@ -10,11 +10,15 @@ TEST_LOOP(a_fill_on_nvidia_is_split_at_a_multiple_of_16, 2) {
     CHECK_CALLS("fill(20,8192)", _i == 1);
 }
 
-TEST_LOOP(on_nvidia_a_plain_barrier_follows_a_change_of_layout_unless_a_signal_does, 2) {
-    wtex_device *device = present(_i ? (gpu){AMD} : (gpu){NVIDIA});
+// The last change of layout has the submit's signal after it.
+TEST_LOOP(on_nvidia_a_plain_barrier_follows_a_change_of_layout_that_orders_a_buffer, 3) {
+    wtex_device *device = present(_i == 1 ? (gpu){AMD} : (gpu){NVIDIA});
     wtex_texture *texture = TEXTURE(device, .size = {1, 1});
+    wtex_buffer *buffer = test_buffer(device, 4, WTEX_BUFFER_USAGE_COPY_DST);
     EXPECT_OK(wtex_write_texture(device, &(wtex_texture_copy){texture}, "rgba", 4, NULL,
                                  (wtex_extent){1, 1}));
+    if (_i < 2)
+        EXPECT_OK(wtex_write_buffer(device, buffer, 0, "four", 4));
     EXPECT_OK(wtex_flush(device, NULL));
     CHECK_CALLS("transition", 2);
     CHECK_CALLS("transition barrier", !_i);

@@ -109,6 +109,14 @@ TRACED(vkCmdClearColorImage,
        (VkCommandBuffer c, VkImage image, VkImageLayout layout, const VkClearColorValue *value,
         uint32_t n, const VkImageSubresourceRange *ranges),
        (c, image, layout, value, n, ranges), "zero(mip=%u)", ranges->baseMipLevel)
+TRACED(vkCmdDraw, (VkCommandBuffer c, uint32_t corners, uint32_t n, uint32_t a, uint32_t b),
+       (c, corners, n, a, b), "draw(%u)", n)
+TRACED(vkCmdCopyBuffer,
+       (VkCommandBuffer c, VkBuffer from, VkBuffer to, uint32_t n, const VkBufferCopy *regions),
+       (c, from, to, n, regions), "move(regions=%u)", n)
+TRACED(vkCmdUpdateBuffer,
+       (VkCommandBuffer c, VkBuffer buffer, VkDeviceSize at, VkDeviceSize size, const void *data),
+       (c, buffer, at, size, data), "inline(%u)", (unsigned)size)
 TRACED(vkCmdCopyImage,
        (VkCommandBuffer c, VkImage from, VkImageLayout a, VkImage to, VkImageLayout b, uint32_t n,
         const VkImageCopy *regions),
@@ -165,6 +173,9 @@ void trace_start(void) {
     FOLLOW(vkCmdDispatch);
     FOLLOW(vkCmdFillBuffer);
     FOLLOW(vkCmdClearColorImage);
+    FOLLOW(vkCmdDraw);
+    FOLLOW(vkCmdCopyBuffer);
+    FOLLOW(vkCmdUpdateBuffer);
     FOLLOW(vkCmdCopyImage);
     FOLLOW(vkCmdCopyBufferToImage);
     FOLLOW(vkCmdCopyImageToBuffer);

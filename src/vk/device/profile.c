@@ -91,8 +91,8 @@ static const struct {
     {{EVERY_GPU}, WTEX_LEAST_COMPUTE_COPY_BYTES, 128 * WTEX_KIB},
     // Each region of a copy between buffers is a transfer, a draw or a dispatch of its own. A CPU
     // device runs the shader slower than those. Benchmark, on an H100 and on lavapipe.
-    {{EVERY_GPU}, WTEX_LEAST_MOVED_WRITES, 16},
-    {{NVIDIA}, WTEX_LEAST_MOVED_WRITES, 32}, // fewer go inline
+    {{EVERY_GPU}, WTEX_LEAST_MOVED_WRITES, 8},
+    {{HOPPER}, WTEX_LEAST_MOVED_WRITES, 32}, // fewer go inline
     {{CPU}, WTEX_LEAST_MOVED_WRITES, WTEX_UNBOUNDED},
     // Two more passes over a compressed atlas cost less than its regions. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_PATCHED_REGIONS, WTEX_UNBOUNDED},
@@ -112,7 +112,7 @@ static const struct {
     {{EVERY_GPU}, WTEX_LEAST_DRAW_COPY_REGIONS, 4},
     {{EVERY_GPU}, WTEX_LARGEST_DRAWN_REGION, 128 * 128},
     // vkCmdUpdateBuffer starts many times sooner than vkCmdCopyBuffer. Benchmark, on an H100.
-    {{NVIDIA}, WTEX_LARGEST_INLINE_WRITE, 4 * WTEX_KIB},
+    {{HOPPER}, WTEX_LARGEST_INLINE_WRITE, 4 * WTEX_KIB},
     // Fewer pixels are converted sooner by the CPU, and then merge with other small writes. A CPU
     // device runs the shader slower than wtex's own loops. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_SHADER_CONVERT_PIXELS, 65536},
@@ -179,7 +179,8 @@ static const struct {
     // host. Tests: traps, on an H100 with driver 580.
     {{NVIDIA}, WTEX_HOST_COPY_OVERRUNS, true},
     // A barrier that changes a layout can fail to order two copies into a buffer, whatever its
-    // scopes, so one that names no image follows it. Tests: traps, on an H100.
+    // scopes, so one that names no image follows it where it must order more than its own images.
+    // Tests: traps, on an H100.
     {{NVIDIA}, WTEX_WEAK_TRANSITIONS, true},
     // vkCmdClearColorImage leaves the slices past 1,024 as they were, so wtex zeroes a deeper image
     // by copies. Tests: copies, on an H100 with driver 580.
@@ -201,6 +202,12 @@ static const struct {
     // Destroying a view waits for the submit that the queue is running, so wtex puts that off until
     // the queue is idle. Source: lvp_DestroyImageView and lvp_queue_submit in Mesa share a lock.
     {{LAVAPIPE}, WTEX_VIEWS_WAIT_FOR_QUEUE, true},
+    // Each submit that ends wakes every thread that waits on its timeline, which takes longer than
+    // a
+    // small submit does. So wtex naps while many are left. Source: vk_sync_timeline_point_install
+    // in
+    // Mesa; Benchmark, on lavapipe 26.
+    {{LAVAPIPE}, WTEX_EACH_SIGNAL_WAKES, true},
     // Compressed blocks are decoded only for draws and blits, so a dispatch would read stale
     // memory. wtex refuses a compressed canvas. Tests: canvas, on SwiftShader.
     {{SWIFTSHADER}, WTEX_STALE_COMPRESSED_SAMPLING, true},

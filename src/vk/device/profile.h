@@ -45,6 +45,7 @@ typedef enum wtex_setting {
     WTEX_HOST_COPY_OVERRUNS,
     WTEX_HOST_WRITES_RACE,     // with the queue, once the image has been an attachment
     WTEX_VIEWS_WAIT_FOR_QUEUE, // when they are created or destroyed
+    WTEX_EACH_SIGNAL_WAKES,    // every waiter, whatever value it waits for
     WTEX_WEAK_TRANSITIONS,
     WTEX_DEEPEST_CLEAR, // in slices of a 3D image
     WTEX_FILL_ALIGNMENT,

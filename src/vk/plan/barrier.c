@@ -54,7 +54,10 @@ void wtex_choose_scope(wtex_plan *plan) {
     plan->scope = own_scope(plan);
 }
 
-static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after) {
+// With WTEX_WEAK_TRANSITIONS, a barrier that changes layouts is sure to order only the images that
+// it names. `enough` says that it need order nothing else.
+static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after,
+                    bool enough) {
     VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                               .srcAccessMask = before->writes,
                               .dstAccessMask = after->reads | after->writes};
@@ -65,9 +68,7 @@ static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_s
     plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
                                            &memory, 0, NULL, (uint32_t)plan->transitions.count,
                                            plan->transitions.at);
-    // A signal follows each of wtex's own command buffers, and it waits for all that is before it.
-    bool signal_follows = plan->pool && after == &everything_and_host;
-    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS] && !signal_follows)
+    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS] && !enough)
         plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
                                                &memory, 0, NULL, 0, NULL);
     plan->transitions.count = 0;
@@ -77,15 +78,20 @@ static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_s
 }
 
 void wtex_record_barrier(wtex_plan *plan) {
-    barrier(plan, &plan->scope, &plan->scope);
+    barrier(plan, &plan->scope, &plan->scope, false);
 }
 
 void wtex_record_first_barrier(wtex_plan *plan) {
-    barrier(plan, &everything, &plan->scope);
+    bool names_all = plan->transitions.count == plan->images.count;
+    // No earlier work uses this plan's slices of staging.
+    for (size_t i = 0; names_all && i < plan->buffers.count; i++)
+        names_all = plan->buffers.at[i]->is_block && plan->buffers.at[i]->mapped;
+    barrier(plan, &everything, &plan->scope, names_all);
 }
 
 void wtex_record_last_barrier(wtex_plan *plan) {
-    barrier(plan, &everything, &everything_and_host);
+    // A signal follows each of wtex's own command buffers, and it waits for all that is before it.
+    barrier(plan, &everything, &everything_and_host, plan->pool);
 }
 
 void wtex_record_detour_start(wtex_plan *plan) {

@@ -4,6 +4,8 @@
 // The longest sleep between two looks at the timeline. vkWaitSemaphores should return when the
 // device is lost, but not every driver's does.
 #define SPELL_NS 250000000U
+// About as many of the smallest submits as end during a nap.
+#define NAP_TICKETS 10U
 
 VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns) {
     const wtex_context *context = ticket.timeline->context;
@@ -12,7 +14,7 @@ VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns) {
                                 .semaphoreCount = 1,
                                 .pSemaphores = &semaphore,
                                 .pValues = &ticket.value};
-    uint64_t start = wtex_now_ns();
+    uint64_t start = wtex_now_ns(), napped_at = UINT64_MAX;
     for (uint64_t spent = 0; spent < timeout_ns; spent = wtex_now_ns() - start) {
         uint64_t value;
         VkResult result =
@@ -21,6 +23,13 @@ VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns) {
             return result != VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST;
         if (value < ticket.value && spent < context->profile[WTEX_WATCH_NS]) {
             wtex_spin_pause();
+            continue;
+        }
+        // Naps end once the submits are too slow for one to have ended.
+        if (context->profile[WTEX_EACH_SIGNAL_WAKES] && value + NAP_TICKETS < ticket.value &&
+            value != napped_at) {
+            napped_at = value;
+            wtex_thread_nap();
             continue;
         }
         result = context->vk.vkWaitSemaphores(context->device, &info,
