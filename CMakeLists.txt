@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(wtex VERSION 0.1.0 DESCRIPTION "WebGPU's textures for Vulkan" LANGUAGES C CXX)
+
+file(STRINGS include/wtex/types.h version REGEX "^#define WTEX_VERSION ")
+string(REGEX MATCH "[0-9]+" version "${version}")
+math(EXPR major "${version} / 10000")
+math(EXPR minor "${version} / 100 % 100")
+math(EXPR patch "${version} % 100")
+project(wtex VERSION ${major}.${minor}.${patch} DESCRIPTION "WebGPU's textures for Vulkan" LANGUAGES C CXX)
 
 # The tests and the cube use pthreads, which on Windows only MinGW has.
 set(programs_default ${PROJECT_IS_TOP_LEVEL})

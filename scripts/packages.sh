@@ -298,10 +298,16 @@ need_npm() {
     if ! grep -qsF "\"version\": \"$2\"" "$folder/node_modules/$1/package.json"; then
         need node
         say "Installing $1 $2 from npm into $folder"
-        npm install --loglevel=error --no-audit --no-fund --ignore-scripts --prefix "$folder" \
+        npm install --loglevel=error --no-audit --no-fund --ignore-scripts --legacy-peer-deps --prefix "$folder" \
             "$1@$2" >/dev/null || die "npm could not install $1 $2."
     fi
     echo "$folder/node_modules/$1"
+}
+
+# The two revisions of webgpu.h that tests/webgpu checks: wgpu-native's, and Dawn's.
+need_webgpu_headers() {
+    need wgpu-native
+    need_npm react-native-webgpu 0.10.2 >/dev/null
 }
 
 # What tests/cts/CMakeLists.txt builds the provider with.

@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-// GPUTextureFormat. The values equal those of webgpu.h and run from 1 to WTEX_FORMAT_LAST.
+// GPUTextureFormat. The values run from 1 to WTEX_FORMAT_LAST. Revisions of webgpu.h differ in
+// theirs, so never cast one: use WTEX_FORMAT_FROM_WGPU.
 typedef enum wtex_format {
     WTEX_FORMAT_UNDEFINED = 0,
     WTEX_FORMAT_R8_UNORM = 0x01,
@@ -142,6 +143,13 @@ const char *wtex_format_name(wtex_format format);
 
 // The format with this WebGPU name. WTEX_FORMAT_UNDEFINED if there is none, or for NULL.
 wtex_format wtex_format_from_name(const char *name);
+
+// The format for a WGPUTextureFormat of the webgpu.h that the caller includes, with or without the
+// 16-bit normalised formats, or for a WGPUNativeTextureFormat of wgpu-native. WTEX_FORMAT_UNDEFINED
+// if there is none, and for a header from before rgb10a2uint. `last` tells the revisions apart.
+#define WTEX_FORMAT_FROM_WGPU(format)                                                              \
+    wtex_format_from_wgpu((uint32_t)(format), (uint32_t)WGPUTextureFormat_ASTC12x12UnormSrgb)
+wtex_format wtex_format_from_wgpu(uint32_t format, uint32_t last);
 
 // The unit in which a format is copied: one texel, or one compressed block.
 typedef struct wtex_block {

@@ -133,6 +133,7 @@ extern "C" {
     X(READ_SIZE, RANGE, "The memory that a read is delivered to holds all of it.")                 \
     /* Encoders and submits */                                                                     \
     X(ENCODER_FINISHED, VALIDATION, "An encoder is not used once it is finished.")                 \
+    X(DEBUG_GROUPS, VALIDATION, "An encoder pops each debug group that it pushed, and no other.")  \
     X(SUBMIT_USED, VALIDATION, "A command buffer is given to one submit only.")                    \
     X(SUBMIT_REPEATED, VALIDATION, "A submit lists no command buffer twice.")                      \
     X(COMMIT_REPEATED, VALIDATION, "A reservation is committed only once.")                        \

@@ -15,6 +15,9 @@
 extern "C" {
 #endif
 
+// The version of these headers, as major * 10000 + minor * 100 + patch.
+#define WTEX_VERSION 100
+
 // Handles. wtex.h says how they are made and released.
 typedef struct wtex_device wtex_device;
 typedef struct wtex_texture wtex_texture;

@@ -23,7 +23,8 @@ extern "C" {
 typedef struct wtex_device_info {
     wtex_features features;
     wtex_limits limits;
-    bool no_cube_arrays; // the VkDevice has not enabled imageCubeArray
+    bool no_cube_arrays;        // the VkDevice has not enabled imageCubeArray
+    wtex_limits adapter_limits; // what best_limits gives, for messages; may be zero
 } wtex_device_info;
 
 // A texture's present image. Every number is literal.
@@ -45,6 +46,7 @@ typedef struct wtex_texture_info {
     bool swapchain;
     bool no_transfer_dst; // its image cannot be a transfer destination
     bool no_cube_views;   // its image is not cube compatible
+    const char *cause;    // why it is invalid, for messages; may be NULL
 } wtex_texture_info;
 
 // A view, with its defaults filled in.
@@ -61,6 +63,7 @@ typedef struct wtex_view_info {
     uint32_t array_layer_count;
     char swizzle[5];
     bool invalid;
+    const char *cause; // why it is invalid, for messages; may be NULL
 } wtex_view_info;
 
 // Bytes of a buffer.
@@ -78,6 +81,7 @@ typedef struct wtex_buffer_info {
     wtex_range mapping; // while it is mapped
     bool invalid;
     bool destroyed;
+    const char *cause; // why it is invalid, for messages; may be NULL
 } wtex_buffer_info;
 
 // An encoder.
@@ -85,7 +89,8 @@ typedef struct wtex_encoder_info {
     const char *label;
     const wtex_device_info *device;
     bool finished;
-    bool in_frame; // made by wtex_frame_encoder
+    bool in_frame;       // made by wtex_frame_encoder
+    size_t debug_groups; // that are open
 } wtex_encoder_info;
 
 // A command buffer.
@@ -93,7 +98,8 @@ typedef struct wtex_commands_info {
     const char *label;
     const wtex_device_info *device;
     bool invalid;
-    bool used; // an earlier submit took it, whether that succeeded or not
+    bool used;         // an earlier submit took it, whether that succeeded or not
+    const char *cause; // why it is invalid, for messages; may be NULL
 } wtex_commands_info;
 
 // ---- Arguments and devices
@@ -329,6 +335,14 @@ wtex_status wtex_validate_generate_mipmaps(const char *call, const wtex_encoder_
 // finish. `frame_ended`: the encoder is of a frame that has ended.
 wtex_status wtex_validate_finish(const char *call, const wtex_encoder_info *encoder,
                                  bool frame_ended, wtex_error *error);
+
+// pushDebugGroup and popDebugGroup, and what finish demands of them.
+wtex_status wtex_validate_push_debug_group(const char *call, const wtex_encoder_info *encoder,
+                                           const char *label, wtex_error *error);
+wtex_status wtex_validate_pop_debug_group(const char *call, const wtex_encoder_info *encoder,
+                                          wtex_error *error);
+wtex_status wtex_validate_debug_groups(const char *call, const wtex_encoder_info *encoder,
+                                       wtex_error *error);
 
 // wtex_encoder_submit, before its finish and its submit.
 wtex_status wtex_validate_encoder_submit(const char *call, const wtex_encoder_info *encoder,

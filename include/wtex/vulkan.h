@@ -25,17 +25,16 @@ extern "C" {
 // ---- Devices
 
 // What to enable in a VkDevice so that wtex offers every feature and fast path of the adapter. The
-// one requirement is Vulkan 1.1 with `timelineSemaphore`, which the application enables in its own
-// VkPhysicalDeviceVulkan12Features or VkPhysicalDeviceTimelineSemaphoreFeatures. On an adapter
-// below Vulkan 1.2 that takes VK_KHR_timeline_semaphore, which is then among the extensions here.
-// So is VK_KHR_portability_subset wherever Vulkan demands it. All the rest is optional.
+// one requirement is Vulkan 1.1 with `timelineSemaphore`. On an adapter below Vulkan 1.2 that takes
+// VK_KHR_timeline_semaphore, which is then among the extensions here. So is
+// VK_KHR_portability_subset wherever Vulkan demands it. All the rest is optional.
 typedef struct wtex_vulkan_wishes {
     VkPhysicalDeviceFeatures features;
     uint32_t extension_count;
     const char *extensions[4];
-    // The extensions' feature structures, to end the pNext chain with; may be NULL. It points into
-    // this structure, and enables all that a portability subset has. With
-    // VkPhysicalDeviceVulkan14Features, set its `hostImageCopy` and chain the subset yourself.
+    // In place of a merge: the extensions' feature structures, to end a pNext chain that has
+    // `timelineSemaphore` and no 1.4 structure. It may be NULL, and points into the original
+    // wishes.
     void *next;
     uint64_t storage[16]; // private
 } wtex_vulkan_wishes;
@@ -45,6 +44,12 @@ typedef struct wtex_vulkan_wishes {
 wtex_status wtex_vulkan_get_wishes(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
                                    VkInstance instance, VkPhysicalDevice physical_device,
                                    wtex_vulkan_wishes *wishes, wtex_error *error);
+
+// Turns on the wished features, `timelineSemaphore` too, in the application's `features` and its
+// pNext chain. Each is set in the 1.2, 1.4 or extension structure that the chain has for it. Where
+// there is none, one inside `*wishes` joins the chain, so keep those until the import. `*wishes`
+// may be a copy. Merging twice is harmless, and with NULL nothing happens.
+void wtex_vulkan_merge_wishes(wtex_vulkan_wishes *wishes, VkPhysicalDeviceFeatures2 *features);
 
 // The Vulkan objects under a device.
 typedef struct wtex_vulkan_handles {
@@ -63,7 +68,7 @@ typedef struct wtex_vulkan_handles {
 typedef struct wtex_vulkan_import {
     wtex_vulkan_handles handles;
     const VkDeviceCreateInfo *enabled; // as given to vkCreateDevice; read during the call only
-    bool debug_utils; // the instance enabled VK_EXT_debug_utils, so labels become object names
+    bool debug_utils; // the instance enabled VK_EXT_debug_utils, so captures show labels
     void (*lock_queue)(void *user);
     void (*unlock_queue)(void *user);
     void *user;
@@ -79,6 +84,11 @@ typedef struct wtex_vulkan_import {
     // Each vkQueueSubmit of your own comes after wtex_lock_queue or, since the last exposure, after
     // a wtex_flush. Without this, wtex is sure of that only until your first wtex_flush.
     bool announces_submits;
+    // In place of `enabled`, and read only if that is NULL: the features that were enabled, with
+    // their pNext chain, and the extensions. Read during the call only.
+    const VkPhysicalDeviceFeatures2 *features;
+    uint32_t extension_count;
+    const char *const *extensions;
 } wtex_vulkan_import;
 
 // Makes a device inside the application's, which must outlive wtex_device_destroy. As
@@ -99,6 +109,10 @@ VkSemaphore wtex_device_timeline(wtex_device *device);
 
 // The VkFormat that textures of this format get on this device; VK_FORMAT_UNDEFINED if none.
 VkFormat wtex_device_vk_format(const wtex_device *device, wtex_format format);
+
+// The format that describes an image of this VkFormat, as for wtex_texture_wrap.
+// WTEX_FORMAT_UNDEFINED if there is none.
+wtex_format wtex_format_from_vk(VkFormat format);
 
 // Take and give back the queue's lock, around the application's own calls on the VkQueue: the lock
 // of a created device, or the callbacks of an imported one. Do not call wtex in between. Taking it
@@ -212,7 +226,9 @@ wtex_status wtex_encoder_set_layouts(wtex_encoder *encoder, wtex_texture *textur
 
 // wtex_read_texture_async as a command of a frame's encoder. The read is pending until the frame
 // has ended and its work has finished; waiting for it before the end is an operation error. If its
-// command never runs, it delivers zeros. `*readback` is NULL on failure.
+// command never runs, it delivers zeros. `*readback` is NULL on failure. Unlike other commands, one
+// that is refused raises its error at once and leaves the encoder valid, so the frame is still
+// drawn.
 wtex_status wtex_encoder_read(wtex_encoder *encoder, const wtex_texture_copy *source,
                               wtex_extent extent, wtex_read_as as, wtex_readback **readback);
 

@@ -9,8 +9,8 @@
 //
 // Handles. As in WebGPU, a create call that fails still gives a handle, to an invalid object whose
 // use is an error; it gives NULL only where JavaScript throws or host memory ran out. Release every
-// handle once, in any order; releasing NULL does nothing. Destroy frees the GPU memory early and
-// leaves the handle valid.
+// handle once, and once more for each retain, in any order. Retaining or releasing NULL does
+// nothing. Destroy frees the GPU memory early and leaves the handle valid.
 //
 // Threads. Any thread may make any call, but calls on one encoder, readback or reservation must not
 // overlap. Memory passed to a call is the caller's again when it returns. Getters take no lock.
@@ -122,8 +122,9 @@ wtex_status wtex_device_create(const wtex_device_desc *desc, wtex_device **devic
 // stay valid. Destroying twice is harmless.
 void wtex_device_destroy(wtex_device *device);
 
-// Destroys the device and releases the handle. Later calls on its objects run no callback; what
-// JavaScript would throw is printed to stderr.
+// Share the handle, and release it. The last release destroys the device. Later calls on its
+// objects run no callback; what JavaScript would throw is printed to stderr.
+void wtex_device_retain(wtex_device *device);
 void wtex_device_release(wtex_device *device);
 
 // The device's adapter, the features that are on, and the limits in force. All zero for NULL.
@@ -156,6 +157,8 @@ typedef struct wtex_stats {
     uint64_t bands;              // parts of transfers that were cut up
     uint64_t draw_copies;        // draws that copied
     uint64_t streamed_bytes;     // of writes, that crossed on the transfer queue
+    uint64_t used_bytes;         // device memory of the textures and buffers that are not yet freed
+    uint64_t reserved_bytes;     // all memory from Vulkan: that, staging, scratch and room for more
 } wtex_stats;
 
 // The device's figures. All zero for NULL.
@@ -166,8 +169,8 @@ wtex_stats wtex_device_stats(wtex_device *device);
 // gets a faster one for just its formats; those that exist by now stay in use.
 wtex_status wtex_device_warm_up(wtex_device *device);
 
-// Frees the staging and scratch memory that no unfinished work uses. After wtex_wait_idle that is
-// all of it, but for what open frames and uncollected reads hold.
+// Frees the staging and scratch memory that no unfinished work uses, and gives empty blocks back to
+// Vulkan. After wtex_wait_idle that is all, but for what open frames and uncollected reads hold.
 void wtex_device_trim(wtex_device *device);
 
 // ---- Textures and views
@@ -184,7 +187,9 @@ wtex_usage wtex_default_usage(const wtex_device *device, const wtex_texture_desc
 // already started are unharmed. Destroying twice, or destroying a wrapped texture, does nothing.
 void wtex_texture_destroy(wtex_texture *texture);
 
-// Releases the handle. The texture is destroyed once no view, encoder or command buffer uses it.
+// Share the handle, and release it. After the last release the texture is destroyed, once no view,
+// encoder or command buffer uses it.
+void wtex_texture_retain(wtex_texture *texture);
 void wtex_texture_release(wtex_texture *texture);
 
 // The texture's description, with defaults filled in. Its pointers last as long as the handle.
@@ -194,6 +199,15 @@ wtex_texture_desc wtex_texture_describe(wtex_texture *texture);
 wtex_format wtex_texture_format(wtex_texture *texture);
 uint32_t wtex_texture_width(wtex_texture *texture);
 uint32_t wtex_texture_height(wtex_texture *texture);
+
+// The device memory that its image takes. 0 if it is NULL, invalid, destroyed or wrapped.
+uint64_t wtex_texture_bytes(wtex_texture *texture);
+
+// Change the label that messages and captures show, to at most 255 bytes of `label` (optional). The
+// text that a description points to may change with it. These work on invalid objects too.
+wtex_status wtex_texture_set_label(wtex_texture *texture, const char *label);
+wtex_status wtex_view_set_label(wtex_view *view, const char *label);
+wtex_status wtex_buffer_set_label(wtex_buffer *buffer, const char *label);
 
 // Swaps in a zeroed image of the new width and height and destroys the old one: its views, and
 // commands that were encoded with it and not yet submitted, become errors. The same size changes
@@ -208,7 +222,9 @@ uint64_t wtex_texture_generation(wtex_texture *texture);
 // createView. `desc` is optional. The view is of the texture's present image.
 wtex_status wtex_view_create(wtex_texture *texture, const wtex_view_desc *desc, wtex_view **view);
 
-// Releases the handle. Its VkImageView is freed once the work that may use it has finished.
+// Share the handle, and release it. After the last release its VkImageView is freed, once the work
+// that may use it has finished.
+void wtex_view_retain(wtex_view *view);
 void wtex_view_release(wtex_view *view);
 
 // ---- Reading textures
@@ -266,7 +282,9 @@ wtex_status wtex_buffer_create(wtex_device *device, const wtex_buffer_desc *desc
 // Unmaps the buffer and frees its memory once the work that uses it has finished.
 void wtex_buffer_destroy(wtex_buffer *buffer);
 
-// Releases the handle. The buffer is destroyed once no encoder or command buffer uses it.
+// Share the handle, and release it. After the last release the buffer is destroyed, once no encoder
+// or command buffer uses it.
+void wtex_buffer_retain(wtex_buffer *buffer);
 void wtex_buffer_release(wtex_buffer *buffer);
 
 // The description that the buffer was made with. Its label lasts as long as the handle.
@@ -374,8 +392,13 @@ wtex_status wtex_wait_idle(wtex_device *device);
 // A refused command returns its status and makes the encoder invalid; the error is raised at
 // finish. A command that runs out of memory is not recorded and may be retried.
 
-// createCommandEncoder. `label` is optional.
+// createCommandEncoder. `label` is optional, and becomes a region around its commands in a capture.
 wtex_status wtex_encoder_create(wtex_device *device, const char *label, wtex_encoder **encoder);
+
+// pushDebugGroup and popDebugGroup: a region in a capture, where the instance has debug utils. They
+// add no barrier. Pop every group before finishing. Regions show to a depth of 32.
+wtex_status wtex_push_debug_group(wtex_encoder *encoder, const char *label);
+wtex_status wtex_pop_debug_group(wtex_encoder *encoder);
 
 // copyTextureToTexture.
 wtex_status wtex_copy_texture_to_texture(wtex_encoder *encoder, const wtex_texture_copy *source,

@@ -15,6 +15,8 @@ void wtex_buffer_unref(wtex_buffer *buffer) {
         return;
     destroy(buffer);
     wtex_free(wtex_allocator_of(buffer->device), buffer->ranges.at);
+    wtex_free(wtex_allocator_of(buffer->device), buffer->label_room);
+    wtex_free_cause(buffer->device, buffer->info.cause);
     wtex_object_free(buffer->device, buffer);
 }
 
@@ -39,16 +41,18 @@ static wtex_status create_unlocking(wtex_call *call, const wtex_buffer_desc *des
                           .info = info,
                           .mapped_at_creation = desc->mapped_at_creation,
                           .born_lost = gpu->context.lost,
-                          .shown_state = info.map_state};
+                          .shown_state = info.map_state,
+                          .shown_label = info.label};
     if (status == WTEX_OK)
         status = wtex_gpu_alive(gpu);
     if (status == WTEX_OK)
         status = wtex_gpu_create_buffer_unlocking(
             gpu, (wtex_buffer_order){info.size, info.usage, desc->mapped_at_creation, extras},
             info.label, &made->vk);
-    made->info.invalid = status != WTEX_OK;
+    made->info.invalid = wtex_keep_cause(call, status, &made->info.cause) != WTEX_OK;
     wtex_status mapped = desc->mapped_at_creation ? wtex_buffer_map_new_unlocking(made) : WTEX_OK;
     if (mapped != WTEX_OK) {
+        call->error.status = WTEX_OK; // this failure is the one to describe
         wtex_buffer_unref(made);
         return mapped;
     }
@@ -67,6 +71,10 @@ void wtex_buffer_destroy(wtex_buffer *buffer) {
     WTEX_QUIET_ENTRY(buffer, buffer->device, destroy(buffer));
 }
 
+void wtex_buffer_retain(wtex_buffer *buffer) {
+    WTEX_QUIET_ENTRY(buffer, buffer->device, buffer->refs++);
+}
+
 void wtex_buffer_release(wtex_buffer *buffer) {
     WTEX_QUIET_ENTRY(buffer, buffer->device, wtex_buffer_unref(buffer));
 }
@@ -74,7 +82,7 @@ void wtex_buffer_release(wtex_buffer *buffer) {
 wtex_buffer_desc wtex_buffer_describe(const wtex_buffer *buffer) {
     if (!buffer)
         return (wtex_buffer_desc){0};
-    return (wtex_buffer_desc){buffer->info.label, buffer->info.size, buffer->info.usage,
+    return (wtex_buffer_desc){buffer->shown_label, buffer->info.size, buffer->info.usage,
                               buffer->mapped_at_creation};
 }
 

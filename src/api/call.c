@@ -57,6 +57,22 @@ static void describe_fault(wtex_call *call, wtex_status status) {
         wtex_fail(&call->error, status, "%s: %s", call->name, wtex_fault_text());
 }
 
+wtex_status wtex_keep_cause(wtex_call *call, wtex_status status, const char **cause) {
+    if (status == WTEX_OK || call->device->gpu.context.lost)
+        return status;
+    if (call->error.status != status)
+        describe_fault(call, status);
+    size_t size = strlen(call->error.message) + 1;
+    char *copy = wtex_allocate(wtex_allocator_of(call->device), size);
+    if (copy)
+        *cause = memcpy(copy, call->error.message, size);
+    return status;
+}
+
+void wtex_free_cause(const wtex_device *device, const char *cause) {
+    wtex_free(wtex_allocator_of(device), (char *)cause);
+}
+
 // Gives the error to the calling thread's innermost scope that matches, and says if there was one.
 static bool catch_in_scope(wtex_device *device, const wtex_error *error) {
     for (wtex_scope *scope = device->scopes; scope; scope = scope->outer) {

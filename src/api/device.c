@@ -5,12 +5,24 @@ void wtex_device_destroy(wtex_device *device) {
     WTEX_QUIET_ENTRY(device, device, wtex_gpu_close_unlocking(&device->gpu));
 }
 
+void wtex_device_retain(wtex_device *device) {
+    WTEX_QUIET_ENTRY(device, device, device->handles++);
+}
+
+static void drop_handle(wtex_device *device, bool *was_last) {
+    WTEX_QUIET_ENTRY(device, device, *was_last = !--device->handles);
+}
+
 static void let_go(wtex_device *device) {
     device->on_error = NULL;
     device->refs--;
 }
 
 void wtex_device_release(wtex_device *device) {
+    bool was_last = false;
+    drop_handle(device, &was_last);
+    if (!was_last)
+        return;
     wtex_device_destroy(device);
     WTEX_QUIET_ENTRY(device, device, let_go(device));
 }
@@ -53,13 +65,13 @@ wtex_status wtex_device_warm_up(wtex_device *device) {
     WTEX_ENTRY(device, device, wtex_gpu_warm_up_unlocking(&device->gpu));
 }
 
-static void trim(wtex_device *device) {
-    wtex_gpu_trim(&device->gpu);
+static void trim_unlocking(wtex_device *device) {
+    wtex_gpu_trim_unlocking(&device->gpu);
     wtex_ops_free(wtex_allocator_of(device), &device->spare_ops);
 }
 
 void wtex_device_trim(wtex_device *device) {
-    WTEX_QUIET_ENTRY(device, device, trim(device));
+    WTEX_QUIET_ENTRY(device, device, trim_unlocking(device));
 }
 
 static wtex_status finish_exposures(const char *name, wtex_device *device) {

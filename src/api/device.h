@@ -22,7 +22,8 @@ typedef struct wtex_scope {
 struct wtex_device {
     wtex_gpu gpu;
     wtex_device_info info;
-    size_t refs;        // the handle's, and one for each object
+    size_t handles;     // the releases that the application owes
+    size_t refs;        // one for all of those, and one for each object
     wtex_scope *scopes; // of all threads, innermost first
     void (*on_error)(void *user, const wtex_error *error);
     void (*on_lost)(void *user, wtex_lost_reason reason, const char *message);
@@ -125,6 +126,11 @@ static inline const wtex_allocator *wtex_allocator_of(const wtex_device *device)
 // The object refers to the device until wtex_object_free.
 void *wtex_object_new(wtex_device *device, size_t size, const char **label);
 void wtex_object_free(wtex_device *device, void *object);
+
+// Gives the `status` with which an object's creation ends. If that is a failure, `*cause` becomes a
+// copy of its message, memory permitting, which the errors of later uses repeat.
+wtex_status wtex_keep_cause(wtex_call *call, wtex_status status, const char **cause);
+void wtex_free_cause(const wtex_device *device, const char *cause);
 
 // Fills an error that breaks no rule.
 void wtex_fail(wtex_error *error, wtex_status status, const char *format, ...) WTEX_PRINTF(3);

@@ -12,6 +12,14 @@ struct wtex_commands {
     wtex_recording recording;
 };
 
+static void free_encoder(wtex_encoder *encoder) {
+    wtex_recording_clear(encoder->device, &encoder->recording);
+    wtex_free(wtex_allocator_of(encoder->device), encoder->stated.at);
+    if (encoder->frame)
+        wtex_frame_unref(encoder->frame);
+    wtex_object_free(encoder->device, encoder);
+}
+
 wtex_status wtex_encoder_new(wtex_call *call, const char *label, wtex_encoder **encoder) {
     wtex_device *device = call->device;
     WTEX_NEED(call, encoder);
@@ -24,6 +32,10 @@ wtex_status wtex_encoder_new(wtex_call *call, const char *label, wtex_encoder **
     made->serial = ++device->serial;
     made->recording.ops = device->spare_ops;
     device->spare_ops = (wtex_ops){0};
+    if (label && *label && wtex_ops_open_label(&device->gpu.context, &made->recording.ops, label)) {
+        free_encoder(made);
+        return WTEX_OUT_OF_MEMORY;
+    }
     *encoder = made;
     return wtex_gpu_alive(&device->gpu);
 }
@@ -49,6 +61,7 @@ static wtex_status verdict(wtex_call *call, const wtex_encoder *encoder) {
             (void)snprintf(message + used, WTEX_MESSAGE_SIZE - used, " (encoder %s)", name.text);
         return call->error.status;
     }
+    WTEX_TRY(wtex_validate_debug_groups(call->name, &encoder->info, &call->error));
     return wtex_gpu_alive(wtex_gpu_of(call));
 }
 
@@ -77,6 +90,7 @@ static wtex_status finish_unlocking(wtex_call *call, wtex_encoder *encoder,
                                 .info = {label, &device->info, status != WTEX_OK, false},
                                 .recording = encoder->recording};
         encoder->recording = (wtex_recording){0};
+        (void)wtex_keep_cause(call, status, &made->info.cause);
     }
     encoder->info.finished = true;
     wtex_recording_clear(device, &encoder->recording);
@@ -125,14 +139,6 @@ wtex_status wtex_submit(wtex_device *device, size_t count, wtex_commands *const 
     WTEX_ENTRY(device, device, submit_unlocking(&call, count, commands));
 }
 
-static void free_encoder(wtex_encoder *encoder) {
-    wtex_recording_clear(encoder->device, &encoder->recording);
-    wtex_free(wtex_allocator_of(encoder->device), encoder->stated.at);
-    if (encoder->frame)
-        wtex_frame_unref(encoder->frame);
-    wtex_object_free(encoder->device, encoder);
-}
-
 static wtex_status run_encoder_unlocking(wtex_call *call, wtex_encoder *encoder) {
     WTEX_TRY(wtex_validate_encoder_submit(call->name, &encoder->info, &call->error));
     WTEX_TRY(verdict(call, encoder));
@@ -159,6 +165,7 @@ void wtex_encoder_release(wtex_encoder *encoder) {
 
 static void free_commands(wtex_commands *commands) {
     wtex_recording_clear(commands->device, &commands->recording);
+    wtex_free_cause(commands->device, commands->info.cause);
     wtex_object_free(commands->device, commands);
 }
 

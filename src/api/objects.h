@@ -11,6 +11,8 @@ typedef struct wtex_texture_face {
     wtex_format sibling; // what `created.view_formats` points to
     VkImageLayout resting;
     VkFormat vk_format;
+    _Atomic(const char *) label;
+    _Atomic uint64_t bytes;   // of its image's memory
     _Atomic uint64_t resized; // 0, or the width, height and mip count of the last resize
 } wtex_texture_face;
 
@@ -24,9 +26,12 @@ struct wtex_texture {
     wtex_lent_view *default_view; // once the application has asked for it
     wtex_view *lent;              // the views that have a VkImageView
     wtex_texture_face face;
+    char *label_room; // NULL until its label is changed: see labels.c
 };
 
 struct wtex_view {
+    size_t refs;
+    char *label_room;
     wtex_texture *texture;
     uint64_t generation;
     wtex_texture_info texture_then; // as it was at that generation
@@ -44,6 +49,8 @@ struct wtex_buffer {
     bool mapped_at_creation;
     bool born_lost;
     _Atomic wtex_map_state shown_state; // `info.map_state`, for the getter
+    _Atomic(const char *) shown_label;  // likewise
+    char *label_room;
     // While it is mapped or waiting to map:
     bool writable;
     bool busy; // see mapping.c
@@ -79,6 +86,9 @@ static inline bool wtex_size_is_empty(wtex_size size) {
 wtex_status wtex_texture_new(wtex_call *call, const wtex_texture_info *info, wtex_status status,
                              wtex_texture **out);
 void wtex_texture_adopt(wtex_texture *texture, wtex_vk_image *image);
+
+// Ends a call that makes `*texture`, if that pointer is given, with `status`: see wtex_keep_cause.
+wtex_status wtex_texture_conclude(wtex_call *call, wtex_status status, wtex_texture **texture);
 
 // The image for a validated texture, resting in `layout` or, if UNDEFINED, the default.
 wtex_vk_image_desc wtex_vk_image_desc_of(const wtex_texture_info *info, VkImageLayout layout);

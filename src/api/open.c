@@ -108,12 +108,19 @@ static wtex_status create_vk_device(request *r, wtex_device *device) {
     return wtex_context_create_device(context, &r->desc->tuning);
 }
 
+static const char *missing_member(const wtex_vulkan_import *import) {
+    const char *handle = missing_handle(&import->handles, true);
+    if (handle || import->enabled)
+        return handle;
+    if (!import->features)
+        return "enabled, or features in its place,";
+    return import->extension_count && !import->extensions ? "extensions" : NULL;
+}
+
 static wtex_status import_vk_device(request *r, wtex_device *device) {
     const wtex_vulkan_import *import = r->import;
-    const char *missing = missing_handle(&import->handles, true);
-    wtex_import_info given = {missing || import->enabled ? missing : "enabled",
-                              import->lock_queue != NULL, import->unlock_queue != NULL,
-                              import->single_threaded};
+    wtex_import_info given = {missing_member(import), import->lock_queue != NULL,
+                              import->unlock_queue != NULL, import->single_threaded};
     WTEX_TRY(wtex_validate_import(r->call, &given, &r->cause));
     wtex_context *context = &device->gpu.context;
     WTEX_TRY(wtex_context_borrow(context, import));
@@ -156,7 +163,7 @@ static wtex_status open_device(request *r, wtex_device **out) {
     if (!device)
         return wtex_fault(WTEX_OUT_OF_MEMORY, "host memory ran out");
     wtex_gpu_init(&device->gpu, &allocator);
-    device->refs = 1;
+    device->refs = device->handles = 1;
     // A driver's threads may inherit this thread's mode, and those of a CPU device compute with it.
     wtex_float_mode callers_mode = wtex_float_mode_reset();
     wtex_status status = start(r, device);

@@ -129,10 +129,11 @@ wtex_status wtex_read_texture_async(wtex_device *device, const wtex_texture_copy
 
 static wtex_status check_command(wtex_call *call, wtex_encoder *encoder, request *read,
                                  wtex_extent extent) {
-    wtex_status verdict = wtex_validate_encoder_read(call->name, &encoder->info, read->source,
-                                                     wtex_copy_info_of(read->source), extent,
-                                                     read->as, &read->info, &call->error);
-    return wtex_encoder_accept(call, encoder, verdict, 0, 0);
+    // No other command can depend on a read, so a refused one need not take them with it.
+    WTEX_TRY(wtex_validate_encoder_read(call->name, &encoder->info, read->source,
+                                        wtex_copy_info_of(read->source), extent, read->as,
+                                        &read->info, &call->error));
+    return wtex_encoder_accept(call, encoder, WTEX_OK, 0, 0);
 }
 
 wtex_status wtex_encoder_read(wtex_encoder *encoder, const wtex_texture_copy *source,

@@ -107,6 +107,7 @@ void wtex_recording_clear(wtex_device *device, wtex_recording *recording) {
             wtex_texture_unref(operand->texture);
     }
     wtex_free(wtex_allocator_of(device), recording->operands.at);
+    wtex_ops_free_labels(wtex_allocator_of(device), &recording->ops);
     // Growing a long list anew would cost more than recording into it.
     wtex_ops *ops = &recording->ops;
     if (ops->list.capacity > device->spare_ops.list.capacity &&

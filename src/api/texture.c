@@ -4,8 +4,8 @@
 static void show(wtex_texture_face *face, const wtex_texture_info *info) {
     if (info->sibling_views)
         face->sibling = (wtex_format)wtex_formats[info->format].sibling;
+    face->label = info->label;
     face->created = (wtex_texture_desc){
-        .label = info->label,
         .size = wtex_extent_of(info->size.width, info->size.height, info->size.depth),
         .format = info->format,
         .usage = info->usage,
@@ -34,8 +34,18 @@ wtex_status wtex_texture_new(wtex_call *call, const wtex_texture_info *info, wte
     return status == WTEX_OK ? wtex_gpu_alive(wtex_gpu_of(call)) : status;
 }
 
-void wtex_texture_adopt(wtex_texture *texture, wtex_vk_image *image) {
+wtex_status wtex_texture_conclude(wtex_call *call, wtex_status status, wtex_texture **texture) {
+    return texture && *texture ? wtex_keep_cause(call, status, &(*texture)->info.cause) : status;
+}
+
+static void set_image(wtex_texture *texture, wtex_vk_image *image) {
     texture->image = image;
+    texture->face.bytes =
+        image ? wtex_memory_bytes(&texture->device->gpu.context, image->memory) : 0;
+}
+
+void wtex_texture_adopt(wtex_texture *texture, wtex_vk_image *image) {
+    set_image(texture, image);
     texture->face.resting = image->desc.resting;
     texture->info.real_format = texture->face.vk_format = image->vk_format;
     texture->info.invalid = false;
@@ -81,14 +91,19 @@ wtex_status wtex_texture_create(wtex_device *device, const wtex_texture_desc *de
                                 wtex_texture **texture) {
     if (texture)
         *texture = NULL;
-    WTEX_ENTRY(device, device, create_unlocking(&call, desc, VK_IMAGE_LAYOUT_UNDEFINED, texture));
+    WTEX_ENTRY(
+        device, device,
+        wtex_texture_conclude(
+            &call, create_unlocking(&call, desc, VK_IMAGE_LAYOUT_UNDEFINED, texture), texture));
 }
 
 wtex_status wtex_texture_create_with_layout(wtex_device *device, const wtex_texture_desc *desc,
                                             VkImageLayout resting_layout, wtex_texture **texture) {
     if (texture)
         *texture = NULL;
-    WTEX_ENTRY(device, device, create_unlocking(&call, desc, resting_layout, texture));
+    WTEX_ENTRY(device, device,
+               wtex_texture_conclude(&call, create_unlocking(&call, desc, resting_layout, texture),
+                                     texture));
 }
 
 wtex_usage wtex_default_usage(const wtex_device *device, const wtex_texture_desc *desc) {
@@ -119,7 +134,7 @@ static void drop_image(wtex_texture *texture) {
     if (texture->image)
         wtex_gpu_retire(gpu, &texture->image->resource);
     texture->default_view = NULL;
-    texture->image = NULL;
+    set_image(texture, NULL);
 }
 
 static void destroy(wtex_texture *texture) {
@@ -137,7 +152,13 @@ void wtex_texture_unref(wtex_texture *texture) {
     if (--texture->refs)
         return;
     drop_image(texture);
+    wtex_free(wtex_allocator_of(texture->device), texture->label_room);
+    wtex_free_cause(texture->device, texture->info.cause);
     wtex_object_free(texture->device, texture);
+}
+
+void wtex_texture_retain(wtex_texture *texture) {
+    WTEX_QUIET_ENTRY(texture, texture->device, texture->refs++);
 }
 
 void wtex_texture_release(wtex_texture *texture) {
@@ -168,7 +189,7 @@ static wtex_status resize_unlocking(wtex_call *call, wtex_texture *texture, uint
     // Only what changes is written: other devices' calls read the rest without this lock.
     texture->info.size = info.size;
     texture->info.mip_level_count = info.mip_level_count;
-    texture->image = image;
+    set_image(texture, image);
     // One word, so that a getter never sees half of it. No side needs more than 16 bits.
     texture->face.resized = (uint64_t)width << 32 | height << 16 | info.mip_level_count;
     texture->generation++;
@@ -184,6 +205,7 @@ wtex_texture_desc wtex_texture_describe(wtex_texture *texture) {
     if (!texture)
         return (wtex_texture_desc){0};
     wtex_texture_desc desc = texture->face.created;
+    desc.label = texture->face.label;
     uint64_t resized = texture->face.resized;
     if (resized) {
         desc.size.width = (uint16_t)(resized >> 32);
@@ -203,6 +225,10 @@ uint32_t wtex_texture_width(wtex_texture *texture) {
 
 uint32_t wtex_texture_height(wtex_texture *texture) {
     return wtex_texture_describe(texture).size.height;
+}
+
+uint64_t wtex_texture_bytes(wtex_texture *texture) {
+    return texture && !texture->device->gpu.closed ? texture->face.bytes : 0;
 }
 
 uint64_t wtex_texture_generation(wtex_texture *texture) {

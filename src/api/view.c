@@ -15,14 +15,16 @@ static wtex_status create(wtex_call *call, wtex_texture *texture, const wtex_vie
     wtex_view *made = wtex_object_new(call->device, sizeof *made, &info.label);
     if (!made)
         return wtex_no_memory();
-    *made = (wtex_view){.texture = texture,
+    *made = (wtex_view){.refs = 1,
+                        .texture = texture,
                         .generation = texture->generation,
                         .texture_then = texture->info,
                         .info = info};
     made->info.texture = &made->texture_then;
     texture->refs++;
     *view = made;
-    return status == WTEX_OK ? wtex_gpu_alive(wtex_gpu_of(call)) : status;
+    return status == WTEX_OK ? wtex_gpu_alive(wtex_gpu_of(call))
+                             : wtex_keep_cause(call, status, &made->info.cause);
 }
 
 wtex_status wtex_view_create(wtex_texture *texture, const wtex_view_desc *desc, wtex_view **view) {
@@ -32,22 +34,33 @@ wtex_status wtex_view_create(wtex_texture *texture, const wtex_view_desc *desc, 
 }
 
 const wtex_view_info *wtex_view_info_of(const wtex_call *call, wtex_view *view) {
-    if (view && view->texture->device == call->device)
+    if (view && view->texture->device == call->device) {
         view->texture_then.destroyed =
             view->texture->info.destroyed || view->generation != view->texture->generation;
+        if (view->texture_then.label != view->texture->info.label)
+            view->texture_then.label = view->texture->info.label;
+    }
     return view ? &view->info : NULL;
 }
 
-static void free_view(wtex_view *view) {
+static void unref(wtex_view *view) {
     wtex_device *device = view->texture->device;
+    if (--view->refs)
+        return;
     if (view->lent)
         wtex_view_retire(view);
     wtex_texture_unref(view->texture);
+    wtex_free(wtex_allocator_of(device), view->label_room);
+    wtex_free_cause(device, view->info.cause);
     wtex_object_free(device, view);
 }
 
+void wtex_view_retain(wtex_view *view) {
+    WTEX_QUIET_ENTRY(view, view->texture->device, view->refs++);
+}
+
 void wtex_view_release(wtex_view *view) {
-    WTEX_QUIET_ENTRY(view, view->texture->device, free_view(view));
+    WTEX_QUIET_ENTRY(view, view->texture->device, unref(view));
 }
 
 static VkComponentSwizzle component(const char *swizzle, size_t index) {

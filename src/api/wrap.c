@@ -1,14 +1,6 @@
 // VkImages crossing between wtex and the application.
 #include "api/objects.h"
 
-static bool may_stand_for(VkFormat real, wtex_format format) {
-    wtex_format_choices choices = wtex_vk_format_choices(format);
-    for (const VkFormat *choice = choices.at; *choice; choice++)
-        if (*choice == real)
-            return true;
-    return false;
-}
-
 static wtex_status check_image(wtex_call *call, const wtex_vulkan_image *image,
                                wtex_texture_info *info) {
     const wtex_gpu *gpu = wtex_gpu_of(call);
@@ -19,7 +11,7 @@ static wtex_status check_image(wtex_call *call, const wtex_vulkan_image *image,
                             .swapchain = image->swapchain,
                             .usage = wtex_usage_from_vk(image->usage, info->format),
                             .real_format = real,
-                            .format_matches = may_stand_for(real, info->format),
+                            .format_matches = wtex_may_stand_for(real, info->format),
                             .mutable_format = image->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT,
                             .cube_compatible = image->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT,
                             .array_2d_compatible =
@@ -63,7 +55,8 @@ wtex_status wtex_texture_wrap(wtex_device *device, const wtex_texture_desc *desc
                               const wtex_vulkan_image *image, wtex_texture **texture) {
     if (texture)
         *texture = NULL;
-    WTEX_ENTRY(device, device, wrap_unlocking(&call, desc, image, texture));
+    WTEX_ENTRY(device, device,
+               wtex_texture_conclude(&call, wrap_unlocking(&call, desc, image, texture), texture));
 }
 
 static wtex_status expose_unlocking(wtex_call *call, wtex_texture *texture, VkImage *image) {

@@ -82,6 +82,23 @@ wtex_format wtex_format_from_name(const char *name) {
     return WTEX_FORMAT_UNDEFINED;
 }
 
+wtex_format wtex_format_from_wgpu(uint32_t format, uint32_t last) {
+    // The later revision put these in the midst of the others. With the earlier one, wgpu-native
+    // has them as an extension.
+    static const wtex_format added[] = {WTEX_FORMAT_R16_UNORM,    WTEX_FORMAT_R16_SNORM,
+                                        WTEX_FORMAT_RG16_UNORM,   WTEX_FORMAT_RG16_SNORM,
+                                        WTEX_FORMAT_RGBA16_UNORM, WTEX_FORMAT_RGBA16_SNORM};
+    const uint32_t count = sizeof added / sizeof *added, first_native = 0x00030001;
+    bool earlier = last == WTEX_FORMAT_LAST - count;
+    if (earlier && format - first_native < count)
+        return added[format - first_native];
+    if (format > last || (!earlier && last != WTEX_FORMAT_LAST))
+        return WTEX_FORMAT_UNDEFINED;
+    for (uint32_t i = 0; earlier && i < count; i++)
+        format += format >= (uint32_t)added[i];
+    return (wtex_format)format;
+}
+
 wtex_block wtex_format_block(wtex_format format, wtex_aspect aspect) {
     const wtex_format_info *format_info = wtex_format_lookup(format);
     if (!format_info)

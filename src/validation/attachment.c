@@ -43,7 +43,7 @@ static wtex_status check_attachment(wtex_check check, const char *kind,
                                     wtex_target_info *target) {
     if (attachment->view) {
         *view = *attachment->view;
-        WTEX_TRY(check_valid(check, THE(kind, view), view->invalid));
+        WTEX_TRY(check_valid(check, THE(kind, view), view->invalid, view->cause));
     } else {
         WTEX_TRY(
             wtex_validate_view_create(check.call, attachment->texture, NULL, view, check.error));

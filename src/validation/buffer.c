@@ -12,6 +12,11 @@ static wtex_status check_map_usage(wtex_check check, const wtex_buffer_info *buf
     return WTEX_OK;
 }
 
+static wtex_text size_advice(const wtex_device_info *device) {
+    return wtex_limit_advice(device->limits.max_buffer_size,
+                             device->adapter_limits.max_buffer_size);
+}
+
 static wtex_status check_new_buffer(wtex_check check, const wtex_buffer_info *buffer) {
     if (buffer->usage == 0 || buffer->usage > ALL_USAGES)
         return REFUSE(USAGE_BITS, BUFFER(buffer),
@@ -24,8 +29,9 @@ static wtex_status check_new_buffer(wtex_check check, const wtex_buffer_info *bu
         check_map_usage(check, buffer, WTEX_BUFFER_USAGE_MAP_WRITE, WTEX_BUFFER_USAGE_COPY_SRC));
     if (buffer->size > buffer->device->limits.max_buffer_size)
         return REFUSE(BUFFER_SIZE_LIMIT, BUFFER(buffer),
-                      "has size %" PRIu64 ", but the device's max_buffer_size is %" PRIu64,
-                      buffer->size, buffer->device->limits.max_buffer_size);
+                      "has size %" PRIu64 ", but the device's max_buffer_size is %" PRIu64 "%s",
+                      buffer->size, buffer->device->limits.max_buffer_size,
+                      size_advice(buffer->device).text);
     return WTEX_OK;
 }
 
@@ -50,8 +56,8 @@ wtex_status wtex_validate_buffer_create(const char *call, const wtex_device_info
         if (desc->size > device->limits.max_buffer_size)
             return REFUSE(BUFFER_MAPPED_LIMIT, BUFFER(desc),
                           "cannot be mapped at creation: its size %" PRIu64
-                          " is above max_buffer_size %" PRIu64,
-                          desc->size, device->limits.max_buffer_size);
+                          " is above max_buffer_size %" PRIu64 "%s",
+                          desc->size, device->limits.max_buffer_size, size_advice(device).text);
         resolved->map_state = WTEX_MAP_STATE_MAPPED;
         resolved->mapping.size = desc->size;
     }
@@ -99,7 +105,7 @@ wtex_status wtex_validate_map(const char *call, const wtex_buffer_info *buffer, 
         return REFUSE(MAP_ALREADY_PENDING, BUFFER(buffer), "is already waiting to map");
     if (buffer->map_state == WTEX_MAP_STATE_MAPPED)
         return REFUSE(MAP_ALREADY_MAPPED, BUFFER(buffer), "is already mapped");
-    WTEX_TRY(check_valid(check, BUFFER(buffer), buffer->invalid));
+    WTEX_TRY(check_valid(check, BUFFER(buffer), buffer->invalid, buffer->cause));
     WTEX_TRY(check_buffer_alive(check, buffer));
     if (mode != WTEX_MAP_READ && mode != WTEX_MAP_WRITE)
         return REFUSE(MAP_MODE, BUFFER(buffer),

@@ -94,18 +94,19 @@ WTEX_INLINE wtex_status check_enum(wtex_check check, const char *name, uint32_t 
 }
 
 WTEX_INLINE wtex_status check_valid(wtex_check check, const char *kind, const char *label,
-                                    bool invalid) {
+                                    bool invalid, const char *cause) {
     if (invalid)
-        return REFUSE(OBJECT_INVALID, kind, label, "is invalid, because creating it failed");
+        return REFUSE(OBJECT_INVALID, kind, label, "is invalid, because creating it failed%s%s",
+                      cause ? ": " : "", cause ? cause : "");
     return WTEX_OK;
 }
 
 // An object, made on `owner`, must be valid and be used only on that device. The specification
 // calls this "valid to use with".
 WTEX_INLINE wtex_status check_object(wtex_check check, const char *kind, const char *label,
-                                     bool invalid, const wtex_device_info *owner,
+                                     bool invalid, const char *cause, const wtex_device_info *owner,
                                      const wtex_device_info *device) {
-    WTEX_TRY(check_valid(check, kind, label, invalid));
+    WTEX_TRY(check_valid(check, kind, label, invalid, cause));
     if (owner != device)
         return REFUSE(OBJECT_DEVICE, kind, label, "belongs to another device");
     return WTEX_OK;
@@ -141,7 +142,8 @@ WTEX_INLINE wtex_status check_texture(wtex_check check, const char *kind,
                                       const wtex_texture_info *texture,
                                       const wtex_device_info *device, bool in_frame,
                                       wtex_usage needed) {
-    WTEX_TRY(check_object(check, THE(kind, texture), texture->invalid, texture->device, device));
+    WTEX_TRY(check_object(check, THE(kind, texture), texture->invalid, texture->cause,
+                          texture->device, device));
     if (texture->swapchain && !in_frame)
         return REFUSE(SWAPCHAIN_OUTSIDE_FRAME, THE(kind, texture),
                       "is a swapchain image, which only an encoder of wtex_frame_encoder can use");
@@ -181,7 +183,8 @@ static inline wtex_status check_buffer_usage(wtex_check check, const char *kind,
 static inline wtex_status check_buffer(wtex_check check, const char *kind,
                                        const wtex_buffer_info *buffer,
                                        const wtex_device_info *device, wtex_buffer_usage needed) {
-    WTEX_TRY(check_object(check, THE(kind, buffer), buffer->invalid, buffer->device, device));
+    WTEX_TRY(check_object(check, THE(kind, buffer), buffer->invalid, buffer->cause, buffer->device,
+                          device));
     return check_buffer_usage(check, kind, buffer, needed);
 }
 

@@ -112,7 +112,7 @@ wtex_status wtex_validate_device_request(const char *call, const wtex_device_des
     WTEX_TRY(wtex_validate_device_desc(call, desc, error));
     if (!desc)
         desc = &defaults;
-    *resolved = (wtex_device_info){0};
+    *resolved = (wtex_device_info){.adapter_limits = adapter->limits};
     WTEX_TRY(check_features(check, desc, adapter, not_enabled, &resolved->features));
     return check_limits(check, desc, adapter, &resolved->limits);
 }

@@ -164,7 +164,7 @@ wtex_status wtex_validate_expose_texture(const char *call, const wtex_texture_in
                                          wtex_error *error) {
     wtex_check check = {call, error};
     WTEX_TRY(check_pointer(check, "texture", texture));
-    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid));
+    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid, texture->cause));
     return check_texture_alive(check, texture);
 }
 
@@ -172,7 +172,7 @@ wtex_status wtex_validate_expose_view(const char *call, const wtex_view_info *vi
                                       wtex_error *error) {
     wtex_check check = {call, error};
     WTEX_TRY(check_pointer(check, "view", view));
-    WTEX_TRY(check_valid(check, VIEW(view), view->invalid));
+    WTEX_TRY(check_valid(check, VIEW(view), view->invalid, view->cause));
     WTEX_TRY(check_texture_alive(check, view->texture));
     if (!(view->usage &
           (WTEX_USAGE_TEXTURE_BINDING | WTEX_USAGE_STORAGE_BINDING | WTEX_USAGE_RENDER_ATTACHMENT)))
@@ -187,6 +187,6 @@ wtex_status wtex_validate_expose_buffer(const char *call, const wtex_buffer_info
                                         wtex_error *error) {
     wtex_check check = {call, error};
     WTEX_TRY(check_pointer(check, "buffer", buffer));
-    WTEX_TRY(check_valid(check, BUFFER(buffer), buffer->invalid));
+    WTEX_TRY(check_valid(check, BUFFER(buffer), buffer->invalid, buffer->cause));
     return check_buffer_alive(check, buffer);
 }

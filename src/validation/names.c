@@ -2,6 +2,7 @@
 #include "validation/names.h"
 
 #include "base/base.h"
+#include <inttypes.h>
 #include <stdio.h>
 
 // Longer labels are cut, so that a message that names two objects still has room for its numbers.
@@ -49,20 +50,33 @@ const char *wtex_feature_name(wtex_features feature) {
     return NULL;
 }
 
+size_t wtex_text_length(const char *text, size_t most) {
+    size_t length = 0;
+    while (length < most && text[length])
+        length++;
+    // A character has at most three bytes after its first.
+    while (length + 3 > most && ((unsigned char)text[length] & 0xC0) == 0x80)
+        length--;
+    return length;
+}
+
+wtex_text wtex_limit_advice(uint64_t limit, uint64_t adapter_limit) {
+    wtex_text out = {""};
+    if (adapter_limit > limit)
+        snprintf(out.text, sizeof out.text,
+                 "; best_limits in wtex_device_desc raises that to %" PRIu64, adapter_limit);
+    return out;
+}
+
 wtex_text wtex_subject(const char *kind, const char *label) {
     wtex_text out;
     if (!label || !*label) {
         snprintf(out.text, sizeof out.text, "the %s", kind);
         return out;
     }
-    int length = 0;
-    while (length < LABEL_LIMIT && label[length])
-        length++;
-    const char *ellipsis = label[length] ? "..." : "";
-    // A UTF-8 character has at most three bytes after its first.
-    while (length > LABEL_LIMIT - 3 && ((unsigned char)label[length] & 0xC0) == 0x80)
-        length--;
-    snprintf(out.text, sizeof out.text, "\"%.*s%s\"", length, label, ellipsis);
+    size_t length = wtex_text_length(label, LABEL_LIMIT);
+    snprintf(out.text, sizeof out.text, "\"%.*s%s\"", (int)length, label,
+             label[length] ? "..." : "");
     return out;
 }
 

@@ -12,6 +12,12 @@ typedef struct wtex_text {
 // An object: its label in quotes, cut if it is long, or without one "the <kind>".
 wtex_text wtex_subject(const char *kind, const char *label);
 
+// The length of as much of `text` as fits in `most` bytes, with no UTF-8 character cut in two.
+size_t wtex_text_length(const char *text, size_t most);
+
+// How to raise a device's limit to the adapter's, as the end of a message; "" if that is no higher.
+wtex_text wtex_limit_advice(uint64_t limit, uint64_t adapter_limit);
+
 // A set of flags, such as "COPY_SRC|COPY_DST". Unknown bits are in hexadecimal.
 wtex_text wtex_usage_text(wtex_usage usage);
 wtex_text wtex_buffer_usage_text(wtex_buffer_usage usage);

@@ -11,6 +11,33 @@ wtex_status wtex_validate_finish(const char *call, const wtex_encoder_info *enco
     return WTEX_OK;
 }
 
+wtex_status wtex_validate_push_debug_group(const char *call, const wtex_encoder_info *encoder,
+                                           const char *label, wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_pointer(check, "label", label));
+    return check_encoder(check, encoder);
+}
+
+wtex_status wtex_validate_pop_debug_group(const char *call, const wtex_encoder_info *encoder,
+                                          wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_encoder(check, encoder));
+    if (!encoder->debug_groups)
+        return REFUSE(DEBUG_GROUPS, ENCODER(encoder), "has no debug group open");
+    return WTEX_OK;
+}
+
+wtex_status wtex_validate_debug_groups(const char *call, const wtex_encoder_info *encoder,
+                                       wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_encoder(check, encoder));
+    if (encoder->debug_groups)
+        return REFUSE(DEBUG_GROUPS, ENCODER(encoder),
+                      "has %" PRIu64 " debug groups open; end each with wtex_pop_debug_group",
+                      (uint64_t)encoder->debug_groups);
+    return WTEX_OK;
+}
+
 wtex_status wtex_validate_encoder_submit(const char *call, const wtex_encoder_info *encoder,
                                          wtex_error *error) {
     wtex_check check = {call, error};
@@ -29,7 +56,8 @@ wtex_status wtex_validate_submit(const char *call, const wtex_device_info *devic
     wtex_check check = {call, error};
     WTEX_TRY(check_pointer(check, "device", device));
     WTEX_TRY(check_pointer(check, "an element of commands", commands));
-    WTEX_TRY(check_object(check, THE(kind, commands), commands->invalid, commands->device, device));
+    WTEX_TRY(check_object(check, THE(kind, commands), commands->invalid, commands->cause,
+                          commands->device, device));
     if (repeated)
         return REFUSE(SUBMIT_REPEATED, THE(kind, commands), "is listed more than once");
     if (commands->used)

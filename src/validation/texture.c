@@ -54,16 +54,19 @@ static uint32_t full_mip_count(const wtex_texture_info *texture) {
 }
 
 static wtex_status check_side(wtex_check check, const wtex_texture_info *texture, const char *side,
-                              uint32_t value, const char *limit_name, uint32_t limit) {
+                              uint32_t value, const char *limit_name, uint32_t limit,
+                              uint32_t adapter_limit) {
     if (value > limit)
-        return REFUSE(TEXTURE_SIZE_LIMIT, TEXTURE(texture), "has %s %u, but the device's %s is %u",
-                      side, value, limit_name, limit);
+        return REFUSE(TEXTURE_SIZE_LIMIT, TEXTURE(texture),
+                      "has %s %u, but the device's %s is %u%s", side, value, limit_name, limit,
+                      wtex_limit_advice(limit, adapter_limit).text);
     return WTEX_OK;
 }
 
 static wtex_status check_limits(wtex_check check, const wtex_texture_info *texture) {
 #define SIDE(side, value, limit)                                                                   \
-    check_side(check, texture, side, value, #limit, texture->device->limits.limit)
+    check_side(check, texture, side, value, #limit, texture->device->limits.limit,                 \
+               texture->device->adapter_limits.limit)
     wtex_size size = texture->size;
     if (texture->dimension == WTEX_DIMENSION_1D) {
         if (size.height != 1 || size.depth != 1)
@@ -245,7 +248,7 @@ wtex_status wtex_validate_resize(const char *call, const wtex_texture_info *text
     if (texture->wrapped)
         return REFUSE(RESIZE_WRAPPED, TEXTURE(texture),
                       "wraps the application's image, so wtex cannot resize it");
-    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid));
+    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid, texture->cause));
     WTEX_TRY(check_texture_alive(check, texture));
     wtex_texture_info resized = *texture;
     resized.size.width = width;

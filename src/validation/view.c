@@ -175,7 +175,7 @@ static wtex_status check_view(wtex_check check, const wtex_view_desc *desc,
     if (desc->format)
         WTEX_TRY(
             wtex_check_format_feature(check, VIEW(view), desc->format, texture->device->features));
-    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid));
+    WTEX_TRY(check_valid(check, TEXTURE(texture), texture->invalid, texture->cause));
     uint32_t planes;
     WTEX_TRY(check_aspect(check, "texture", texture, desc->aspect, &planes));
     WTEX_TRY(check_format(check, view));

@@ -66,9 +66,14 @@ void wtex_gpu_tidy_unlocking(wtex_gpu *gpu, bool may_submit) {
     wtex_queue_sweep_unlocking(&gpu->queue, false);
 }
 
-void wtex_gpu_trim(wtex_gpu *gpu) {
-    if (wtex_queue_poll(&gpu->queue) == WTEX_OK)
-        wtex_queue_trim(&gpu->queue);
+void wtex_gpu_trim_unlocking(wtex_gpu *gpu) {
+    if (wtex_queue_poll(&gpu->queue) != WTEX_OK)
+        return;
+    wtex_queue_trim(&gpu->queue);
+    wtex_queue_sweep_unlocking(&gpu->queue, true);
+    wtex_unlock(&gpu->lock);
+    wtex_vma_free_empty_blocks(gpu->context.vma);
+    wtex_relock(&gpu->lock);
 }
 
 wtex_stats wtex_gpu_stats(const wtex_gpu *gpu) {
@@ -76,6 +81,8 @@ wtex_stats wtex_gpu_stats(const wtex_gpu *gpu) {
     return (wtex_stats){.staging_bytes = now->staging_bytes,
                         .peak_staging_bytes = now->peak_staging_bytes,
                         .scratch_bytes = now->scratch_bytes,
+                        .used_bytes = now->used_bytes,
+                        .reserved_bytes = now->reserved_bytes,
                         .images = now->images,
                         .submits = now->submits,
                         .barriers = now->barriers,

@@ -50,7 +50,7 @@ static inline bool wtex_gpu_is_untidy(const wtex_gpu *gpu) {
 }
 
 // Gives up the memory that is only kept for reuse.
-void wtex_gpu_trim(wtex_gpu *gpu);
+void wtex_gpu_trim_unlocking(wtex_gpu *gpu);
 
 // The counters. Needs no lock.
 wtex_stats wtex_gpu_stats(const wtex_gpu *gpu);

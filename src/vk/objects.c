@@ -13,6 +13,7 @@ wtex_status wtex_gpu_create_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_d
         wtex_vk_image_free(&gpu->context, resource);
         return status;
     }
+    gpu->context.counters.used_bytes += wtex_memory_bytes(&gpu->context, order.image->memory);
     wtex_vk_name(&gpu->context, VK_OBJECT_TYPE_IMAGE, (uint64_t)order.image->handle, label);
     wtex_resource_track(&gpu->resources.lifetimes, resource);
     *image = order.image;
@@ -45,10 +46,12 @@ wtex_status wtex_gpu_lend_view_unlocking(wtex_gpu *gpu, wtex_vk_image *image,
     // Some drivers hold up the creation of a view for as long as their queue is running a submit.
     wtex_resource_pin(&image->resource);
     wtex_unlock(&gpu->lock);
-    wtex_status status = wtex_lent_view_create(&gpu->context, image->handle, key, label, view);
+    wtex_status status = wtex_lent_view_create(&gpu->context, image->handle, key, view);
     wtex_relock(&gpu->lock);
-    if (status == WTEX_OK)
+    if (status == WTEX_OK) {
+        wtex_vk_name(&gpu->context, VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)(*view)->handle, label);
         wtex_resource_track(&gpu->resources.lifetimes, &(*view)->resource);
+    }
     wtex_resource_unpin(&gpu->resources.lifetimes, &image->resource);
     return status;
 }

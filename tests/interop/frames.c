@@ -206,14 +206,29 @@ TEST(a_failed_finish_records_nothing) {
     CHECK_BYTES(read_small(a, CORNER(destination)), pattern(13), BYTES);
 }
 
+// Such as a pick outside the window.
+TEST(a_refused_read_leaves_the_other_commands) {
+    app *a = app_start(test_device());
+    wtex_texture *scene = small_texture(a), *screen = small_texture(a);
+    paint_frame(a, scene, 14, THROUGH_WTEX);
+    recording r = record_begin(a, true);
+    wtex_readback *pick = NULL;
+    EXPECT_RULE(wtex_encoder_read(r.encoder, &(wtex_texture_copy){scene, .origin = {WIDTH}},
+                                  (wtex_extent){1, 1}, WTEX_READ_BYTES, &pick),
+                WTEX_RULE_COPY_BOUNDS);
+    CHECK(!pick);
+    EXPECT_OK(copy_whole(r.encoder, scene, screen));
+    record_submit(a, &r);
+    CHECK_BYTES(read_small(a, CORNER(screen)), pattern(14), BYTES);
+}
+
 TEST(an_ordinary_encoder_has_no_reads_or_layouts) {
     app *a = app_start(test_device());
     wtex_texture *texture = small_texture(a);
     wtex_readback *read = NULL;
     wtex_encoder *encoder = test_encoder(a->device);
-    EXPECT_RULE_AT_FINISH(
-        encoder, wtex_encoder_read(encoder, CORNER(texture), WHOLE, WTEX_READ_BYTES, &read),
-        WTEX_RULE_FRAME_ONLY);
+    EXPECT_RULE(wtex_encoder_read(encoder, CORNER(texture), WHOLE, WTEX_READ_BYTES, &read),
+                WTEX_RULE_FRAME_ONLY);
     CHECK(!read);
     encoder = test_encoder(a->device);
     EXPECT_RULE_AT_FINISH(encoder,

@@ -77,3 +77,40 @@ TEST(not_unless_the_extension_is_enabled) {
     surface_of(small_texture(a), &(wtex_view_desc){.label = "side"});
     CHECK_EQ(name_count, 0);
 }
+
+TEST(a_changed_label_reaches_captures_messages_and_descriptions) {
+    host *h = naming_host();
+    h->import.debug_utils = true;
+    app *a = app_start(host_import(h));
+    wtex_texture *texture = small_texture(a);
+    wtex_view *view = test_view(texture, NULL);
+    wtex_buffer *buffer = test_buffer(a->device, 4, WTEX_BUFFER_USAGE_VERTEX);
+    VkImageView whole, lent;
+    VkBuffer handle;
+    EXPECT_OK(wtex_texture_vk_view(texture, &whole));
+    EXPECT_OK(wtex_view_vk_view(view, &lent));
+    EXPECT_OK(wtex_buffer_vk_buffer(buffer, &handle));
+
+    EXPECT_OK(wtex_texture_set_label(texture, "old %n bloom"));
+    EXPECT_OK(wtex_texture_set_label(texture, wtex_texture_describe(texture).label + 4));
+    EXPECT_OK(wtex_view_set_label(view, "top"));
+    EXPECT_OK(wtex_buffer_set_label(buffer, "quad"));
+    CHECK_NAME(IMAGE, image_of(texture), "%n bloom");
+    CHECK_NAME(IMAGE_VIEW, whole, "%n bloom");
+    CHECK_NAME(IMAGE_VIEW, lent, "top");
+    CHECK_NAME(BUFFER, handle, "quad");
+    ck_assert_str_eq(wtex_buffer_describe(buffer).label, "quad");
+    EXPECT_OK(wtex_buffer_set_label(buffer, NULL));
+    CHECK_NAME(BUFFER, handle, "");
+
+    EXPECT_OK(wtex_texture_resize(texture, 2, 2));
+    CHECK_NAME(IMAGE, image_of(texture), "%n bloom");
+    CHECK(strstr(EXPECT_RULE(wtex_view_vk_view(view, &lent), WTEX_RULE_TEXTURE_DESTROYED)->message,
+                 "\"%n bloom\""));
+
+    char *text = memset(test_alloc(1000), 'x', 999);
+    text[254] = '\xC3'; // a character of two bytes, which would not fit
+    text[255] = '\xA9';
+    EXPECT_OK(wtex_texture_set_label(texture, text));
+    CHECK_EQ(strlen(wtex_texture_describe(texture).label), 254);
+}

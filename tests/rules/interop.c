@@ -197,6 +197,21 @@ RULE(FRAME_MIPMAPS) {
     OUTSIDE(VALIDATE(generate_mipmaps, &frame_encoder, texture), "wtex_encoder_create");
 }
 
+RULE(DEBUG_GROUPS) {
+    wtex_encoder_info grouped = encoder;
+    grouped.debug_groups = 2;
+    INSIDE(VALIDATE(push_debug_group, &encoder, ""));
+    INSIDE(VALIDATE(pop_debug_group, &grouped));
+    INSIDE(VALIDATE(debug_groups, &encoder));
+    OUTSIDE(VALIDATE(pop_debug_group, &encoder), "no debug group open");
+    OUTSIDE(VALIDATE(debug_groups, &grouped), "2 debug groups open");
+    BREAKS(NULL_ARGUMENT, VALIDATE(push_debug_group, &encoder, NULL), "label");
+    grouped.finished = true;
+    BREAKS(ENCODER_FINISHED, VALIDATE(push_debug_group, &grouped, ""), "finished");
+    BREAKS(ENCODER_FINISHED, VALIDATE(pop_debug_group, &grouped), "finished");
+    BREAKS(ENCODER_FINISHED, VALIDATE(debug_groups, &grouped), "finished");
+}
+
 RULE(FRAME_SUBMIT) {
     INSIDE(VALIDATE(encoder_submit, &encoder));
     OUTSIDE(VALIDATE(encoder_submit, &frame_encoder), "wtex_encoder_finish");

@@ -128,3 +128,40 @@ TEST(the_manual_lists_exactly_the_rules) {
         rows++;
     CHECK_EQ(rows, WTEX_RULE_COUNT - 1);
 }
+
+TEST(an_invalid_object_gives_its_cause) {
+    wtex_texture_info *texture = TEXTURE(.label = "sky");
+    texture->invalid = true;
+    texture->cause = "100%s too wide";
+    BREAKS(OBJECT_INVALID, VALIDATE(expose_texture, texture),
+           "\"sky\" is invalid, because creating it failed: 100%s too wide");
+}
+
+TEST(a_limit_that_can_be_raised_says_how) {
+    wtex_device_info device = plain;
+    device.adapter_limits = device.limits;
+    const wtex_texture_desc wide = {
+        .size = {8193, 1}, .format = WTEX_FORMAT_R8_UNORM, .usage = SRC};
+    wtex_texture_info texture;
+    BREAKS(TEXTURE_SIZE_LIMIT, VALIDATE(texture_create, &device, &wide, &texture), "is 8192");
+    CHECK(!strstr(last_error.message, "best_limits"));
+    device.adapter_limits =
+        (wtex_limits){.max_texture_dimension_2d = 16384, .max_buffer_size = 1 << 30};
+    BREAKS(TEXTURE_SIZE_LIMIT, VALIDATE(texture_create, &device, &wide, &texture),
+           "is 8192; best_limits in wtex_device_desc raises that to 16384");
+    wtex_buffer_desc large = {.size = 1 << 29, .usage = BUFFER_COPY};
+    wtex_buffer_info buffer;
+    BREAKS(BUFFER_SIZE_LIMIT, VALIDATE(buffer_create, &device, &large, &buffer), "best_limits");
+    large.mapped_at_creation = true;
+    BREAKS(BUFFER_MAPPED_LIMIT, VALIDATE(buffer_create, &device, &large, &buffer), "best_limits");
+}
+
+// tests/webgpu checks the values against real headers.
+TEST(a_format_of_an_unknown_webgpu_header_is_undefined) {
+    CHECK_EQ(wtex_format_from_wgpu(0x13, 0x5F), WTEX_FORMAT_RGBA8_UNORM_SRGB);
+    CHECK_EQ(wtex_format_from_wgpu(0x17, 0x65), WTEX_FORMAT_RGBA8_UNORM_SRGB);
+    CHECK_EQ(wtex_format_from_wgpu(0x30001, 0x5F), WTEX_FORMAT_R16_UNORM);
+    CHECK_EQ(wtex_format_from_wgpu(0x30001, 0x65), WTEX_FORMAT_UNDEFINED);
+    CHECK_EQ(wtex_format_from_wgpu(0x60, 0x5F), WTEX_FORMAT_UNDEFINED);
+    CHECK_EQ(wtex_format_from_wgpu(0x13, 0x5E), WTEX_FORMAT_UNDEFINED);
+}

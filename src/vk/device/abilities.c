@@ -5,10 +5,6 @@
 
 #define SUBSET_FEATURES ((VkStructureType)1000163000)
 
-// Before Vulkan 1.3, host image copy needs the other two.
-#define HOST_COPY_EXTENSIONS                                                                       \
-    (WTEX_EXT_HOST_COPY | WTEX_EXT_COPY_COMMANDS_2 | WTEX_EXT_FORMAT_FLAGS_2)
-
 static const struct {
     uint32_t bit;
     const char *name;
@@ -31,6 +27,14 @@ static uint32_t extension_bit(const char *name) {
         if (!strcmp(name, known[i].name))
             return known[i].bit;
     return 0;
+}
+
+uint32_t wtex_extension_names(uint32_t extensions, const char **names) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < WTEX_LENGTH(known); i++)
+        if (known[i].bit & extensions)
+            names[count++] = known[i].name;
+    return count;
 }
 
 bool wtex_has_extension(const wtex_abilities *abilities, uint32_t version, uint32_t extension) {
@@ -91,7 +95,7 @@ VkResult wtex_supported_abilities(const wtex_instance_table *vk, const wtex_allo
         all.pNext = &timeline;
     // Below Vulkan 1.2 the wishes have no room for its three extensions.
     if (version >= VK_API_VERSION_1_2 &&
-        (supported->extensions & HOST_COPY_EXTENSIONS) == HOST_COPY_EXTENSIONS &&
+        (supported->extensions & WTEX_HOST_COPY_EXTENSIONS) == WTEX_HOST_COPY_EXTENSIONS &&
         !has_old_layer(vk, handle))
         timeline.pNext = &host_copy;
     if (supported->extensions & WTEX_EXT_SUBSET) {
@@ -104,36 +108,6 @@ VkResult wtex_supported_abilities(const wtex_instance_table *vk, const wtex_allo
     supported->timeline = timeline.timelineSemaphore;
     supported->host_copy = host_copy.hostImageCopy;
     return VK_SUCCESS;
-}
-
-void wtex_wish_for(const wtex_abilities *supported, uint32_t version, wtex_vulkan_wishes *wishes) {
-    const VkPhysicalDeviceFeatures *has = &supported->features;
-    *wishes = (wtex_vulkan_wishes){
-        .features = {.imageCubeArray = has->imageCubeArray,
-                     .textureCompressionBC = has->textureCompressionBC,
-                     .textureCompressionETC2 = has->textureCompressionETC2,
-                     .textureCompressionASTC_LDR = has->textureCompressionASTC_LDR,
-                     .shaderStorageImageWriteWithoutFormat =
-                         has->shaderStorageImageWriteWithoutFormat}};
-    // Vulkan demands that the subset be enabled wherever it is listed. There are four at most.
-    uint32_t wanted = WTEX_EXT_SUBSET;
-    if (version < VK_API_VERSION_1_2)
-        wanted |= WTEX_EXT_TIMELINE | WTEX_EXT_FORMAT_LIST | WTEX_EXT_FLOAT_CONTROLS;
-    else if (supported->host_copy)
-        wanted |= HOST_COPY_EXTENSIONS;
-    for (size_t i = 0; i < WTEX_LENGTH(known); i++)
-        if (known[i].bit & wanted & supported->extensions)
-            wishes->extensions[wishes->extension_count++] = known[i].name;
-
-    const VkPhysicalDeviceHostImageCopyFeaturesEXT host_copy = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_FEATURES_EXT,
-        .hostImageCopy = VK_TRUE};
-    wtex_subset subset = supported->subset; // all of it, since a chain may hold only one
-    _Static_assert(sizeof host_copy + sizeof subset <= sizeof wishes->storage, "the chain fits");
-    if (supported->host_copy)
-        subset.next = wishes->next = memcpy(wishes->storage, &host_copy, sizeof host_copy);
-    if (supported->extensions & WTEX_EXT_SUBSET)
-        wishes->next = memcpy((char *)wishes->storage + sizeof host_copy, &subset, sizeof subset);
 }
 
 wtex_abilities wtex_enabled_abilities(const VkDeviceCreateInfo *created) {

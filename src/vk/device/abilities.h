@@ -20,6 +20,13 @@ enum {
     WTEX_EXT_SUBSET = 1 << 9 // the driver is built on another API, and has only a part of Vulkan
 };
 
+// Before Vulkan 1.3, host image copy needs the other two.
+#define WTEX_HOST_COPY_EXTENSIONS                                                                  \
+    (WTEX_EXT_HOST_COPY | WTEX_EXT_COPY_COMMANDS_2 | WTEX_EXT_FORMAT_FLAGS_2)
+
+// Writes the names of a set of them, and returns how many there are.
+uint32_t wtex_extension_names(uint32_t extensions, const char **names);
+
 // VkPhysicalDevicePortabilitySubsetFeaturesKHR. Vulkan's headers declare it only as a beta.
 typedef struct wtex_subset {
     VkStructureType type;
@@ -30,6 +37,7 @@ typedef struct wtex_subset {
     VkBool32 slice_views;      // imageView2DOn3DImage
     VkBool32 after[10];
 } wtex_subset;
+#define WTEX_SUBSET_FEATURE_COUNT 15
 
 // Those that an adapter supports, or those that a VkDevice has enabled.
 typedef struct wtex_abilities {

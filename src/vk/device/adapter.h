@@ -56,10 +56,7 @@ VkFormat wtex_raw_format(uint32_t bytes);
 extern const VkFormat wtex_drawn_formats[4];
 uint32_t wtex_drawn_format_bit(VkFormat format);
 
-// The VkFormats that can stand for `format`, best first, ended by VK_FORMAT_UNDEFINED.
-typedef struct wtex_format_choices {
-    VkFormat at[4];
-} wtex_format_choices;
-wtex_format_choices wtex_vk_format_choices(wtex_format format);
+// Whether an image of the VkFormat `real` can be a texture of this format.
+bool wtex_may_stand_for(VkFormat real, wtex_format format);
 
 #endif

@@ -5,8 +5,10 @@
 wtex_status wtex_context_borrow(wtex_context *context, const wtex_vulkan_import *import) {
     context->import = *import;
     context->import.enabled = NULL;
-    if (import->enabled)
-        context->enabled = wtex_enabled_abilities(import->enabled);
+    const VkDeviceCreateInfo stated = {.pNext = import->features,
+                                       .enabledExtensionCount = import->extension_count,
+                                       .ppEnabledExtensionNames = import->extensions};
+    context->enabled = wtex_enabled_abilities(import->enabled ? import->enabled : &stated);
     const wtex_vulkan_handles *handles = &import->handles;
     wtex_load_instance(handles->get_instance_proc_addr, handles->instance, &context->instance_vk);
     return wtex_adapter_describe(&context->instance_vk, &context->allocator,
@@ -86,6 +88,17 @@ static void load_host_copy(wtex_context *context) {
                     layout_bits(targets, copies.copyDstLayoutCount);
 }
 
+static void VKAPI_PTR note_reserved(VmaAllocator vma, uint32_t type, VkDeviceMemory memory,
+                                    VkDeviceSize size, void *counters) {
+    (void)vma, (void)type, (void)memory;
+    ((wtex_counters *)counters)->reserved_bytes += size;
+}
+
+static void VKAPI_PTR note_given_back(VmaAllocator vma, uint32_t type, VkDeviceMemory memory,
+                                      VkDeviceSize size, void *counters) {
+    note_reserved(vma, type, memory, 0 - size, counters);
+}
+
 static wtex_status start_vma(wtex_context *context) {
     const wtex_instance_table *instance = &context->instance_vk;
     const struct VolkDeviceTable *vk = &context->vk;
@@ -112,7 +125,9 @@ static wtex_status start_vma(wtex_context *context) {
         .vkGetImageMemoryRequirements2KHR = vk->vkGetImageMemoryRequirements2,
         .vkBindBufferMemory2KHR = vk->vkBindBufferMemory2,
         .vkBindImageMemory2KHR = vk->vkBindImageMemory2};
-    VmaAllocatorCreateInfo info = {.physicalDevice = context->adapter.handle,
+    VmaDeviceMemoryCallbacks callbacks = {note_reserved, note_given_back, &context->counters};
+    VmaAllocatorCreateInfo info = {.pDeviceMemoryCallbacks = &callbacks,
+                                   .physicalDevice = context->adapter.handle,
                                    .device = context->device,
                                    .pVulkanFunctions = &functions,
                                    .instance = context->import.handles.instance,
@@ -180,7 +195,7 @@ void wtex_context_close(wtex_context *context) {
 
 void wtex_vk_name(const wtex_context *context, VkObjectType type, uint64_t handle,
                   const char *label) {
-    if (!label || !*label || !context->import.debug_utils ||
+    if (!label || !context->import.debug_utils ||
         !context->instance_vk.vkSetDebugUtilsObjectNameEXT)
         return;
     VkDebugUtilsObjectNameInfoEXT info = {.sType =

@@ -15,6 +15,7 @@ typedef struct wtex_counters {
     _Atomic uint64_t staging_bytes, peak_staging_bytes, scratch_bytes, images, submits, barriers;
     _Atomic uint64_t copy_commands, zero_fills, compute_copies, shader_conversions, host_copies;
     _Atomic uint64_t bands, draw_copies, streamed_bytes;
+    _Atomic uint64_t used_bytes, reserved_bytes;
 } wtex_counters;
 
 // These two are for a counter that only the holder of the device's lock changes.
@@ -49,7 +50,7 @@ typedef struct wtex_context {
     bool format_lists;      // an image may name the formats of its views
     bool asks_for_rounding; // shaders say that floats round to nearest
     bool owned;             // wtex created the instance and the VkDevice
-    // Without `enabled`, which is only lent. Where there is no transfer queue, the main one is it.
+    // What it points to was only lent. Where there is no transfer queue, the main one is it.
     wtex_vulkan_import import;
     VkExtent3D granularity; // the transfer queue's minImageTransferGranularity
     wtex_abilities enabled;

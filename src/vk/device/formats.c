@@ -7,8 +7,13 @@ static const VkFormat first_choice[WTEX_FORMAT_LAST + 1] = {
 #undef WTEX_FORMAT_DEF
 };
 
-wtex_format_choices wtex_vk_format_choices(wtex_format format) {
-    wtex_format_choices choices = {{first_choice[format]}};
+// The VkFormats that can stand for a format, best first, ended by VK_FORMAT_UNDEFINED.
+typedef struct format_choices {
+    VkFormat at[4];
+} format_choices;
+
+static format_choices choices_for(wtex_format format) {
+    format_choices choices = {{first_choice[format]}};
     if (format == WTEX_FORMAT_STENCIL8) {
         choices.at[1] = VK_FORMAT_D32_SFLOAT_S8_UINT;
         choices.at[2] = VK_FORMAT_D24_UNORM_S8_UINT;
@@ -18,6 +23,22 @@ wtex_format_choices wtex_vk_format_choices(wtex_format format) {
         choices.at[1] = VK_FORMAT_D24_UNORM_S8_UINT;
     }
     return choices;
+}
+
+bool wtex_may_stand_for(VkFormat real, wtex_format format) {
+    format_choices choices = choices_for(format);
+    for (const VkFormat *choice = choices.at; *choice; choice++)
+        if (*choice == real)
+            return true;
+    return false;
+}
+
+wtex_format wtex_format_from_vk(VkFormat format) {
+    // Downwards, so that a depth format is described as exactly as it can be.
+    for (uint32_t i = WTEX_FORMAT_LAST; i; i--)
+        if (wtex_may_stand_for(format, (wtex_format)i))
+            return (wtex_format)i;
+    return WTEX_FORMAT_UNDEFINED;
 }
 
 VkFormat wtex_raw_format(uint32_t bytes) {
@@ -116,7 +137,7 @@ VkResult wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter
     wtex_features features = WTEX_FEATURES_ALL;
     for (int i = 1; i <= WTEX_FORMAT_LAST; i++) {
         const wtex_format_info *format_info = &wtex_formats[i];
-        wtex_format_choices choices = wtex_vk_format_choices((wtex_format)i);
+        format_choices choices = choices_for((wtex_format)i);
         const VkFormat *choice = choices.at;
         while (*choice && !driver_can(&p, format_info, *choice, WTEX_CAN_EXIST))
             choice++;

@@ -20,6 +20,8 @@
     X(vkGetPhysicalDeviceQueueFamilyProperties)                                                    \
     X(vkCreateDevice)                                                                              \
     X(vkGetDeviceProcAddr)                                                                         \
+    X(vkCmdBeginDebugUtilsLabelEXT)                                                                \
+    X(vkCmdEndDebugUtilsLabelEXT)                                                                  \
     X(vkSetDebugUtilsObjectNameEXT)
 
 // The functions of one instance. Those that it lacks are NULL.

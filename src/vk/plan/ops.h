@@ -69,11 +69,30 @@ typedef union wtex_detail {
     } dispatch;
 } wtex_detail;
 
+// A debug group, or an encoder's own label: a run of a list's operations that a capture names.
+typedef struct wtex_label {
+    struct wtex_label *outer, *next; // `next` was opened after it
+    uint32_t depth;                  // from 1
+    size_t begin, end;               // indices in the list
+    char text[];
+} wtex_label;
+
+typedef struct wtex_labels {
+    wtex_label *first, *last, *open;
+    size_t unshown; // labels that are open inside `open`, but which no capture could show
+} wtex_labels;
+
 typedef struct wtex_ops {
     WTEX_ARRAY(wtex_op) list;
     WTEX_ARRAY(wtex_detail) details;
     const struct wtex_ops *next; // links the lists of one submit
+    wtex_labels labels;
 } wtex_ops;
+
+// Open a label for the operations that follow, close the innermost one, and free them all.
+wtex_status wtex_ops_open_label(const wtex_context *context, wtex_ops *ops, const char *text);
+void wtex_ops_close_label(wtex_ops *ops);
+void wtex_ops_free_labels(const wtex_allocator *allocator, wtex_ops *ops);
 
 // Makes room for this many more operations and details, so that adding them cannot fail.
 static inline bool wtex_ops_reserve(const wtex_allocator *allocator, wtex_ops *ops, size_t count,

@@ -41,6 +41,7 @@ static void begin(wtex_plan *plan, wtex_command_pool *pool) {
     plan->number = ++plan->resources->plans;
     plan->pool = pool;
     plan->floor = 0;
+    plan->label = NULL;
     plan->buffers.count = plan->images.count = plan->levels.count = 0;
     plan->groups.count = plan->members.count = plan->undo.count = 0;
     plan->missing_views.count = plan->tile_draws.count = plan->acquires.count = 0;
@@ -60,9 +61,12 @@ static wtex_status schedule_all(wtex_plan *plan, const wtex_ops *ops) {
     for (; ops; ops = ops->next) {
         if (!WTEX_RESERVE(plan->allocator, plan->members, ops->list.count))
             return wtex_no_memory();
+        const wtex_label *upcoming = ops->labels.first;
+        plan->label = NULL;
         for (size_t i = 0; i < ops->list.count; i++) {
             const wtex_op *op = &ops->list.at[i];
-            if (!i || !wtex_schedule_repeat(plan, op - 1, op))
+            bool relabelled = ops->labels.first && wtex_find_label(plan, &upcoming, i);
+            if (!i || relabelled || !wtex_schedule_repeat(plan, op - 1, op))
                 WTEX_TRY(wtex_schedule_initialized(plan, op,
                                                    wtex_op_is(op, WTEX_IS_PASS | WTEX_IS_DISPATCH)
                                                        ? &ops->details.at[op->detail]

@@ -136,6 +136,7 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
 
 static void record_group(wtex_plan *plan, const wtex_group *group) {
     const wtex_op *op = &group->head;
+    wtex_record_label(plan, group->label);
     // The level's barrier has seen to the layouts, unless its groups took different paths.
     plan->choice++;
     choose_layouts(plan, group);
@@ -155,12 +156,14 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
 static wtex_status begin(wtex_plan *plan) {
     plan->bound = VK_NULL_HANDLE;
     plan->had_pass = false;
+    plan->recorded_label = NULL;
     return plan->pool ? wtex_command_pool_begin(plan->context, plan->pool, &plan->commands)
                       : WTEX_OK;
 }
 
 static wtex_status end(wtex_plan *plan) {
     wtex_record_last_barrier(plan);
+    wtex_record_label(plan, NULL);
     if (!plan->pool)
         return WTEX_OK;
     return wtex_vk_check(plan->context, plan->context->vk.vkEndCommandBuffer(plan->commands),
@@ -191,6 +194,8 @@ wtex_status wtex_record(wtex_plan *plan) {
         plan->choice++;
         for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
             choose_layouts(plan, &plan->groups.at[k]);
+        if (!i && level->first != WTEX_END) // the first barrier belongs to it
+            wtex_record_label(plan, plan->groups.at[level->first].label);
         if (level->cut) {
             WTEX_TRY(end(plan));
             WTEX_TRY(begin(plan));

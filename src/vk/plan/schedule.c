@@ -137,8 +137,12 @@ static wtex_status add_group(wtex_plan *plan, const wtex_op *op, const wtex_deta
     if (!WTEX_RESERVE(plan->allocator, plan->groups, 1))
         return wtex_no_memory();
     uint32_t index = (uint32_t)plan->groups.count++;
-    plan->groups.at[index] = (wtex_group){
-        .head = *op, .detail = detail, .level = level, .next = WTEX_END, .first = WTEX_END};
+    plan->groups.at[index] = (wtex_group){.head = *op,
+                                          .detail = detail,
+                                          .label = plan->label,
+                                          .level = level,
+                                          .next = WTEX_END,
+                                          .first = WTEX_END};
     wtex_level *list = &plan->levels.at[level];
     *(list->first == WTEX_END ? &list->first : &plan->groups.at[list->last].next) = index;
     list->last = index;
@@ -222,7 +226,8 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
         WTEX_TRY(wtex_plan_meet_buffer(plan, wtex_written_buffer(op)));
         target = &wtex_written_buffer(op)->resource.use;
     }
-    if (target->group == WTEX_END || !may_join(&plan->groups.at[target->group], op, level)) {
+    if (target->group == WTEX_END || plan->groups.at[target->group].label != plan->label ||
+        !may_join(&plan->groups.at[target->group], op, level)) {
         WTEX_TRY(add_group(plan, op, detail, level));
         target->group = (uint32_t)plan->groups.count - 1;
     }

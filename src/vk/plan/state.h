@@ -12,6 +12,7 @@
 typedef struct wtex_group {
     wtex_op head; // the first of them
     const wtex_detail *detail;
+    const wtex_label *label;
     uint32_t level;
     uint32_t next;        // in the level
     uint32_t first, last; // of the members; the zeroing that the planner adds has none
@@ -93,7 +94,8 @@ struct wtex_plan {
     wtex_slice zeros;
     wtex_slice patch; // see path_patch.c
     uint64_t patch_bytes;
-    size_t buffer_copies; // that copy commands make
+    size_t buffer_copies;                     // that copy commands make
+    const wtex_label *label, *recorded_label; // of what is being scheduled; open in `commands`
     // Room for recording:
     WTEX_ARRAY(wtex_region) regions;
     WTEX_ARRAY(VkImageMemoryBarrier) transitions;
@@ -127,6 +129,15 @@ wtex_status wtex_plan_slice(wtex_plan *plan, wtex_role role, uint64_t size, wtex
 // Preparing goes on, so that one more plan is enough however many there are.
 wtex_status wtex_plan_view(wtex_plan *plan, wtex_vk_image *image, const wtex_view_key *key,
                            VkImageView *view);
+
+// ---- labels.c
+
+// Brings the plan's `label` up to the operation at `index`, and says whether it changed. Start
+// `*upcoming` at the list's first label.
+bool wtex_find_label(wtex_plan *plan, const wtex_label **upcoming, size_t index);
+
+// Ends and begins regions until the commands that follow lie in `label`, which may be NULL.
+void wtex_record_label(wtex_plan *plan, const wtex_label *label);
 
 // ---- schedule.c
 

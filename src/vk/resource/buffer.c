@@ -27,7 +27,7 @@ static VkResult create_in_slot(const wtex_context *context, const VkBufferCreate
     return VK_SUCCESS;
 }
 
-static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
+static VkResult allocate(wtex_context *context, wtex_vk_buffer *buffer, uint64_t size,
                          VkBufferUsageFlags usage, uint32_t families,
                          const VmaAllocationCreateInfo *wanted) {
     // Vulkan has no empty buffer, and fills whole words.
@@ -50,6 +50,8 @@ static VkResult allocate(const wtex_context *context, wtex_vk_buffer *buffer, ui
         return result;
     VmaAllocationInfo allocation;
     vmaGetAllocationInfo(context->vma, buffer->memory, &allocation);
+    if (!buffer->is_block)
+        context->counters.used_bytes += allocation.size;
     buffer->coherent = wtex_memory_flags(context, buffer->memory) & COHERENT;
     if (wanted->flags & VMA_ALLOCATION_CREATE_MAPPED_BIT)
         buffer->mapped = allocation.pMappedData;
@@ -142,6 +144,8 @@ void wtex_vk_buffer_free(wtex_context *context, wtex_resource *resource) {
     // Left in the CPU's cache, the host's writes could later land on the memory's next owner.
     if (buffer->unflushed)
         (void)wtex_vk_buffer_flush(context, buffer, 0, (size_t)buffer->size);
+    if (!buffer->is_block)
+        context->counters.used_bytes -= wtex_memory_bytes(context, buffer->memory);
     vmaDestroyBuffer(context->vma, buffer->handle, buffer->memory);
     wtex_free(&context->allocator, buffer);
 }

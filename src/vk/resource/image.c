@@ -41,6 +41,7 @@ void wtex_vk_image_free(wtex_context *context, wtex_resource *resource) {
             wtex_free(&context->allocator, view);
         }
     }
+    context->counters.used_bytes -= wtex_memory_bytes(context, image->memory);
     if (image->memory)
         vmaDestroyImage(context->vma, image->handle, image->memory);
     context->counters.images--;

@@ -140,7 +140,7 @@ typedef struct wtex_lent_view {
 
 // Needs no lock.
 wtex_status wtex_lent_view_create(wtex_context *context, VkImage image, const wtex_view_key *key,
-                                  const char *label, wtex_lent_view **out);
+                                  wtex_lent_view **out);
 
 // The logical size of a mip.
 static inline wtex_size wtex_vk_image_mip(const wtex_vk_image *image, uint32_t mip) {

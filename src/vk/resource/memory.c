@@ -15,6 +15,13 @@ VkMemoryPropertyFlags wtex_memory_flags(const wtex_context *context, VmaAllocati
     return flags;
 }
 
+uint64_t wtex_memory_bytes(const wtex_context *context, VmaAllocation memory) {
+    VmaAllocationInfo info = {0};
+    if (memory)
+        vmaGetAllocationInfo(context->vma, memory, &info);
+    return info.size;
+}
+
 void wtex_share_between(uint32_t families, wtex_sharing *sharing) {
     sharing->mode = families ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE;
     sharing->count = 0;

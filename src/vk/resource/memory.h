@@ -29,6 +29,9 @@ VkResult wtex_create_buffer(const wtex_context *context, const VkBufferCreateInf
                             const VmaAllocationCreateInfo *wanted, VkBuffer *buffer,
                             VmaAllocation *memory);
 
+// The size of an allocation, or 0 for NULL.
+uint64_t wtex_memory_bytes(const wtex_context *context, VmaAllocation memory);
+
 // Whether a memory type has all of `flags`, and the flags of an allocation's type.
 bool wtex_memory_exists(const wtex_context *context, VkMemoryPropertyFlags flags);
 VkMemoryPropertyFlags wtex_memory_flags(const wtex_context *context, VmaAllocation memory);

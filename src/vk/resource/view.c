@@ -64,7 +64,7 @@ static void free_lent_view(wtex_context *context, wtex_resource *resource) {
 }
 
 wtex_status wtex_lent_view_create(wtex_context *context, VkImage image, const wtex_view_key *key,
-                                  const char *label, wtex_lent_view **out) {
+                                  wtex_lent_view **out) {
     wtex_lent_view *view = wtex_allocate(&context->allocator, sizeof *view);
     if (!view)
         return wtex_no_memory();
@@ -73,7 +73,6 @@ wtex_status wtex_lent_view_create(wtex_context *context, VkImage image, const wt
         wtex_free(&context->allocator, view);
         return status;
     }
-    wtex_vk_name(context, VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)view->handle, label);
     view->resource.exposed = view->resource.has_views = true;
     view->resource.free = free_lent_view;
     *out = view;

@@ -1,0 +1,191 @@
+// Shared handles, the memory that objects take, and what an invalid object remembers.
+#include "support/harness.h"
+
+#include <string.h>
+
+static const wtex_texture_desc mebibyte = {.label = "sky",
+                                           .size = {512, 512},
+                                           .format = WTEX_FORMAT_RGBA8_UNORM,
+                                           .usage = WTEX_USAGE_TEXTURE_BINDING |
+                                                    WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST};
+static const wtex_buffer_desc vertices = {.size = 1 << 20, .usage = WTEX_BUFFER_USAGE_VERTEX};
+
+static wtex_device *own_device(void) {
+    test_setup setup = test_default_setup();
+    return test_private_device(&setup);
+}
+
+static wtex_stats trimmed(wtex_device *device) {
+    EXPECT_OK(wtex_wait_idle(device));
+    wtex_device_trim(device);
+    return wtex_device_stats(device);
+}
+
+TEST(a_retained_handle_outlasts_one_release) {
+    wtex_device *device = own_device();
+    wtex_device_retain(device);
+    wtex_device_release(device);
+    wtex_texture *texture;
+    wtex_view *view;
+    wtex_buffer *buffer;
+    EXPECT_OK(wtex_texture_create(device, &mebibyte, &texture));
+    EXPECT_OK(wtex_buffer_create(device, &vertices, &buffer));
+    wtex_texture_retain(texture);
+    wtex_texture_release(texture);
+    EXPECT_OK(wtex_view_create(texture, NULL, &view));
+    wtex_texture_release(texture);
+    wtex_view_retain(view);
+    wtex_view_release(view);
+    wtex_buffer_retain(buffer);
+    wtex_buffer_release(buffer);
+    EXPECT_OK(wtex_view_vk_view(view, &(VkImageView){VK_NULL_HANDLE}));
+    EXPECT_OK(wtex_buffer_vk_buffer(buffer, &(VkBuffer){VK_NULL_HANDLE}));
+    CHECK(trimmed(device).used_bytes >= 2 << 20);
+    wtex_view_release(view);
+    wtex_buffer_release(buffer);
+    CHECK_EQ(trimmed(device).used_bytes, 0);
+    wtex_device_retain(NULL);
+    wtex_texture_retain(NULL);
+    wtex_view_retain(NULL);
+    wtex_buffer_retain(NULL);
+}
+
+static uint64_t reserved; // by the driver's count
+static struct {
+    VkDeviceMemory memory;
+    uint64_t size;
+} blocks[256];
+
+static VKAPI_ATTR VkResult VKAPI_CALL count_allocation(VkDevice device,
+                                                       const VkMemoryAllocateInfo *info,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkDeviceMemory *memory) {
+    VkResult result = TEST_NEXT(vkAllocateMemory)(device, info, allocator, memory);
+    for (size_t i = 0; result == VK_SUCCESS && i < COUNT_OF(blocks); i++) {
+        if (!blocks[i].size) {
+            blocks[i].memory = *memory;
+            reserved += blocks[i].size = info->allocationSize;
+            break;
+        }
+    }
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL count_free(VkDevice device, VkDeviceMemory memory,
+                                             const VkAllocationCallbacks *allocator) {
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        if (blocks[i].memory == memory) {
+            reserved -= blocks[i].size;
+            blocks[i].size = 0;
+        }
+    }
+    TEST_NEXT(vkFreeMemory)(device, memory, allocator);
+}
+
+TEST(a_trim_gives_empty_blocks_back) {
+    TEST_INTERCEPT(vkAllocateMemory, count_allocation);
+    TEST_INTERCEPT(vkFreeMemory, count_free);
+    wtex_device *device = own_device();
+    wtex_texture *textures[48];
+    uint64_t used = 0, for_one = 0;
+    for (size_t i = 0; i < COUNT_OF(textures); i++) {
+        textures[i] = test_texture(device, &mebibyte);
+        uint64_t bytes = wtex_texture_bytes(textures[i]);
+        CHECK(bytes >= 1 << 20 && bytes < 2 << 20);
+        used += bytes;
+        if (!i)
+            for_one = reserved;
+    }
+    CHECK_EQ(wtex_device_stats(device).used_bytes, used);
+    CHECK(reserved > for_one);
+    const uint8_t texel[4] = {1, 2, 3, 4};
+    const wtex_texture_copy first = {textures[0]};
+    EXPECT_OK(wtex_write_texture(device, &first, texel, 4, NULL, (wtex_extent){1, 1}));
+    CHECK_EQ(wtex_device_stats(device).reserved_bytes, reserved);
+
+    for (size_t i = 1; i < COUNT_OF(textures); i++)
+        wtex_texture_destroy(textures[i]);
+    CHECK_EQ(wtex_texture_bytes(textures[1]), 0);
+    CHECK_EQ(trimmed(device).reserved_bytes, for_one);
+    CHECK_EQ(wtex_device_stats(device).used_bytes, wtex_texture_bytes(textures[0]));
+    uint8_t found[4];
+    EXPECT_OK(wtex_read_texture(device, &first, (wtex_extent){1, 1}, WTEX_READ_BYTES, found, 4));
+    CHECK_BYTES(found, texel, 4);
+
+    uint64_t before = wtex_device_stats(device).used_bytes;
+    wtex_buffer *small = test_buffer(device, 16, WTEX_BUFFER_USAGE_COPY_DST);
+    CHECK(wtex_device_stats(device).used_bytes > before);
+    wtex_buffer_destroy(small);
+    CHECK_EQ(trimmed(device).used_bytes, before);
+
+    EXPECT_OK(wtex_texture_resize(textures[0], 1024, 512));
+    CHECK(wtex_texture_bytes(textures[0]) >= 2 << 20);
+    wtex_texture_destroy(textures[0]);
+    CHECK_EQ(trimmed(device).reserved_bytes, 0);
+    CHECK_EQ(reserved, 0);
+    CHECK(wtex_texture_bytes(test_texture(device, &mebibyte)) >= 1 << 20);
+}
+
+static void check_cause(wtex_status status, const char *cause) {
+    const char *message = EXPECT_RULE(status, WTEX_RULE_OBJECT_INVALID)->message;
+    CHECK_MSG(strstr(message, cause), "%s", message);
+}
+
+TEST(an_invalid_object_repeats_why) {
+    wtex_device *device = test_device();
+    wtex_texture_desc desc = mebibyte;
+    desc.size.width = 8193;
+    wtex_texture *texture;
+    const wtex_error *error =
+        EXPECT_RULE(wtex_texture_create(device, &desc, &texture), WTEX_RULE_TEXTURE_SIZE_LIMIT);
+    CHECK_EQ(strstr(error->message, "best_limits") != NULL,
+             wtex_device_adapter(device).limits.max_texture_dimension_2d > 8192);
+    check_cause(wtex_texture_resize(texture, 1, 1), "\"sky\" has width 8193");
+    wtex_view *view;
+    check_cause(wtex_view_create(texture, NULL, &view), "width 8193");
+    wtex_texture_release(texture);
+    check_cause(wtex_view_vk_view(view, &(VkImageView){VK_NULL_HANDLE}), "width 8193");
+    wtex_view_release(view);
+
+    wtex_buffer *buffer;
+    EXPECT_RULE(wtex_buffer_create(device, &(wtex_buffer_desc){.size = 4}, &buffer),
+                WTEX_RULE_USAGE_BITS);
+    wtex_encoder *encoder = test_encoder(device);
+    CHECK_EQ(wtex_clear_buffer(encoder, buffer, 0, 4), WTEX_VALIDATION_ERROR);
+    wtex_buffer_release(buffer);
+    wtex_commands *commands;
+    check_cause(wtex_encoder_finish(encoder, &commands), "wtex_buffer_create: ");
+    check_cause(wtex_submit(device, 1, &commands), "wtex_clear_buffer: ");
+    wtex_commands_release(commands);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL refuse_image(VkDevice device, const VkImageCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator,
+                                                   VkImage *image) {
+    (void)device, (void)info, (void)allocator;
+    *image = VK_NULL_HANDLE;
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+TEST(a_lack_of_memory_is_remembered_too) {
+    TEST_INTERCEPT(vkCreateImage, refuse_image);
+    wtex_texture *texture;
+    EXPECT_ERROR(wtex_texture_create(own_device(), &mebibyte, &texture), WTEX_OUT_OF_MEMORY);
+    check_cause(wtex_texture_resize(texture, 1, 1), "VK_ERROR_OUT_OF_DEVICE_MEMORY");
+    wtex_texture_release(texture);
+}
+
+TEST(a_format_is_found_from_its_vulkan_format) {
+    for (int i = 1; i <= WTEX_FORMAT_LAST; i++) {
+        VkFormat real = wtex_device_vk_format(test_device(), (wtex_format)i);
+        bool varies = i == WTEX_FORMAT_STENCIL8 || i == WTEX_FORMAT_DEPTH24_PLUS ||
+                      i == WTEX_FORMAT_DEPTH24_PLUS_STENCIL8;
+        if (real && !varies)
+            CHECK_EQ(wtex_format_from_vk(real), i);
+    }
+    CHECK_EQ(wtex_format_from_vk(VK_FORMAT_S8_UINT), WTEX_FORMAT_STENCIL8);
+    CHECK_EQ(wtex_format_from_vk(VK_FORMAT_X8_D24_UNORM_PACK32), WTEX_FORMAT_DEPTH24_PLUS);
+    CHECK_EQ(wtex_format_from_vk(VK_FORMAT_D24_UNORM_S8_UINT), WTEX_FORMAT_DEPTH24_PLUS_STENCIL8);
+    CHECK_EQ(wtex_format_from_vk(VK_FORMAT_R8G8B8_UNORM), WTEX_FORMAT_UNDEFINED);
+    CHECK_EQ(wtex_format_from_vk(VK_FORMAT_UNDEFINED), WTEX_FORMAT_UNDEFINED);
+}
