@@ -142,7 +142,7 @@ VkResult wtex_vk_buffer_allocate_for_all_uses(wtex_context *context, wtex_vk_buf
 void wtex_vk_buffer_free(wtex_context *context, wtex_resource *resource) {
     wtex_vk_buffer *buffer = (wtex_vk_buffer *)resource;
     // Left in the CPU's cache, the host's writes could later land on the memory's next owner.
-    if (buffer->unflushed)
+    if (buffer->unflushed && buffer->mapped)
         (void)wtex_vk_buffer_flush(context, buffer, 0, (size_t)buffer->size);
     if (!buffer->is_block)
         context->counters.used_bytes -= wtex_memory_bytes(context, buffer->memory);
