@@ -127,6 +127,12 @@ extern "C" {
     X(RESOLVE_FORMATS, VALIDATION, "A resolve's views have equal formats, as have its textures.")  \
     X(RESOLVE_FORMAT, VALIDATION, "The format of a resolve allows resolving.")                     \
     X(MIPMAP_FORMAT, VALIDATION, "Mipmaps are of uncompressed float, unorm or snorm colour.")      \
+    X(MIPMAP_RANGE, VALIDATION, "The mips and layers to fill are within the texture.")             \
+    X(MIPMAP_CUTOFF, VALIDATION, "An alpha cutoff is from 0 to 1.")                                \
+    X(MIPMAP_NORMALS, VALIDATION, "The format can hold normals of the kind that is named.")        \
+    X(BLIT_DIMENSION, VALIDATION, "The textures of a blit are 2D.")                                \
+    X(BLIT_FORMAT, VALIDATION, "A blit is of non-integer colour, into an uncompressed format.")    \
+    X(BLIT_REGION, VALIDATION, "A blit's rectangle is not empty, and is in a layer that exists.")  \
     /* Reads */                                                                                    \
     X(READ_FORMAT, TYPE, "A whole texture that is read is uncompressed colour or depth32float.")   \
     X(READ_FLOATS, TYPE, "Integers, stencil and compressed blocks are not read as floats.")        \
@@ -163,7 +169,7 @@ extern "C" {
     X(SWAPCHAIN_OUTSIDE_FRAME, VALIDATION, "Only a frame's encoder uses a swapchain image.")       \
     X(SWAPCHAIN_LAYOUTS, VALIDATION, "The layouts of a swapchain image are stated.")               \
     X(FRAME_ONLY, VALIDATION, "Only a frame's encoder states layouts and records reads.")          \
-    X(FRAME_MIPMAPS, VALIDATION, "A frame's encoder generates no mipmaps.")                        \
+    X(FRAME_BINDINGS, VALIDATION, "A frame's encoder runs shaders only if it is allowed to.")      \
     X(FRAME_SUBMIT, VALIDATION, "A frame's encoder is finished, not submitted.")                   \
     X(FRAME_ENDED, VALIDATION, "A frame's encoder is finished before its frame ends.")             \
     X(FRAME_READ_WAIT, OPERATION, "A frame's read is waited for only after the frame ends.")

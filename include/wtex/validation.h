@@ -91,6 +91,7 @@ typedef struct wtex_encoder_info {
     bool finished;
     bool in_frame;       // made by wtex_frame_encoder
     size_t debug_groups; // that are open
+    bool may_bind;       // after wtex_encoder_allow_bindings
 } wtex_encoder_info;
 
 // A command buffer.
@@ -255,6 +256,14 @@ wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info
                                         const wtex_texture_info *texture, wtex_extent extent,
                                         wtex_error *error);
 
+// wtex_copy_canvas_to_texture.
+wtex_status wtex_validate_copy_canvas(const char *call, const wtex_encoder_info *encoder,
+                                      const wtex_external_source *source,
+                                      const wtex_texture_info *canvas,
+                                      const wtex_external_dest *destination,
+                                      const wtex_texture_info *texture, wtex_extent extent,
+                                      wtex_error *error);
+
 // ---- Reads
 
 // What a read takes from its texture, and what it delivers.
@@ -326,6 +335,26 @@ wtex_status wtex_validate_resolve(const char *call, const wtex_encoder_info *enc
 // wtex_generate_mipmaps.
 wtex_status wtex_validate_generate_mipmaps(const char *call, const wtex_encoder_info *encoder,
                                            const wtex_texture_info *texture, wtex_error *error);
+
+// wtex_generate_mipmaps_with_options. `options` is optional. In `resolved` every count is literal.
+wtex_status wtex_validate_mipmap_options(const char *call, const wtex_encoder_info *encoder,
+                                         const wtex_texture_info *texture,
+                                         const wtex_mipmap_options *options,
+                                         wtex_mipmap_options *resolved, wtex_error *error);
+
+// wtex_blit_texture. `resolved` takes the source's rectangle, then the destination's.
+wtex_status wtex_validate_blit(const char *call, const wtex_encoder_info *encoder,
+                               const wtex_blit_region *source, const wtex_texture_info *from,
+                               const wtex_blit_region *destination, const wtex_texture_info *to,
+                               wtex_rect resolved[2], wtex_error *error);
+
+// A valid mip chain, blit or canvas copy that turns out to need a shader.
+wtex_status wtex_validate_binding(const char *call, const wtex_encoder_info *encoder,
+                                  wtex_error *error);
+
+// wtex_encoder_allow_bindings.
+wtex_status wtex_validate_allow_bindings(const char *call, const wtex_encoder_info *encoder,
+                                         wtex_error *error);
 
 // ---- Finishing and submitting
 //

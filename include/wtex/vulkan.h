@@ -129,7 +129,9 @@ struct wtex_vulkan_options {
     // still go by the description's usage. A view that has all of the texture's usage
     // gets those that its format allows. Enable the extension that a bit belongs to, and
     // `bufferDeviceAddress` for VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT. An image that the driver
-    // lacks is an internal error.
+    // lacks is an internal error. VK_IMAGE_USAGE_STORAGE_BIT gives the fastest mipmaps. With an
+    // sRGB format it brings MUTABLE_FORMAT and EXTENDED_USAGE, and an sRGB view of your own must
+    // then leave that usage out, by a VkImageViewUsageCreateInfo.
     VkFlags usage;
     // VkImageCreateFlags: MUTABLE_FORMAT, EXTENDED_USAGE and those that make other views
     // compatible. A buffer takes none.
@@ -210,12 +212,18 @@ wtex_status wtex_frame_begin(wtex_device *device, wtex_frame **frame);
 wtex_status wtex_frame_end(wtex_frame *frame, uint64_t *ticket);
 
 // An encoder whose commands wtex_encoder_finish records into `command_buffer`, outside any render
-// pass and before the frame ends. Their operands become exposed. The bound pipelines, descriptors
-// and push constants are left alone, so wtex_generate_mipmaps, a dispatch, is refused here. If
+// pass and before the frame ends. Their operands become exposed. What the application has bound
+// is left alone, unless it calls wtex_encoder_allow_bindings. If
 // finish fails, it has recorded nothing. The command buffer must be a primary one, since a command
 // may be a render pass, and must have no occlusion query active at a resolve.
 wtex_status wtex_frame_encoder(wtex_frame *frame, VkCommandBuffer command_buffer, const char *label,
                                wtex_encoder **encoder);
+
+// Lets the encoder's later commands run shaders. After finishing it, bind your pipelines,
+// descriptor sets, push constants and dynamic state again. Without it, a frame's encoder refuses
+// what vkCmdBlitImage cannot do: canvas copies, mipmaps with an odd side or a filter's option, and
+// most blits that scale or convert a curve. An encoder outside a frame never needs it.
+wtex_status wtex_encoder_allow_bindings(wtex_encoder *encoder);
 
 // Says that a frame's encoder finds `texture` in layout `before` and leaves it in `after`, instead
 // of its resting layout; required for a swapchain image. It holds for the smallest range of mips

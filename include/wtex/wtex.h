@@ -71,7 +71,8 @@ typedef struct wtex_allocator {
     void *user;
 } wtex_allocator;
 
-// When one of the ways to move texels is taken. All of them give the same bytes.
+// When one of the ways to move texels is taken. All of them give the same bytes, but that
+// mipmaps and blits may round differently.
 typedef enum wtex_path {
     WTEX_PATH_AUTO = 0, // where it is known to be faster
     WTEX_PATH_NEVER,
@@ -89,9 +90,10 @@ typedef struct wtex_tuning {
     wtex_path compute_copy;   // copies as compute dispatches; adds storage usage to images
     wtex_path shader_convert; // external images converted in a shader instead of on the CPU
     wtex_path bands;          // large transfers cut up so that the CPU and the GPU overlap
-    wtex_path draw_copy;      // copies as draws, where not dispatches; adds attachment usage
+    wtex_path draw_copy;      // copies and filters as draws; adds attachment usage
     wtex_path inline_write;   // small buffer writes as vkCmdUpdateBuffer
     wtex_path transfer_queue; // large writes cross the bus beside the frames, not between them
+    wtex_path blit; // vkCmdBlitImage for mipmaps and blits, where its filter is the right one
 } wtex_tuning;
 
 // GPURequestAdapterOptions and GPUDeviceDescriptor. Callbacks run on the thread whose call caused
@@ -152,13 +154,14 @@ typedef struct wtex_stats {
     uint64_t copy_commands;      // vkCmdCopy* and vkCmdUpdateBuffer calls
     uint64_t zero_fills;         // lazy clears
     uint64_t compute_copies;     // dispatches that copied
-    uint64_t shader_conversions; // dispatches that converted or filtered
+    uint64_t shader_conversions; // dispatches and draws that converted or filtered
     uint64_t host_copies;        // transfers made by host image copy
     uint64_t bands;              // parts of transfers that were cut up
     uint64_t draw_copies;        // draws that copied
     uint64_t streamed_bytes;     // of writes, that crossed on the transfer queue
     uint64_t used_bytes;         // device memory of the textures and buffers that are not yet freed
     uint64_t reserved_bytes;     // all memory from Vulkan: that, staging, scratch and room for more
+    uint64_t blits;              // vkCmdBlitImage calls
 } wtex_stats;
 
 // The device's figures. All zero for NULL.
@@ -166,7 +169,8 @@ wtex_stats wtex_device_stats(wtex_device *device);
 
 // Compiles every pipeline that the device may need, while other threads go on. No later call
 // compiles. Without it, a call that needs a pipeline builds it, and a large conversion or mip chain
-// gets a faster one for just its formats; those that exist by now stay in use.
+// gets a faster one for just its formats; those that exist by now stay in use. The exception is a
+// blit to a wrapped image that is no transfer destination, which may need one for its format.
 wtex_status wtex_device_warm_up(wtex_device *device);
 
 // Frees the staging and scratch memory that no unfinished work uses, and gives empty blocks back to
@@ -435,7 +439,56 @@ wtex_status wtex_resolve_attachment(wtex_encoder *encoder, const wtex_attachment
 // Fills every mip after the first, in every layer, each from the one before it. The filter is a
 // box weighted by area, applied to each channel alone, in linear light for sRGB formats. The
 // texture needs TEXTURE_BINDING and an uncompressed float, unorm or snorm colour format.
+// In a frame, this and the next three may need wtex_encoder_allow_bindings.
 wtex_status wtex_generate_mipmaps(wtex_encoder *encoder, wtex_texture *texture);
+
+// How a texture holds unit vectors in red, green and blue. With two channels, Z is the positive
+// number that completes the length.
+typedef enum wtex_normals {
+    WTEX_NORMALS_NONE = 0,
+    WTEX_NORMALS_BIASED, // 0 to 1 stands for -1 to 1, as in image files
+    WTEX_NORMALS_SIGNED, // as they are, in a snorm or float format
+    WTEX_NORMALS_FORCE_32 = 0x7FFFFFFF
+} wtex_normals;
+
+// Which mips are made, and how. The options for alpha do nothing to a format that has none.
+typedef struct wtex_mipmap_options {
+    uint32_t base_mip_level;    // the one that is read; those after it are filled
+    uint32_t mip_level_count;   // count, with the base; default all the rest
+    uint32_t base_array_layer;  // 0 for a 3D texture
+    uint32_t array_layer_count; // count, default all the rest
+    bool weight_by_alpha;       // for straight alpha: transparent texels lend no colour
+    // If not 0, alpha is adjusted so that in each mip about the same share of texels has at least
+    // this alpha as in the base. At most 1.
+    float alpha_cutoff;
+    wtex_normals normals; // which are given a length of 1 again
+} wtex_mipmap_options;
+
+// wtex_generate_mipmaps, for some mips and layers or with another filter. `options` is optional.
+wtex_status wtex_generate_mipmaps_with_options(wtex_encoder *encoder, wtex_texture *texture,
+                                               const wtex_mipmap_options *options);
+
+// One side of a blit: a rectangle in a 2D texture that has one sample.
+typedef struct wtex_blit_region {
+    wtex_texture *texture;
+    uint32_t mip_level;
+    uint32_t layer;
+    wtex_rect rect; // all zero for the whole mip
+    // Its colour is encoded by the sRGB curve although its format is not an -srgb one. Set it for
+    // a unorm or 10-bit swapchain image of VK_COLOR_SPACE_SRGB_NONLINEAR_KHR.
+    bool srgb;
+} wtex_blit_region;
+
+// Stretches one rectangle over another, of any size, in linear light. Shrinking takes the mean of
+// the area that each texel covers, and growing is bilinear. Both formats are float, unorm or snorm
+// colour. The source needs TEXTURE_BINDING and may be compressed; the destination needs COPY_DST
+// or RENDER_ATTACHMENT. They may be different mips or layers of one texture.
+wtex_status wtex_blit_texture(wtex_encoder *encoder, const wtex_blit_region *source,
+                              const wtex_blit_region *destination);
+
+// wtex_copy_external_image_to_texture as a command, for a source that is a canvas.
+wtex_status wtex_copy_canvas_to_texture(wtex_encoder *encoder, const wtex_external_source *source,
+                                        const wtex_external_dest *destination, wtex_extent extent);
 
 // finish: gives the command buffer, or raises the encoder's first error and gives an invalid one.
 // For an encoder of wtex_frame_encoder, `commands` is NULL.

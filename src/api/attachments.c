@@ -1,4 +1,4 @@
-// An encoder's commands that stand for render passes: clear, discard, resolve, and mipmaps.
+// An encoder's commands that stand for render passes: clear, discard and resolve.
 #include "api/encoder.h"
 
 static wtex_attachment_info describe(const wtex_call *call, const wtex_attachment *attachment) {
@@ -70,21 +70,4 @@ static wtex_status resolve(wtex_call *call, wtex_encoder *encoder, const wtex_at
 wtex_status wtex_resolve_attachment(wtex_encoder *encoder, const wtex_attachment *source,
                                     const wtex_attachment *target) {
     WTEX_ENTRY(encoder, encoder->device, resolve(&call, encoder, source, target));
-}
-
-static wtex_status generate_mipmaps_unlocking(wtex_call *call, wtex_encoder *encoder,
-                                              wtex_texture *texture) {
-    WTEX_NEED(call, texture);
-    wtex_status verdict =
-        wtex_validate_generate_mipmaps(call->name, &encoder->info, &texture->info, &call->error);
-    uint32_t mips = texture->info.mip_level_count;
-    WTEX_TRY(wtex_encoder_accept(call, encoder, verdict, mips, mips));
-    if (!wtex_encoder_use_texture(encoder, texture, texture->generation))
-        return WTEX_OK;
-    return wtex_gpu_add_mipmaps_unlocking(wtex_gpu_of(call), &encoder->recording.ops,
-                                          texture->image);
-}
-
-wtex_status wtex_generate_mipmaps(wtex_encoder *encoder, wtex_texture *texture) {
-    WTEX_ENTRY(encoder, encoder->device, generate_mipmaps_unlocking(&call, encoder, texture));
 }

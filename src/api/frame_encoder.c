@@ -51,3 +51,14 @@ wtex_status wtex_encoder_set_layouts(wtex_encoder *encoder, wtex_texture *textur
                                      VkImageLayout before, VkImageLayout after) {
     WTEX_ENTRY(encoder, encoder->device, set_layouts(&call, encoder, texture, before, after));
 }
+
+static wtex_status allow_bindings(wtex_call *call, wtex_encoder *encoder) {
+    wtex_status verdict = wtex_validate_allow_bindings(call->name, &encoder->info, &call->error);
+    WTEX_TRY(wtex_encoder_accept(call, encoder, verdict, 0, 0));
+    encoder->info.may_bind = true;
+    return WTEX_OK;
+}
+
+wtex_status wtex_encoder_allow_bindings(wtex_encoder *encoder) {
+    WTEX_ENTRY(encoder, encoder->device, allow_bindings(&call, encoder));
+}

@@ -234,16 +234,3 @@ void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uin
         memset(out + used, 0, conversion->unit_bytes - used);
     }
 }
-
-wtex_shader_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension,
-                                      wtex_size from) {
-    Params params = {.target = wtex_texel_layout(format),
-                     .x = from.width,
-                     .y = from.height,
-                     .z = dimension == WTEX_DIMENSION_3D ? from.depth : 1};
-    if (params.x % 2 == 0 && params.y % 2 == 0 && params.z == 1)
-        params.steps = MIP_OF_FOUR;
-    wtex_shader_params words;
-    memcpy(&words, &params, sizeof params);
-    return words;
-}

@@ -16,7 +16,7 @@
 #include "format/format.h"
 #include <wtex/external.h>
 
-// What convert.comp or mipmap.comp needs to know, as push constants after sink.glsl's own.
+// What convert.comp needs to know, as push constants after sink.glsl's own.
 typedef struct wtex_shader_params {
     uint32_t words[20];
 } wtex_shader_params;
@@ -59,9 +59,6 @@ void wtex_convert_rows(const wtex_conversion *conversion, uint32_t first, uint32
 // Writes `count` units of the shader's input from unit `first` to `out`.
 void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uint32_t count,
                           uint8_t *out);
-
-// What mipmap.comp needs to filter a mip of size `from` into the next one.
-wtex_shader_params wtex_mipmap_params(wtex_format format, wtex_dimension dimension, wtex_size from);
 
 // Decodes `count` texels of a format for which wtex_format_block gives channels; a depth format
 // stands for its depth plane. Neither pointer needs alignment.

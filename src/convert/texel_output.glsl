@@ -1,4 +1,4 @@
-// What convert.comp and mipmap.comp both need around the shared maths. Include it after sink.glsl.
+// What the shaders need around the shared maths. Include it after job.glsl.
 
 // Linear light from 0 to 1 to sRGB, within 1/75 of an 8-bit step and far cheaper than the shared
 // curve: a polynomial in the fourth root. It is for results that the CPU need not match.
@@ -25,9 +25,19 @@ Texel pack_sampled(const vec4 color, const uint encoding) {
     return Texel(bits.r, bits.g, bits.b, bits.a);
 }
 
-// A texel's words, with zeros past its size.
+// A texel's words, with zeros past its size. For a draw, whose texels must be unorm8, they become the
+// floats that the attachment turns back into those bytes.
 uvec4 sink_bits(const Texel words) {
+#ifdef SINK_DRAW
+    uvec4 codes = uvec4(words.r) >> uvec4(0, 8, 16, 24) & 0xFFu;
+    uvec4 bits = floatBitsToUint(vec4(ivec4(codes)) * (1.0 / 255));
+    Texel c = reordered(Texel(bits.r, bits.g, bits.b, bits.a), JOB_TARGET);
+    if ((JOB_TARGET & LAYOUT_SRGB) != 0)
+        c = linear_color(c);
+    return uvec4(c.r, c.g, c.b, c.a);
+#else
     uint bytes = JOB_TEXEL_BYTES;
     uint first = bytes < 4 ? words.r & ((1u << (bytes * 8)) - 1) : words.r;
     return uvec4(first, bytes > 4 ? words.g : 0, bytes > 8 ? uvec2(words.b, words.a) : uvec2(0));
+#endif
 }

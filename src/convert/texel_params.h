@@ -1,4 +1,4 @@
-// How one conversion or one mip is described to the shared maths. Both C and GLSL include this.
+// How one conversion is described to the shared maths. Both C and GLSL include this.
 #ifndef WTEX_TEXEL_PARAMS_H
 #define WTEX_TEXEL_PARAMS_H
 
@@ -53,9 +53,6 @@
 #define STEPS_FROM_HDR (STEP_FROM_PQ | STEP_FROM_HLG)
 #define STEPS_AFTER (STEP_PREMULTIPLY_LIGHT | STEP_TO_SRGB | STEP_PREMULTIPLY)
 
-// In place of steps, for a mip: each texel is the mean of exactly four.
-#define MIP_OF_FOUR 1U
-
 // PQ's constants. PQ_K is both 1 - c1 and c2 - c3, and with it no near numbers are subtracted.
 #define PQ_M1 0.1593017578125F
 #define PQ_M2 78.84375F
@@ -73,15 +70,15 @@ RECORD(Yuv) {
     float luma, r_v, g_u, g_v, b_u;
 };
 
-// The push constants of convert.comp and mipmap.comp: wtex_shader_params, with names.
+// The push constants of convert.comp: wtex_shader_params, with names.
 RECORD(Params) {
     uint32_t source; // layouts
     uint32_t target;
     uint32_t steps;
     // The destination's first row starts at (x, y): in the canvas, or for video in luma samples
-    // from the first chroma sample in use. For a mip these are the sides of the one before it.
+    // from the first chroma sample in use.
     uint32_t x, y;
-    uint32_t z; // the step in y from row to row, 1 or -1; the depth for a mip
+    uint32_t z; // the step in y from row to row, 1 or -1
     // The packed input is rows of `unit_bytes`: for video, the chroma's and then the luma's.
     uint32_t unit_bytes;
     uint32_t chroma_size; // the last column in use, and above it the last row, in 16 bits each

@@ -1,4 +1,4 @@
-// Clearing, discarding and resolving, by the rules of a render pass; and generating mipmaps.
+// Clearing, discarding and resolving, by the rules of a render pass.
 #include "validation/check.h"
 
 #include <string.h>
@@ -148,29 +148,4 @@ wtex_status wtex_validate_resolve(const char *call, const wtex_encoder_info *enc
         return REFUSE(RESOLVE_SIZES, THE("source", &from), "is %ux%u, but %s is %ux%u", a.width,
                       a.height, TARGET(&to), b.width, b.height);
     return check_resolve_formats(check, &from, &to);
-}
-
-wtex_status wtex_validate_generate_mipmaps(const char *call, const wtex_encoder_info *encoder,
-                                           const wtex_texture_info *texture, wtex_error *error) {
-    wtex_check check = {call, error};
-    WTEX_TRY(check_encoder(check, encoder));
-    WTEX_TRY(check_pointer(check, "texture", texture));
-    if (encoder->in_frame)
-        return REFUSE(FRAME_MIPMAPS, ENCODER(encoder),
-                      "is a frame's, where a dispatch would disturb the application's bindings; "
-                      "use an encoder of wtex_encoder_create");
-    WTEX_TRY(check_texture(check, "texture", texture, encoder->device, false,
-                           WTEX_USAGE_TEXTURE_BINDING));
-    const wtex_format_info *format_info = &wtex_formats[texture->format];
-    if (format_info->planes != WTEX_PLANE_COLOR || wtex_format_is_compressed(format_info) ||
-        wtex_format_is_integer(format_info))
-        return REFUSE(
-            MIPMAP_FORMAT, TEXTURE(texture),
-            "has format %s, but needs an uncompressed float, unorm or snorm colour format",
-            format_info->name);
-    if (texture->no_transfer_dst)
-        return REFUSE(WRAP_MIPMAPS, TEXTURE(texture),
-                      "wraps an image without VK_IMAGE_USAGE_TRANSFER_DST_BIT, so its mips cannot "
-                      "be written");
-    return WTEX_OK;
 }

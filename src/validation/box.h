@@ -150,6 +150,11 @@ WTEX_INLINE wtex_status check_disjoint(wtex_check check, wtex_box from, wtex_box
     return WTEX_OK;
 }
 
+static inline bool lies_within(wtex_rect rect, wtex_size size) {
+    return (uint64_t)rect.x + rect.width <= size.width &&
+           (uint64_t)rect.y + rect.height <= size.height;
+}
+
 // A hint to end a message about too few bytes. Passing RGB for RGBA is the usual cause.
 static inline const char *three_channel_hint(uint64_t available, uint64_t needed) {
     return needed % 4 == 0 && available == needed / 4 * 3

@@ -59,11 +59,6 @@ static wtex_status check_planes(wtex_check check, const wtex_video_frame *video)
     return check_rows(check, "video.planes[2]", video->planes[2], chroma_bytes, chroma_rows);
 }
 
-static bool lies_within(wtex_rect rect, wtex_size size) {
-    return (uint64_t)rect.x + rect.width <= size.width &&
-           (uint64_t)rect.y + rect.height <= size.height;
-}
-
 static wtex_status check_video(wtex_check check, const wtex_video_frame *video, wtex_size *size) {
     WTEX_TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_P010));
     WTEX_TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_BT2020));
@@ -123,19 +118,22 @@ static wtex_status check_source(wtex_check check, const wtex_external_source *so
 
 // What the destination, and a canvas's texture, must both be.
 static wtex_status check_operand(wtex_check check, wtex_box box, const wtex_device_info *device,
-                                 wtex_usage needed) {
-    WTEX_TRY(check_texture(check, box.kind, box.texture, device, false, needed));
-    WTEX_TRY(check_texture_alive(check, box.texture));
+                                 const wtex_encoder_info *encoder, wtex_usage needed) {
+    WTEX_TRY(
+        check_texture(check, box.kind, box.texture, device, encoder && encoder->in_frame, needed));
+    if (!encoder) // whose textures are checked when it is submitted
+        WTEX_TRY(check_texture_alive(check, box.texture));
     if (box.texture->dimension != WTEX_DIMENSION_2D)
         return REFUSE(EXTERNAL_DIMENSION, BOX(box), "is %uD, but this call needs 2D",
                       (uint32_t)box.texture->dimension);
     return check_single_sample(check, box.kind, box.texture);
 }
 
-static wtex_status check_destination(wtex_check check, wtex_box box,
-                                     const wtex_device_info *device) {
+static wtex_status check_destination(wtex_check check, wtex_box box, const wtex_device_info *device,
+                                     const wtex_encoder_info *encoder) {
     const wtex_format_info *format_info = &wtex_formats[box.texture->format];
-    WTEX_TRY(check_operand(check, box, device, WTEX_USAGE_COPY_DST | WTEX_USAGE_RENDER_ATTACHMENT));
+    WTEX_TRY(check_operand(check, box, device, encoder,
+                           WTEX_USAGE_COPY_DST | WTEX_USAGE_RENDER_ATTACHMENT));
     if (!wtex_format_can(format_info, WTEX_CAN_TAKE_EXTERNAL, device->features))
         return REFUSE(EXTERNAL_FORMAT, BOX(box),
                       "has format %s, but needs a renderable unorm or float colour format",
@@ -144,9 +142,10 @@ static wtex_status check_destination(wtex_check check, wtex_box box,
     return check_box(check, box, &planes);
 }
 
-static wtex_status check_canvas(wtex_check check, wtex_box box, const wtex_device_info *device) {
+static wtex_status check_canvas(wtex_check check, wtex_box box, const wtex_device_info *device,
+                                const wtex_encoder_info *encoder) {
     const wtex_format_info *format_info = &wtex_formats[box.texture->format];
-    WTEX_TRY(check_operand(check, box, device, WTEX_USAGE_TEXTURE_BINDING));
+    WTEX_TRY(check_operand(check, box, device, encoder, WTEX_USAGE_TEXTURE_BINDING));
     if (format_info->planes != WTEX_PLANE_COLOR || wtex_format_is_integer(format_info))
         return REFUSE(
             CANVAS_FORMAT, BOX(box),
@@ -159,14 +158,12 @@ static wtex_status check_canvas(wtex_check check, wtex_box box, const wtex_devic
     return WTEX_OK;
 }
 
-wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info *device,
-                                        const wtex_external_source *source,
-                                        const wtex_texture_info *canvas,
-                                        const wtex_external_dest *destination,
-                                        const wtex_texture_info *texture, wtex_extent extent,
-                                        wtex_error *error) {
-    wtex_check check = {call, error};
-    WTEX_TRY(check_pointer(check, "device", device));
+// `encoder` is NULL for the queue's call.
+static wtex_status check_copy(wtex_check check, const wtex_device_info *device,
+                              const wtex_encoder_info *encoder, const wtex_external_source *source,
+                              const wtex_texture_info *canvas,
+                              const wtex_external_dest *destination,
+                              const wtex_texture_info *texture, wtex_extent extent) {
     WTEX_TRY(check_pointer(check, "source", source));
     WTEX_TRY(check_pointer(check, "destination", destination));
     wtex_texture_copy at = {NULL, destination->mip_level, destination->origin, destination->aspect};
@@ -175,12 +172,37 @@ wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info
         check_enum(check, "destination.color_space", destination->color_space, LAST_COLOR_SPACE));
     wtex_box to = {"destination", texture, &at, wtex_extent_size(extent)};
     WTEX_TRY(check_source(check, source, canvas, to.size));
-    WTEX_TRY(check_destination(check, to, device));
+    WTEX_TRY(check_destination(check, to, device, encoder));
     if (!source->canvas)
         return WTEX_OK;
     wtex_texture_copy layer = {.mip_level = source->canvas->mip_level,
                                .origin.z = source->canvas->layer};
     wtex_box from = {"canvas", canvas, &layer, to.size};
-    WTEX_TRY(check_canvas(check, from, device));
+    WTEX_TRY(check_canvas(check, from, device, encoder));
     return check_disjoint(check, from, to);
+}
+
+wtex_status wtex_validate_copy_external(const char *call, const wtex_device_info *device,
+                                        const wtex_external_source *source,
+                                        const wtex_texture_info *canvas,
+                                        const wtex_external_dest *destination,
+                                        const wtex_texture_info *texture, wtex_extent extent,
+                                        wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_pointer(check, "device", device));
+    return check_copy(check, device, NULL, source, canvas, destination, texture, extent);
+}
+
+wtex_status wtex_validate_copy_canvas(const char *call, const wtex_encoder_info *encoder,
+                                      const wtex_external_source *source,
+                                      const wtex_texture_info *canvas,
+                                      const wtex_external_dest *destination,
+                                      const wtex_texture_info *texture, wtex_extent extent,
+                                      wtex_error *error) {
+    wtex_check check = {call, error};
+    WTEX_TRY(check_encoder(check, encoder));
+    WTEX_TRY(check_pointer(check, "source", source));
+    WTEX_TRY(check_pointer(check, "source.canvas", source->canvas));
+    return check_copy(check, encoder->device, encoder, source, canvas, destination, texture,
+                      extent);
 }

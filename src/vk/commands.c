@@ -2,31 +2,24 @@
 // that the thread which submits it never has to compile.
 #include "vk/gpu.h"
 
-// The operation that makes the mip after `mip`, and the variant that it needs. Mips with even sides
-// and those with an odd one need different variants.
-static wtex_variant mipmap_step(wtex_gpu *gpu, wtex_vk_image *image, uint32_t mip, wtex_op *op,
-                                wtex_detail *detail) {
-    *op = wtex_mipmap_op(image, mip, &detail->dispatch.params);
-    wtex_variant variant = wtex_mipmap_variant(&gpu->context, op, &detail->dispatch.params);
-    detail->dispatch.pipeline = wtex_pipelines_find(&gpu->resources.pipelines, &variant);
-    return variant;
+void wtex_gpu_begin_rounds(wtex_gpu *gpu, wtex_rounds *rounds, bool may_bind) {
+    wtex_rounds_begin(rounds, &gpu->resources.pipelines, may_bind);
 }
 
-wtex_status wtex_gpu_add_mipmaps_unlocking(wtex_gpu *gpu, wtex_ops *ops, wtex_vk_image *image) {
-    wtex_op op;
-    wtex_detail detail = {0};
-    for (uint32_t mip = 0; mip + 1 < image->desc.mips; mip++) {
-        wtex_variant variant = mipmap_step(gpu, image, mip, &op, &detail);
-        if (!detail.dispatch.pipeline) {
-            WTEX_TRY(
-                wtex_queue_pipeline_unlocking(&gpu->queue, &variant, &detail.dispatch.pipeline));
+wtex_status wtex_gpu_add_rounds_unlocking(wtex_gpu *gpu, wtex_ops *ops, const wtex_rounds *rounds) {
+    WTEX_TRY(wtex_rounds_check(rounds));
+    for (uint32_t i = 0; i < rounds->count; i++) {
+        if (rounds->variants[i].code && !rounds->at[i].pipeline) {
+            VkPipeline built;
+            WTEX_TRY(wtex_queue_pipeline_unlocking(&gpu->queue, &rounds->variants[i], &built));
             return WTEX_AGAIN;
         }
     }
-    for (uint32_t mip = 0; mip + 1 < image->desc.mips; mip++) {
-        mipmap_step(gpu, image, mip, &op, &detail);
-        wtex_ops_add(ops, &op, &detail);
-    }
+    if (!wtex_ops_reserve(&gpu->context.allocator, ops, 1, rounds->count))
+        return wtex_no_memory();
+    wtex_ops_add(ops, &rounds->op, &(wtex_detail){.round = rounds->at[0]});
+    for (uint32_t i = 1; i < rounds->count; i++)
+        ops->details.at[ops->details.count++].round = rounds->at[i];
     return WTEX_OK;
 }
 
@@ -41,8 +34,20 @@ static wtex_status build_all_unlocking(wtex_gpu *gpu, const wtex_variant *shader
     for (size_t i = 0; i < count; i++) {
         VkPipeline pipeline;
         WTEX_TRY(wtex_gpu_alive(gpu));
-        if (!shaders[i].stores || gpu->context.raw_sizes)
+        if (!shaders[i].stores || gpu->context.storable_sizes)
             WTEX_TRY(wtex_queue_pipeline_unlocking(&gpu->queue, &shaders[i], &pipeline));
+    }
+    return WTEX_OK;
+}
+
+// A draw has a pipeline for each format. For all but these, a warm device dispatches instead.
+static wtex_status build_draws_unlocking(wtex_gpu *gpu) {
+    static const VkFormat usual[] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8G8B8A8_SRGB,
+                                     VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB};
+    for (size_t i = 0; gpu->context.profile[WTEX_DRAWS] && i < WTEX_LENGTH(usual); i++) {
+        wtex_variant draws[] = {wtex_resample_draw, wtex_convert_draw};
+        draws[0].target = draws[1].target = usual[i];
+        WTEX_TRY(build_all_unlocking(gpu, draws, WTEX_LENGTH(draws)));
     }
     return WTEX_OK;
 }
@@ -60,6 +65,8 @@ wtex_status wtex_gpu_warm_up_unlocking(wtex_gpu *gpu) {
     WTEX_TRY(build_all_unlocking(gpu, wtex_scatter_shaders, WTEX_LENGTH(wtex_scatter_shaders)));
     WTEX_TRY(build_all_unlocking(gpu, wtex_mipmap_shaders, WTEX_LENGTH(wtex_mipmap_shaders)));
     WTEX_TRY(build_all_unlocking(gpu, wtex_convert_shaders, WTEX_LENGTH(wtex_convert_shaders)));
+    WTEX_TRY(build_all_unlocking(gpu, wtex_resample_shaders, WTEX_LENGTH(wtex_resample_shaders)));
+    WTEX_TRY(build_draws_unlocking(gpu));
     gpu->resources.pipelines.warm = true;
     return wtex_gpu_alive(gpu);
 }

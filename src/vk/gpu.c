@@ -93,5 +93,6 @@ wtex_stats wtex_gpu_stats(const wtex_gpu *gpu) {
                         .host_copies = now->host_copies,
                         .bands = now->bands,
                         .draw_copies = now->draw_copies,
-                        .streamed_bytes = now->streamed_bytes};
+                        .streamed_bytes = now->streamed_bytes,
+                        .blits = now->blits};
 }

@@ -117,11 +117,14 @@ WTEX_INLINE wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_op
     return WTEX_OK;
 }
 
-// Adds the operations that fill a mip chain. Needs room for one, and a detail, for each mip.
-wtex_status wtex_gpu_add_mipmaps_unlocking(wtex_gpu *gpu, wtex_ops *ops, wtex_vk_image *image);
+// Adds a mip chain, a blit or a canvas copy. Begin its rounds, and choose them (plan/filter.h).
+wtex_status wtex_gpu_add_rounds_unlocking(wtex_gpu *gpu, wtex_ops *ops, const wtex_rounds *rounds);
 
 // Records a frame's commands: see wtex_plan_frame.
 wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame);
+
+// See wtex_rounds_begin.
+void wtex_gpu_begin_rounds(wtex_gpu *gpu, wtex_rounds *rounds, bool may_bind);
 
 // Builds the general form of every pipeline that the device can use. None is compiled after that.
 wtex_status wtex_gpu_warm_up_unlocking(wtex_gpu *gpu);

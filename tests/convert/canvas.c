@@ -95,6 +95,28 @@ TEST_LOOP(bytes_in_a_canvas_equal_bytes_in_memory, SHADER_PATHS) {
     }
 }
 
+// A draw leaves the last step, from floats to bytes, to the driver.
+TEST(a_drawn_canvas_equals_bytes_in_memory) {
+    wtex_device *device = path_device(SHADER_TO_ATTACHMENT);
+    uint8_t *bytes = test_alloc(1024);
+    for (int i = 0; i < 1024; i++)
+        bytes[i] = (uint8_t)(i / 4 + i % 4 * 50);
+    wtex_canvas canvas = make_canvas(device, WTEX_FORMAT_RGBA8_UNORM, (wtex_extent){16, 16}, bytes);
+    wtex_pixels pixels = {bytes, 1024, 16, 16};
+    for (uint32_t i = 0; i < 12; i++) {
+        copy job = whole_copy(&pixels, destinations[i % 6]);
+        uint32_t meaning = i < 6 ? 0 : below(MEANINGS);
+        test_context("%s, meaning %u", wtex_format_name(job.format), meaning);
+        set_meaning(&job, meaning, &pixels.alpha, &pixels.color_space);
+        set_meaning(&job, meaning, &canvas.alpha, &canvas.color_space);
+        bool flip = job.source.flip_y = below(2);
+        uint8_t *want = convert_on_cpu(&job);
+        job.source = (wtex_external_source){.canvas = &canvas, .flip_y = flip};
+        CHECK_BYTES(convert_on_device(device, SHADER_TO_ATTACHMENT, &job), want, copy_bytes(&job));
+    }
+    CHECK_EQ(wtex_device_stats(device).scratch_bytes, 0);
+}
+
 // Large enough to be given a pipeline of its own.
 TEST_LOOP(a_large_canvas_equals_bytes_in_memory, SHADER_PATHS) {
     wtex_device *device = path_device((path)_i);

@@ -59,6 +59,8 @@ wtex_device *path_device(path way) {
     test_setup setup = test_default_setup();
     setup.desc.tuning.shader_convert = way == CPU_TO_STAGING ? WTEX_PATH_NEVER : WTEX_PATH_ALWAYS;
     setup.desc.tuning.compute_copy = way == SHADER_TO_IMAGE ? WTEX_PATH_ALWAYS : WTEX_PATH_NEVER;
+    setup.desc.tuning.draw_copy = way == SHADER_TO_ATTACHMENT ? WTEX_PATH_ALWAYS : WTEX_PATH_NEVER;
+    setup.desc.tuning.blit = way == DRIVER_BLIT ? WTEX_PATH_ALWAYS : WTEX_PATH_NEVER;
     return test_private_device(&setup);
 }
 

@@ -12,10 +12,13 @@ typedef enum path {
     SHADER_TO_BUFFER,
     SHADER_TO_IMAGE,
     CPU_TO_STAGING,
-    PATHS
+    PATHS,
+    // And two that only sources on the device have.
+    SHADER_TO_ATTACHMENT,
+    DRIVER_BLIT
 } path;
 
-// The paths that a canvas or a mipmap can take: the two first.
+// The paths that any canvas can take: the two first.
 #define SHADER_PATHS 2
 
 // A device of the case's own that takes this path wherever it can.

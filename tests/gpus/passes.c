@@ -47,9 +47,10 @@ TEST_LOOP(a_resolve_into_a_later_mip_goes_by_a_spare_image_on_an_adreno_and_old_
 }
 
 TEST_LOOP(a_dispatch_after_a_pass_on_an_adreno_is_in_a_new_command_buffer, 3) {
-    const gpu gpus[] = {{ADRENO}, {TURNIP}, {AMD}};
+    gpu gpus[] = {{ADRENO}, {TURNIP}, {AMD}};
+    gpus[_i].tuning = (wtex_tuning){.draw_copy = WTEX_PATH_NEVER};
     wtex_device *device = present(gpus[_i]);
-    wtex_texture *texture = TEXTURE(device, .size = {8, 8}, .mip_level_count = 3);
+    wtex_texture *texture = TEXTURE(device, .size = {7, 7}, .mip_level_count = 3);
     wtex_view *top = test_view(texture, &(wtex_view_desc){.mip_level_count = 1});
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_clear_attachment(encoder, &(wtex_attachment){.view = top}, &teal));

@@ -4,10 +4,12 @@
 
 #include <string.h>
 
+#define DISPATCHES .tuning = {.draw_copy = WTEX_PATH_NEVER, .blit = WTEX_PATH_NEVER}
+
 // Each texel's two by two source texels are the same, so every right packing gives them back.
 TEST_LOOP(shaders_on_a_mali_pack_bytes_themselves, 4) {
     const bool faulty = _i < 2, snorm = _i % 2;
-    wtex_device *device = present(faulty ? (gpu){MALI} : (gpu){AMD});
+    wtex_device *device = present(faulty ? (gpu){MALI, DISPATCHES} : (gpu){AMD, DISPATCHES});
     uint8_t want[64][4], source[2][128][4];
     for (size_t i = 0; i < sizeof want; i++)
         want[i / 4][i % 4] = (uint8_t)(snorm && i == 0x80 ? 0x81 : i); // both are -1
@@ -82,7 +84,7 @@ TEST_LOOP(workgroups_are_no_larger_than_the_device_allows, 2) {
 }
 
 TEST_LOOP(a_compressed_canvas_on_swiftshader_is_refused_before_any_dispatch, 2) {
-    wtex_device *device = present(_i ? (gpu){AMD} : (gpu){SWIFTSHADER});
+    wtex_device *device = present(_i ? (gpu){AMD, DISPATCHES} : (gpu){SWIFTSHADER, DISPATCHES});
     const wtex_canvas canvas = {TEXTURE(device, .size = {4, 4}, WTEX_FORMAT_BC1_RGBA_UNORM)};
     const wtex_external_dest to = {TEXTURE(device, .size = {4, 4})};
     wtex_status status = wtex_copy_external_image_to_texture(

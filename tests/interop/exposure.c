@@ -142,7 +142,8 @@ TEST(mipmaps_are_made_from_what_was_rendered) {
 
     texels top = probe_now(a, texture, &(wtex_view_desc){.base_mip_level = 1}, PROBE_ARRAY);
     CHECK(top.values[0] == 0);
-    CHECK_EQ(top.values[4] * 255 + 0.5F, 111); // the mean of 100, 105, 117 and 122
+    // Within a step of the mean of 100, 105, 117 and 122.
+    CHECK(top.values[4] * 255 > 109.9F && top.values[4] * 255 < 112.1F);
 }
 
 TEST(a_resized_texture_is_exposed_afresh) {

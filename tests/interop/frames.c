@@ -185,8 +185,10 @@ TEST(a_failed_finish_records_nothing) {
     recording r = record_begin(a, true);
 
     EXPECT_OK(copy_whole(r.encoder, source, destination));
-    CHECK_EQ(wtex_generate_mipmaps(r.encoder, source), WTEX_VALIDATION_ERROR);
-    EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_MIPMAPS);
+    CHECK_EQ(wtex_blit_texture(r.encoder, &(wtex_blit_region){source},
+                               &(wtex_blit_region){destination, .rect = {0, 0, 5, 3}}),
+             WTEX_VALIDATION_ERROR);
+    EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_BINDINGS);
 
     wtex_encoder *encoder = frame_encoder(r.frame, r.commands);
     EXPECT_OK(copy_whole(encoder, source, destination));

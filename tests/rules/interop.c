@@ -191,12 +191,6 @@ RULE(SWAPCHAIN_LAYOUTS) {
     OUTSIDE(VALIDATE(submit_texture, texture, false), "wtex_encoder_set_layouts");
 }
 
-RULE(FRAME_MIPMAPS) {
-    const wtex_texture_info *texture = RGBA;
-    INSIDE(VALIDATE(generate_mipmaps, &encoder, texture));
-    OUTSIDE(VALIDATE(generate_mipmaps, &frame_encoder, texture), "wtex_encoder_create");
-}
-
 RULE(DEBUG_GROUPS) {
     wtex_encoder_info grouped = encoder;
     grouped.debug_groups = 2;

@@ -77,13 +77,13 @@ static bool next_item(const char **list, char item[64]) {
 
 static wtex_tuning read_paths(void) {
     static const char *const names[] = {"host_copy", "compute_copy", "shader_convert", "bands",
-                                        "draw_copy", "inline_write", "transfer_queue"};
+                                        "draw_copy", "inline_write", "transfer_queue", "blit"};
     static const char *const values[] = {"auto", "never", "always"};
     static const char *const presets[] = {"plain", "gpu"};
     wtex_tuning tuning = {0};
-    wtex_path *paths[] = {&tuning.host_copy,     &tuning.compute_copy, &tuning.shader_convert,
-                          &tuning.bands,         &tuning.draw_copy,    &tuning.inline_write,
-                          &tuning.transfer_queue};
+    wtex_path *paths[] = {&tuning.host_copy,      &tuning.compute_copy, &tuning.shader_convert,
+                          &tuning.bands,          &tuning.draw_copy,    &tuning.inline_write,
+                          &tuning.transfer_queue, &tuning.blit};
     const char *name = "WTEX_TEST_PATHS";
     char item[64];
     for (const char *list = harness_setting(name, ""); next_item(&list, item);) {
@@ -97,7 +97,7 @@ static wtex_tuning read_paths(void) {
         bool gpu = harness_choice(name, item, presets, COUNT_OF(presets));
         for (size_t i = 0; i < COUNT_OF(paths); i++)
             *paths[i] = gpu ? WTEX_PATH_ALWAYS : WTEX_PATH_NEVER;
-        tuning.host_copy = WTEX_PATH_NEVER;
+        tuning.host_copy = tuning.blit = WTEX_PATH_NEVER;
     }
     return tuning;
 }

@@ -169,9 +169,10 @@ wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) 
     context->asks_for_rounding = !profile[WTEX_ROUNDS_TO_NEAREST] &&
                                  context->adapter.can_round_to_nearest &&
                                  wtex_context_has(context, WTEX_EXT_FLOAT_CONTROLS);
-    if (profile[WTEX_COMPUTE_COPY] && context->enabled.subset.reinterpretation &&
+    if (profile[WTEX_STORES] && context->enabled.subset.reinterpretation &&
         context->enabled.features.shaderStorageImageWriteWithoutFormat)
-        context->raw_sizes = storable_sizes(context);
+        context->storable_sizes = storable_sizes(context);
+    context->raw_sizes = profile[WTEX_COMPUTE_COPY] ? context->storable_sizes : 0;
     // Without a list of its formats, an image with such a view would lose its compression.
     if (profile[WTEX_LEAST_DRAW_COPY_IMAGE] != WTEX_UNBOUNDED && context->format_lists)
         context->drawn_formats = drawable_formats(context);

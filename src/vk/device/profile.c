@@ -120,6 +120,17 @@ static const struct {
     // A specialised pipeline runs faster and compiles five times sooner, but each pairing of
     // formats needs its own, which only a large job repays. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_SPECIALISED_TEXELS, 65536},
+    // A dispatch that stores makes four mips between two barriers, where a blit makes one.
+    // Benchmark, on an H100. A CPU device stores a texel at a time. Benchmark, on lavapipe.
+    {{EVERY_GPU}, WTEX_STORES, true},
+    {{CPU}, WTEX_STORES, false},
+    // A blit or a draw writes each texel once, where a dispatch that cannot store needs a copy too.
+    // Benchmark, on lavapipe. An H100 has so little hardware for drawing that it is the other way
+    // round. Benchmark, on an H100.
+    {{EVERY_GPU}, WTEX_BLITS, true},
+    {{EVERY_GPU}, WTEX_DRAWS, true},
+    {{HOPPER}, WTEX_BLITS, false},
+    {{HOPPER}, WTEX_DRAWS, false},
     // Across a bus, bands let the GPU move one part while the CPU fills the next. With shared
     // memory they would only add a copy. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_BANDED_BYTES, WTEX_UNBOUNDED},
@@ -251,6 +262,10 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_LARGEST_DRAWN_REGION], tuning->draw_copy, 0, WTEX_UNBOUNDED);
     force(&profile[WTEX_LARGEST_INLINE_WRITE], tuning->inline_write, 0, 64 * WTEX_KIB);
     force(&profile[WTEX_LEAST_SHADER_CONVERT_PIXELS], tuning->shader_convert, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_STORES], tuning->compute_copy, false, true);
+    force(&profile[WTEX_DRAWS], tuning->draw_copy, false, true);
+    force(&profile[WTEX_BLITS], tuning->blit, false, true);
+    force(&profile[WTEX_BLITS_FORCED], tuning->blit, false, true);
     force(&profile[WTEX_LEAST_BANDED_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
     force(&profile[WTEX_LEAST_STREAMED_BYTES], tuning->transfer_queue, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_SLOW_COPY_COMMANDS], tuning->bands, false, false);

@@ -32,6 +32,10 @@ typedef enum wtex_setting {
     WTEX_LARGEST_INLINE_WRITE,    // to a buffer, in bytes; at most 65,536
     WTEX_LEAST_SHADER_CONVERT_PIXELS,
     WTEX_LEAST_SPECIALISED_TEXELS, // from here a job gets a pipeline for just its formats
+    WTEX_STORES,                   // into an image that the application gave storage usage
+    WTEX_BLITS,                    // for mipmaps and blits, wherever their filter is the right one
+    WTEX_BLITS_FORCED,             // even into an image that a dispatch could store into
+    WTEX_DRAWS,                    // what a shader makes, where the image is an attachment
     WTEX_LEAST_BANDED_BYTES,
     WTEX_LEAST_STREAMED_BYTES, // of a write into a fresh image, for it to take the transfer queue
     WTEX_SLOW_COPY_COMMANDS,   // within the device they are no faster than the bus

@@ -28,6 +28,15 @@ static const wtex_sync_scope everything_and_host = {
     VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_HOST_READ_BIT,
     VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT};
 
+static void add_shader(wtex_sync_scope *scope, bool draws) {
+    scope->reads |= VK_ACCESS_SHADER_READ_BIT | (draws ? VK_ACCESS_COLOR_ATTACHMENT_READ_BIT : 0);
+    scope->writes |= draws ? VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT : VK_ACCESS_SHADER_WRITE_BIT;
+    scope->stages |= draws ? VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
+                                 VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
+                                 VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT
+                           : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+}
+
 // All that the plan's own commands do. Between transfers alone, a barrier costs much less.
 static wtex_sync_scope own_scope(const wtex_plan *plan) {
     wtex_sync_scope scope = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
@@ -35,18 +44,12 @@ static wtex_sync_scope own_scope(const wtex_plan *plan) {
     for (size_t i = 0; i < plan->groups.count; i++) {
         if (plan->groups.at[i].pass || plan->groups.at[i].plain_pass)
             return everything;
-        if (plan->groups.at[i].draws) {
-            scope.stages |= VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
-                            VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT |
-                            VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-            scope.reads |= VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
-            scope.writes |= VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
-        } else if (plan->groups.at[i].pipeline) {
-            scope.stages |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-            scope.reads |= VK_ACCESS_SHADER_READ_BIT;
-            scope.writes |= VK_ACCESS_SHADER_WRITE_BIT;
-        }
+        if (plan->groups.at[i].pipeline)
+            add_shader(&scope, plan->groups.at[i].draws);
     }
+    for (size_t i = 0; i < plan->steps.count; i++)
+        if (wtex_command_binds(&plan->steps.at[i]))
+            add_shader(&scope, plan->steps.at[i].round->way == WTEX_BY_DRAW);
     return scope;
 }
 

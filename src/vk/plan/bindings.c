@@ -1,46 +1,57 @@
 // The descriptors of a dispatch.
 #include "vk/plan/state.h"
 
-// Vulkan's largest minStorageBufferOffsetAlignment.
-#define BINDING_ALIGNMENT 256U
-
 uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding,
                           const wtex_vk_buffer *buffer, uint64_t offset, uint64_t size) {
-    uint32_t lead = (uint32_t)(offset % BINDING_ALIGNMENT);
+    uint32_t lead = (uint32_t)(offset % WTEX_BINDING_ALIGNMENT);
     bindings->buffers[binding] =
         (VkDescriptorBufferInfo){buffer->handle, offset - lead, wtex_align(lead + size, 4)};
     return lead;
 }
 
-// It has only the one layer, since another may be the target, in another layout.
-wtex_view_key wtex_canvas_view_key(const wtex_place *canvas) {
-    return (wtex_view_key){.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                           .format = canvas->image->vk_format,
+// It has only those layers, since in a frame the others may be in any layout.
+wtex_view_key wtex_sampled_view_key(const wtex_place *place, uint32_t layers) {
+    return (wtex_view_key){.type = wtex_vk_image_is_3d(place->image) ? VK_IMAGE_VIEW_TYPE_3D
+                                                                     : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                           .format = place->image->vk_format,
                            .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
-                           .range = wtex_place_range(canvas, 1)};
+                           .range = wtex_place_range(place, layers)};
+}
+
+wtex_status wtex_bind_view(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
+                           wtex_vk_image *image, const wtex_view_key *key, VkImageLayout layout) {
+    bindings->images[binding].imageLayout = layout;
+    return wtex_plan_view(plan, image, key, &bindings->images[binding].imageView);
 }
 
 wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
-                            const wtex_op *op, bool raw) {
+                            const wtex_op *op) {
     bool sink = binding == WTEX_BIND_SINK_IMAGE;
     const wtex_place *place = sink ? &op->to.place : &op->from.place;
     wtex_vk_image *image = place->image;
-    wtex_view_key key = {
-        .type = wtex_vk_image_is_3d(image) ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-        .format = raw ? wtex_raw_format(image->format_info->block_bytes) : image->vk_format,
-        .usage = sink ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
-        .range = {VK_IMAGE_ASPECT_COLOR_BIT, place->mip, 1, 0, image->layers}};
-    if (!sink && op->kind == WTEX_OP_CONVERT_IMAGE)
-        key = wtex_canvas_view_key(place);
-    bindings->images[binding].imageLayout =
-        wtex_op_layout(op, sink ? &op->to : &op->from, raw || wtex_dispatch_stores(op));
-    return wtex_plan_view(plan, image, &key, &bindings->images[binding].imageView);
+    wtex_view_key key = {.type = wtex_vk_image_is_3d(image) ? VK_IMAGE_VIEW_TYPE_3D
+                                                            : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                         .format = wtex_raw_format(image->format_info->block_bytes),
+                         .usage = sink ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
+                         .range = {VK_IMAGE_ASPECT_COLOR_BIT, place->mip, 1, 0, image->layers}};
+    return wtex_bind_view(plan, bindings, binding, image, &key,
+                          wtex_op_layout(op, sink ? &op->to : &op->from, true));
+}
+
+// No ticket of wtex's marks the end of a frame's commands, so their sets wait for the frame.
+static wtex_status find_sets(wtex_plan *plan) {
+    if (plan->sets)
+        return WTEX_OK;
+    WTEX_TRY(wtex_command_pool_create_for_sets(plan->context, &plan->sets));
+    wtex_resource_track_briefly(&plan->resources->lifetimes, &plan->sets->resource);
+    return WTEX_OK;
 }
 
 wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings) {
     if (plan->missing_views.count)
         return WTEX_OK;
-    WTEX_TRY(wtex_command_pool_next_set(plan->context, plan->pool,
+    WTEX_TRY(find_sets(plan));
+    WTEX_TRY(wtex_command_pool_next_set(plan->context, plan->sets,
                                         plan->resources->pipelines.set_layout, &group->set));
     VkWriteDescriptorSet writes[WTEX_BINDING_COUNT];
     uint32_t count = 0;

@@ -99,7 +99,7 @@ static wtex_status ready_image(wtex_plan *plan, const wtex_op *op, const wtex_pl
     if (image->zeroed_together)
         return wtex_initialize(plan, image, wtex_vk_image_whole(image));
     if (written && (op->completes || wtex_place_covered(place, op->size)))
-        return set_range(plan, image, wtex_place_range(place, op->size.depth), false);
+        return set_range(plan, image, wtex_op_range(op, place), false);
     return wtex_initialize(plan, image, wtex_place_range(place, op->size.depth));
 }
 

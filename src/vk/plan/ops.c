@@ -24,19 +24,11 @@ const wtex_op_traits wtex_op_kinds[] = {
     [WTEX_OP_CONVERT_BUFFER] = {WTEX_IS_DISPATCH, BUFFER, IMAGE, NO_LAYOUT, TARGET},
     [WTEX_OP_CONVERT_IMAGE] = {WTEX_IS_DISPATCH, IMAGE, IMAGE, SAMPLED, TARGET},
     [WTEX_OP_MIPMAP] = {WTEX_IS_DISPATCH, IMAGE, IMAGE, SAMPLED, TARGET},
+    [WTEX_OP_BLIT] = {WTEX_IS_DISPATCH, IMAGE, IMAGE, SAMPLED, TARGET},
     [WTEX_OP_SETTLE_IMAGE] = {0, NONE, IMAGE, NO_LAYOUT, NO_LAYOUT},
     [WTEX_OP_SETTLE_BUFFER] = {0, NONE, BUFFER, NO_LAYOUT, NO_LAYOUT},
     [WTEX_OP_CUT] = {0, NONE, NONE, NO_LAYOUT, NO_LAYOUT},
 };
-
-wtex_op wtex_mipmap_op(wtex_vk_image *image, uint32_t mip, wtex_shader_params *params) {
-    *params = wtex_mipmap_params(image->desc.format, image->desc.dimension,
-                                 wtex_vk_image_mip(image, mip));
-    return (wtex_op){.kind = WTEX_OP_MIPMAP,
-                     .size = wtex_vk_image_mip(image, mip + 1),
-                     .from.place = {image, .mip = (uint16_t)mip, .planes = WTEX_PLANE_COLOR},
-                     .to.place = {image, .mip = (uint16_t)(mip + 1), .planes = WTEX_PLANE_COLOR}};
-}
 
 wtex_op_kind wtex_resolve_kind(const wtex_context *context, const wtex_place *to) {
     bool direct = !context->profile[WTEX_RESOLVES_ONLY_TO_FIRST] || (!to->mip && !to->z) ||

@@ -4,6 +4,7 @@
 #define WTEX_VK_PLAN_OPS_H
 
 #include "convert/convert.h"
+#include "convert/filter_params.h"
 #include "vk/resource/resources.h"
 
 typedef enum wtex_op_kind {
@@ -20,7 +21,8 @@ typedef enum wtex_op_kind {
     WTEX_OP_RESOLVE_AND_COPY, // into a spare image, and from there to `to`
     WTEX_OP_CONVERT_BUFFER,   // reads `bytes` of packed pixels
     WTEX_OP_CONVERT_IMAGE,
-    WTEX_OP_MIPMAP,
+    WTEX_OP_MIPMAP,       // fills `to`, and `more_mips` after it
+    WTEX_OP_BLIT,         // its rounds have the source's size. Both keep `bytes` on the side
     WTEX_OP_SETTLE_IMAGE, // zero what is uninitialized in `to`, and bring it to its resting layout
     WTEX_OP_SETTLE_BUFFER,
     WTEX_OP_CUT // what came before gets a ticket of its own
@@ -55,7 +57,40 @@ typedef struct wtex_op {
     uint64_t bytes;
     uint32_t detail; // the index of its detail, for a render pass or a dispatch
     bool completes;  // with the other pieces of its write, it covers all that it touches
+    uint8_t more_mips;
 } wtex_op;
+
+// A shader that writes by way of a buffer goes in parts of this size.
+#define WTEX_DISPATCH_DETOUR_BYTES (32 * WTEX_MIB)
+
+// How a round's texels get where they belong.
+typedef enum wtex_way {
+    WTEX_BY_BUFFER, // a dispatch into the detour, and a copy from there
+    WTEX_BY_STORE,  // a dispatch into a storable image
+    WTEX_BY_DRAW,
+    WTEX_BY_BLIT,
+    WTEX_TO_SIDE // a dispatch whose results are only for later rounds
+} wtex_way;
+
+// One pass over the texels of a conversion, a mip chain or a blit. An operation's rounds are
+// details that follow one another, and each sees the results of those before it.
+typedef struct wtex_round {
+    union {
+        wtex_shader_params params;
+        Filter filter;
+    };
+    VkPipeline pipeline;
+    wtex_size size; // of what it makes
+    wtex_way way;
+    uint8_t mip;  // that it reads
+    uint8_t mips; // how many it makes
+    bool last;
+} wtex_round;
+
+static inline uint32_t wtex_round_texel_bytes(const wtex_op *op, const wtex_round *round) {
+    return round->way == WTEX_TO_SIDE ? round->filter.target >> LAYOUT_BYTES_SHIFT
+                                      : op->to.place.image->format_info->block_bytes;
+}
 
 // What only a few operations have, kept apart so that the many small copies stay compact.
 typedef union wtex_detail {
@@ -63,10 +98,7 @@ typedef union wtex_detail {
         wtex_format format; // of the views
         VkClearValue value;
     } pass;
-    struct {
-        wtex_shader_params params;
-        VkPipeline pipeline;
-    } dispatch;
+    wtex_round round;
 } wtex_detail;
 
 // A debug group, or an encoder's own label: a run of a list's operations that a capture names.
@@ -111,9 +143,6 @@ static inline void wtex_ops_add(wtex_ops *ops, const wtex_op *op, const wtex_det
     }
 }
 
-// The operation that filters a mip into the next one.
-wtex_op wtex_mipmap_op(wtex_vk_image *image, uint32_t mip, wtex_shader_params *params);
-
 // The kind of operation that resolves into `to` on this device.
 wtex_op_kind wtex_resolve_kind(const wtex_context *context, const wtex_place *to);
 
@@ -137,7 +166,7 @@ enum {
     WTEX_IS_COPY = 1 << 0,     // several between the same two resources can share a command
     WTEX_IS_FILL = 1 << 1,     // with zeros
     WTEX_IS_PASS = 1 << 2,     // a render pass, which has a detail
-    WTEX_IS_DISPATCH = 1 << 3, // which has a detail too
+    WTEX_IS_DISPATCH = 1 << 3, // or a draw or a blit; its details are rounds
 };
 
 typedef struct wtex_op_traits {
@@ -192,9 +221,8 @@ static inline bool wtex_op_is_within(const wtex_op *op) {
            op->from.place.image == op->to.place.image;
 }
 
-// Whether the shader of an operation stores straight into its target, and not by way of a buffer.
-static inline bool wtex_dispatch_stores(const wtex_op *op) {
-    return op->to.place.image->raw && !wtex_vk_image_is_3d(op->to.place.image);
+static inline bool wtex_op_is_within_mip(const wtex_op *op) {
+    return wtex_op_is_within(op) && op->from.place.mip == op->to.place.mip;
 }
 
 // The layout that the image on one side of an operation must be in. `stores`: a shader writes the
@@ -220,6 +248,13 @@ static inline VkImageSubresourceRange wtex_place_range(const wtex_place *place, 
     VkImageSubresourceLayers at = wtex_place_layers(place, depth);
     return (VkImageSubresourceRange){at.aspectMask, at.mipLevel, 1, at.baseArrayLayer,
                                      at.layerCount};
+}
+
+// All that an operation reads, or writes, of the image at `place`.
+static inline VkImageSubresourceRange wtex_op_range(const wtex_op *op, const wtex_place *place) {
+    VkImageSubresourceRange range = wtex_place_range(place, op->size.depth);
+    range.levelCount += place == &op->to.place ? op->more_mips : 0;
+    return range;
 }
 
 static inline VkOffset3D wtex_place_offset(const wtex_place *place) {

@@ -117,9 +117,18 @@ static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_vk_buffe
 }
 
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
-                        wtex_size size) {
-    VkBufferImageCopy region = wtex_buffer_region(from, to, size);
-    copy_with_buffer(plan, true, from->buffer, to, 1, &region);
+                        wtex_size size, uint32_t mips) {
+    VkBufferImageCopy regions[MIPS_AT_ONCE];
+    wtex_span span = *from;
+    wtex_place place = *to;
+    for (uint32_t i = 0; i < mips; i++, place.mip++) {
+        regions[i] = wtex_buffer_region(&span, &place, size);
+        span.offset += (uint64_t)span.row_bytes * span.rows * size.depth;
+        size = (wtex_size){wtex_mip_side(size.width, 1), wtex_mip_side(size.height, 1), size.depth};
+        span.row_bytes = size.width * to->image->format_info->block_bytes;
+        span.rows = size.height;
+    }
+    copy_with_buffer(plan, true, from->buffer, to, mips, regions);
 }
 
 void wtex_record_download(wtex_plan *plan, const wtex_place *from, const wtex_span *to,
@@ -160,7 +169,7 @@ static void copy_by_detour(wtex_plan *plan, const wtex_op *op) {
         wtex_record_detour_start(plan);
         wtex_record_download(plan, &from, &span, size);
         wtex_record_barrier(plan);
-        wtex_record_upload(plan, &span, &to, size);
+        wtex_record_upload(plan, &span, &to, size, 1);
         plan->detour_used = true;
     }
 }

@@ -29,7 +29,7 @@ static void copy_zeros(wtex_plan *plan, const wtex_op *op) {
         wtex_span zeros = {&plan->zeros.block->buffer, plan->zeros.offset, part.shape.row_bytes,
                            part.shape.rows};
         wtex_place place = wtex_part_place(&part, op->to.place);
-        wtex_record_upload(plan, &zeros, &place, wtex_part_size(&part, &place, op->size.width));
+        wtex_record_upload(plan, &zeros, &place, wtex_part_size(&part, &place, op->size.width), 1);
     }
 }
 

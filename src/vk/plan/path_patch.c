@@ -75,7 +75,7 @@ static void record(wtex_plan *plan, const wtex_group *group) {
     wtex_record_tiles(plan, group, to.rows.row_bytes / 4);
     wtex_add_transition(plan, to.place.image, range, read, written);
     wtex_record_barrier(plan);
-    wtex_record_upload(plan, &to.rows, &to.place, to.size);
+    wtex_record_upload(plan, &to.rows, &to.place, to.size, 1);
 }
 
 static uint32_t rows_in_move(wtex_shape shape) {

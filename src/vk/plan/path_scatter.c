@@ -53,8 +53,8 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
 
     wtex_bindings bindings = {0};
     if (head->kind == WTEX_OP_IMAGE_TO_IMAGE)
-        WTEX_TRY(wtex_bind_image(plan, &bindings, WTEX_BIND_SOURCE_IMAGE, head, true));
-    WTEX_TRY(wtex_bind_image(plan, &bindings, WTEX_BIND_SINK_IMAGE, head, true));
+        WTEX_TRY(wtex_bind_image(plan, &bindings, WTEX_BIND_SOURCE_IMAGE, head));
+    WTEX_TRY(wtex_bind_image(plan, &bindings, WTEX_BIND_SINK_IMAGE, head));
     wtex_tile_list list;
     WTEX_TRY(wtex_tiles_begin(plan, group, &sum, &bindings, &list));
     wtex_tile *out = list.at;

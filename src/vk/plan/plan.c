@@ -14,9 +14,9 @@ wtex_plan *wtex_plan_create(wtex_resources *resources) {
 }
 
 void wtex_plan_trim(wtex_plan *plan) {
-    void *arrays[] = {plan->buffers.at, plan->images.at,  plan->levels.at,
-                      plan->groups.at,  plan->members.at, plan->undo.at,
-                      plan->slices.at,  plan->regions.at, plan->transitions.at};
+    void *arrays[] = {plan->buffers.at, plan->images.at,  plan->levels.at,     plan->groups.at,
+                      plan->members.at, plan->undo.at,    plan->slices.at,     plan->steps.at,
+                      plan->phases.at,  plan->regions.at, plan->transitions.at};
     for (size_t i = 0; i < WTEX_LENGTH(arrays); i++)
         wtex_free(plan->allocator, arrays[i]);
     wtex_free(plan->allocator, plan->tile_draws.at);
@@ -39,7 +39,7 @@ wtex_need wtex_plan_need(const wtex_plan *plan) {
 
 static void begin(wtex_plan *plan, wtex_command_pool *pool) {
     plan->number = ++plan->resources->plans;
-    plan->pool = pool;
+    plan->sets = plan->pool = pool;
     plan->floor = 0;
     plan->label = NULL;
     plan->buffers.count = plan->images.count = plan->levels.count = 0;
@@ -101,6 +101,7 @@ static void count_work(const wtex_plan *plan) {
     wtex_counter_add(&total->compute_copies, plan->stats.compute_copies);
     wtex_counter_add(&total->draw_copies, plan->stats.draw_copies);
     wtex_counter_add(&total->shader_conversions, plan->stats.shader_conversions);
+    wtex_counter_add(&total->blits, plan->stats.blits);
 }
 
 void wtex_plan_commit(wtex_plan *plan, wtex_ticket ticket) {
@@ -128,17 +129,17 @@ void wtex_plan_abandon(wtex_plan *plan) {
 
 // ---- In the application's command buffer
 
-// Widens `range`, which is empty at first, by what a box at `place` lies in.
-static void widen(VkImageSubresourceRange *range, const wtex_place *place, uint32_t depth) {
-    VkImageSubresourceLayers at = wtex_place_layers(place, depth);
+// Widens `range`, which is empty at first, by `more`.
+static void widen(VkImageSubresourceRange *range, VkImageSubresourceRange more) {
+    more.aspectMask = range->aspectMask;
     if (!range->levelCount)
-        *range = (VkImageSubresourceRange){range->aspectMask, at.mipLevel, 1, at.baseArrayLayer,
-                                           at.layerCount};
-    uint32_t mip_end = WTEX_MAX(range->baseMipLevel + range->levelCount, at.mipLevel + 1);
+        *range = more;
+    uint32_t mip_end =
+        WTEX_MAX(range->baseMipLevel + range->levelCount, more.baseMipLevel + more.levelCount);
     uint32_t layer_end =
-        WTEX_MAX(range->baseArrayLayer + range->layerCount, at.baseArrayLayer + at.layerCount);
-    range->baseMipLevel = WTEX_MIN(range->baseMipLevel, at.mipLevel);
-    range->baseArrayLayer = WTEX_MIN(range->baseArrayLayer, at.baseArrayLayer);
+        WTEX_MAX(range->baseArrayLayer + range->layerCount, more.baseArrayLayer + more.layerCount);
+    range->baseMipLevel = WTEX_MIN(range->baseMipLevel, more.baseMipLevel);
+    range->baseArrayLayer = WTEX_MIN(range->baseArrayLayer, more.baseArrayLayer);
     range->levelCount = mip_end - range->baseMipLevel;
     range->layerCount = layer_end - range->baseArrayLayer;
 }
@@ -152,7 +153,7 @@ static wtex_status widen_side(wtex_plan *plan, const wtex_op *op, const wtex_sid
         WTEX_TRY(wtex_plan_meet_image(plan, side->place.image));
         use->range.levelCount = 0;
     }
-    widen(&use->range, &side->place, op->size.depth);
+    widen(&use->range, wtex_op_range(op, &side->place));
     return WTEX_OK;
 }
 

@@ -12,6 +12,7 @@
 #define WTEX_VK_PLAN_PLAN_H
 
 #include "vk/plan/band.h"
+#include "vk/plan/filter.h"
 
 typedef struct wtex_plan wtex_plan;
 
@@ -93,14 +94,8 @@ static inline bool wtex_scatter_is_missing(const wtex_context *context, const wt
            wtex_scatter_may_pay(context, op, among_others);
 }
 
-// What an operation with these parameters needs, to convert pixels or to filter a mip.
-wtex_variant wtex_convert_variant(const wtex_context *context, const wtex_op *op,
-                                  const wtex_shader_params *params);
-wtex_variant wtex_mipmap_variant(const wtex_context *context, const wtex_op *op,
-                                 const wtex_shader_params *params);
-
-// The view through which a plan reads a canvas.
-wtex_view_key wtex_canvas_view_key(const wtex_place *canvas);
+// The view through which a shader reads some layers of a mip.
+wtex_view_key wtex_sampled_view_key(const wtex_place *place, uint32_t layers);
 
 // The vertex shader whose one instance covers a draw's box.
 extern const wtex_vertex_shader wtex_cover_shader;
@@ -113,7 +108,7 @@ extern const wtex_variant wtex_gather_shader, wtex_move_shader;
 // The variant that draws copies into a view of this format.
 wtex_variant wtex_drawn_copy_shader(VkFormat view_format, bool from_image);
 
-// The general form of every shader.
-extern const wtex_variant wtex_scatter_shaders[4], wtex_convert_shaders[4], wtex_mipmap_shaders[3];
+// The general form of every shader that copies.
+extern const wtex_variant wtex_scatter_shaders[4];
 
 #endif

@@ -26,46 +26,38 @@ wtex_status wtex_prepare(wtex_plan *plan) {
             WTEX_TRY(wtex_prepare_shader_copy(plan, group));
             size_t needed = group->pipeline ? 0 : measure_copies(plan, group);
             regions = WTEX_MAX(regions, needed);
-        } else if (wtex_op_is(&group->head, WTEX_IS_DISPATCH)) {
-            uint64_t detour = wtex_dispatch_detour_bytes(&group->head);
-            plan->detour_bytes = WTEX_MAX(plan->detour_bytes, detour);
         } else if (wtex_op_is(&group->head, WTEX_IS_PASS)) {
             WTEX_TRY(wtex_prepare_pass(plan, group));
         } else if (group->head.kind == WTEX_OP_ZERO_IMAGE) {
             WTEX_TRY(wtex_prepare_fill(plan, group));
         }
     }
+    WTEX_TRY(wtex_lay_out_commands(plan));
     if (plan->detour_bytes)
         WTEX_TRY(wtex_plan_slice(plan, WTEX_ROLE_DETOUR, plan->detour_bytes, &plan->detour));
-    for (size_t i = 0; i < plan->groups.count; i++)
-        if (wtex_op_is(&plan->groups.at[i].head, WTEX_IS_DISPATCH))
-            WTEX_TRY(wtex_prepare_dispatch(plan, &plan->groups.at[i]));
+    WTEX_TRY(wtex_prepare_commands(plan));
     if (plan->missing_views.count) {
         plan->need = (wtex_need){WTEX_NEED_VIEWS, .views = plan->missing_views};
         plan->missing_views = (wtex_missing_views){0};
         return WTEX_AGAIN;
     }
+    size_t transitions = plan->images.count;
+    for (size_t i = 0; plan->steps.count && i < plan->images.count; i++)
+        transitions += plan->images.at[i]->desc.mips - 1;
     if (!WTEX_RESERVE(plan->allocator, plan->regions, regions) ||
-        !WTEX_RESERVE(plan->allocator, plan->transitions, plan->images.count))
+        !WTEX_RESERVE(plan->allocator, plan->transitions, transitions))
         return wtex_no_memory();
     return WTEX_OK;
 }
 
 // Has the next barrier bring an image into `layout`, unless another was chosen for it first.
 static void choose_layout(wtex_plan *plan, wtex_vk_image *image, VkImageLayout layout) {
-    wtex_use *use = &image->resource.use;
-    if (use->chosen_for == plan->choice)
-        return;
-    use->chosen_for = plan->choice;
-    if (use->layout != layout)
-        wtex_add_transition(plan, image, use->range, use->layout, layout);
-    use->layout = layout;
+    wtex_choose_layout(plan, image, WTEX_ALL_MIPS, layout);
 }
 
 // Whether a shader writes the group's target.
 static bool stores(const wtex_group *group) {
-    return group->pipeline && !group->draws && !group->scratch.buffer &&
-           (wtex_op_is(&group->head, WTEX_IS_COPY) || wtex_dispatch_stores(&group->head));
+    return group->pipeline && !group->draws && !group->scratch.buffer;
 }
 
 // The layout that the image on one side of a prepared group must be in.
@@ -79,6 +71,8 @@ static VkImageLayout layout_of(const wtex_group *group, const wtex_side *side) {
 // An image that is both source and target gets the source's layout: see record_within.
 static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
     const wtex_op *op = &group->head;
+    if (wtex_op_is(op, WTEX_IS_DISPATCH)) // each of its commands chooses
+        return;
     if (wtex_op_kinds[op->kind].from == WTEX_OPERAND_IMAGE)
         choose_layout(plan, op->from.place.image, layout_of(group, &op->from));
     if (wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
@@ -88,13 +82,7 @@ static void choose_layouts(wtex_plan *plan, const wtex_group *group) {
 // The dispatches of a level write different texels. But the validation layer, which applications
 // run with, takes a shader to store into the whole of a mip. And a render pass really may load and
 // store more than it draws.
-static void keep_stores_apart(wtex_plan *plan, const wtex_group *group) {
-    const wtex_op *op = &group->head;
-    uint32_t mips = 1U << op->to.place.mip;
-    if (group->draw_count) // these copies may go to any mip
-        mips = UINT32_MAX;
-    else if (group->draws && wtex_place_covered(&op->to.place, op->size))
-        return;
+static void keep_stores_apart(wtex_plan *plan, const wtex_op *op, uint32_t mips) {
     wtex_use *use = &op->to.resource->use;
     if (use->stored_since == plan->barrier_number && (use->stored_mips & mips))
         wtex_record_barrier(plan);
@@ -105,9 +93,7 @@ static void keep_stores_apart(wtex_plan *plan, const wtex_group *group) {
 }
 
 static void record_commands(wtex_plan *plan, const wtex_group *group) {
-    if (wtex_op_is(&group->head, WTEX_IS_DISPATCH)) {
-        wtex_record_dispatch(plan, group);
-    } else if (group->record) {
+    if (group->record) {
         group->record(plan, group);
     } else if (wtex_op_is(&group->head, WTEX_IS_COPY)) {
         wtex_record_plain_pass(plan, group);
@@ -127,8 +113,7 @@ static void record_within(wtex_plan *plan, const wtex_group *group) {
     VkImageSubresourceRange written = wtex_place_range(&op->to.place, op->size.depth);
     VkImageLayout rest = image->resource.use.layout, target = layout_of(group, &op->to);
     wtex_add_transition(plan, image, written, rest, target);
-    if (!wtex_op_is(&group->head, WTEX_IS_DISPATCH)) // which has a barrier of its own
-        wtex_record_barrier(plan);
+    wtex_record_barrier(plan);
     record_commands(plan, group);
     wtex_add_transition(plan, image, written, target, rest);
     wtex_record_barrier(plan);
@@ -142,8 +127,9 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
     choose_layouts(plan, group);
     if (plan->transitions.count || (plan->recorded && (group->alone || plan->last_alone)))
         wtex_record_barrier(plan);
+    // Drawn copies may go to any mip.
     if ((stores(group) || group->draws) && wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE)
-        keep_stores_apart(plan, group);
+        keep_stores_apart(plan, op, group->draws ? UINT32_MAX : 1U << op->to.place.mip);
     if (!stores(group) && wtex_op_is_within(op)) {
         record_within(plan, group);
     } else {
@@ -170,18 +156,62 @@ static wtex_status end(wtex_plan *plan) {
                          "vkEndCommandBuffer");
 }
 
+// A frame's command buffer is the application's, which alone can end it.
+static wtex_status ready_for_dispatch(wtex_plan *plan) {
+    if (!plan->had_pass || !plan->pool || !plan->context->profile[WTEX_DISPATCH_AFTER_PASS_CRASHES])
+        return WTEX_OK;
+    WTEX_TRY(end(plan));
+    return begin(plan);
+}
+
+static void choose_phase_layouts(wtex_plan *plan, const wtex_phase *phase) {
+    for (uint32_t k = phase->first; k != WTEX_END; k = plan->steps.at[k].next)
+        wtex_choose_command_layouts(plan, &plan->steps.at[k]);
+}
+
+static wtex_status record_phase(wtex_plan *plan, const wtex_phase *phase) {
+    for (uint32_t k = phase->first; k != WTEX_END; k = plan->steps.at[k].next) {
+        const wtex_command *command = &plan->steps.at[k];
+        wtex_way way = command->round->way;
+        bool alone = way == WTEX_BY_DRAW && plan->context->profile[WTEX_PASSES_APART];
+        if (wtex_command_binds(command) && way != WTEX_BY_DRAW)
+            WTEX_TRY(ready_for_dispatch(plan));
+        wtex_record_label(plan, command->label);
+        // The phase's barrier has seen to the layouts, unless two commands differ about a mip.
+        plan->choice++;
+        wtex_choose_command_layouts(plan, command);
+        if (plan->transitions.count || (plan->recorded && (alone || plan->last_alone)))
+            wtex_record_barrier(plan);
+        if (way == WTEX_BY_STORE || way == WTEX_BY_DRAW)
+            keep_stores_apart(plan, command->op, 1U << wtex_command_target(command).mip);
+        wtex_record_command(plan, command);
+        plan->recorded = true;
+        plan->last_alone = alone;
+    }
+    return WTEX_OK;
+}
+
+// The operations that have rounds come last in their level, and all together.
+static wtex_status record_phases(wtex_plan *plan, const wtex_level *level) {
+    for (uint32_t i = level->first_phase; i < level->end_phase; i++) {
+        plan->choice++;
+        choose_phase_layouts(plan, &plan->phases.at[i]);
+        if (i > level->first_phase || plan->transitions.count || plan->detour_used)
+            wtex_record_barrier(plan);
+        WTEX_TRY(record_phase(plan, &plan->phases.at[i]));
+    }
+    return WTEX_OK;
+}
+
 static wtex_status record_level(wtex_plan *plan, const wtex_level *level) {
     for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next) {
         const wtex_group *group = &plan->groups.at[k];
-        // A frame has no dispatches, so this is always one of wtex's own command buffers.
-        if (group->pipeline && !group->draws && plan->had_pass &&
-            plan->context->profile[WTEX_DISPATCH_AFTER_PASS_CRASHES]) {
-            WTEX_TRY(end(plan));
-            WTEX_TRY(begin(plan));
-        }
-        record_group(plan, group);
+        if (group->pipeline && !group->draws)
+            WTEX_TRY(ready_for_dispatch(plan));
+        if (!wtex_op_is(&group->head, WTEX_IS_DISPATCH))
+            record_group(plan, group);
     }
-    return WTEX_OK;
+    return record_phases(plan, level);
 }
 
 wtex_status wtex_record(wtex_plan *plan) {
@@ -194,6 +224,8 @@ wtex_status wtex_record(wtex_plan *plan) {
         plan->choice++;
         for (uint32_t k = level->first; k != WTEX_END; k = plan->groups.at[k].next)
             choose_layouts(plan, &plan->groups.at[k]);
+        if (level->first_phase < level->end_phase)
+            choose_phase_layouts(plan, &plan->phases.at[level->first_phase]);
         if (!i && level->first != WTEX_END) // the first barrier belongs to it
             wtex_record_label(plan, plan->groups.at[level->first].label);
         if (level->cut) {

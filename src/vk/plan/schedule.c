@@ -12,6 +12,11 @@ typedef struct access {
 } access;
 
 static access access_of(const wtex_op *op, const wtex_side *side, wtex_operand operand) {
+    // A mip chain counts as reading and writing all of its mips, so it shares a level with no use
+    // of any.
+    if (op->kind == WTEX_OP_MIPMAP)
+        return (access){&side->place.image->resource.use,
+                        ((4U << op->more_mips) - 1) << op->from.place.mip, VK_IMAGE_LAYOUT_GENERAL};
     if (operand == WTEX_OPERAND_IMAGE)
         return (access){&side->place.image->resource.use, 1U << side->place.mip,
                         wtex_op_is_within(op) ? VK_IMAGE_LAYOUT_GENERAL

@@ -47,7 +47,30 @@ typedef struct wtex_member {
 typedef struct wtex_level {
     uint32_t first, last; // of the groups
     bool cut;             // it starts a new command buffer
+    uint32_t first_phase, end_phase;
 } wtex_level;
+
+// One Vulkan command of an operation that has rounds.
+typedef struct wtex_command {
+    const wtex_op *op;
+    const wtex_round *round;
+    const wtex_label *label;
+    uint64_t offset; // of the operation's share of the detour
+    uint32_t part;
+    bool uploads;  // it copies what the command before left in the detour
+    uint32_t next; // in the phase
+    VkDescriptorSet set;
+    uint32_t source_word, sink_word; // where the data starts in each bound buffer
+} wtex_command;
+
+static inline bool wtex_command_binds(const wtex_command *command) {
+    return !command->uploads && command->round->way != WTEX_BY_BLIT;
+}
+
+// Such commands of one level that need no barrier between them.
+typedef struct wtex_phase {
+    uint32_t first, last;
+} wtex_phase;
 
 // What was uninitialized before the plan changed it.
 typedef struct wtex_undo {
@@ -75,12 +98,15 @@ struct wtex_plan {
     wtex_need need;
     uint64_t number;
     wtex_command_pool *pool; // NULL in a frame
+    wtex_command_pool *sets; // where descriptor sets come from; a frame gets one when it needs it
     uint32_t floor;          // no operation goes below this level
     WTEX_ARRAY(wtex_vk_buffer *) buffers;
     WTEX_ARRAY(wtex_vk_image *) images;
     WTEX_ARRAY(wtex_level) levels;
     WTEX_ARRAY(wtex_group) groups;
     WTEX_ARRAY(wtex_member) members;
+    WTEX_ARRAY(wtex_command) steps;
+    WTEX_ARRAY(wtex_phase) phases;
     WTEX_ARRAY(wtex_undo) undo;
     WTEX_ARRAY(wtex_slice) slices;
     WTEX_ARRAY(wtex_tile_draw) tile_draws;
@@ -188,7 +214,18 @@ void wtex_record_last_barrier(wtex_plan *plan);
 // Waits for the detour's last user, before it is written again.
 void wtex_record_detour_start(wtex_plan *plan);
 
+// ---- layouts.c
+
+#define WTEX_ALL_MIPS UINT32_MAX
+
+// Has the next barrier bring a set of an image's mips into `layout`, but for those whose layout has
+// been chosen since `choice` last rose.
+void wtex_choose_layout(wtex_plan *plan, wtex_vk_image *image, uint32_t mips, VkImageLayout layout);
+
 // ---- bindings.c
+
+// Vulkan's largest minStorageBufferOffsetAlignment.
+#define WTEX_BINDING_ALIGNMENT 256U
 
 // The descriptors of one dispatch. Start from zero.
 typedef struct wtex_bindings {
@@ -200,9 +237,13 @@ typedef struct wtex_bindings {
 uint32_t wtex_bind_buffer(wtex_bindings *bindings, wtex_binding binding,
                           const wtex_vk_buffer *buffer, uint64_t offset, uint64_t size);
 
-// Binds the mip that `op` reads or writes, as integers if `raw`: all its layers, or a canvas's one.
+// Binds a view of an image that will be in `layout`.
+wtex_status wtex_bind_view(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
+                           wtex_vk_image *image, const wtex_view_key *key, VkImageLayout layout);
+
+// Binds all layers of the mip that a copy reads or writes, as integers.
 wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
-                            const wtex_op *op, bool raw);
+                            const wtex_op *op);
 
 // Gives the group a descriptor set with these bindings.
 wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings);
@@ -219,18 +260,22 @@ size_t wtex_copy_region_count(const wtex_op *op);
 VkBufferImageCopy wtex_buffer_region(const wtex_span *span, const wtex_place *place,
                                      wtex_size size);
 void wtex_record_copies(wtex_plan *plan, const wtex_group *group);
+// Copies a box. With more `mips` than one it is a whole mip, and the others follow it tightly.
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
-                        wtex_size size);
+                        wtex_size size, uint32_t mips);
 void wtex_record_download(wtex_plan *plan, const wtex_place *from, const wtex_span *to,
                           wtex_size size);
 
 // shader_copy.c. Gives a group of copies to a shader, if that is the better path for it.
 wtex_status wtex_prepare_shader_copy(wtex_plan *plan, wtex_group *group);
 
-// path_dispatch.c
-uint64_t wtex_dispatch_detour_bytes(const wtex_op *op);
-wtex_status wtex_prepare_dispatch(wtex_plan *plan, wtex_group *group);
-void wtex_record_dispatch(wtex_plan *plan, const wtex_group *group);
+// path_dispatch.c. Gives every level its phases and the plan its detour's size; then, once the
+// detour is there, the commands their descriptors.
+wtex_status wtex_lay_out_commands(wtex_plan *plan);
+wtex_status wtex_prepare_commands(wtex_plan *plan);
+wtex_place wtex_command_target(const wtex_command *command);
+void wtex_choose_command_layouts(wtex_plan *plan, const wtex_command *command);
+void wtex_record_command(wtex_plan *plan, const wtex_command *command);
 
 // path_draw.c. A render pass with one draw, into a box of one mip and layer of a 2D image that has
 // attachment usage. The box is the viewport; gl_FragCoord counts from the mip's corner.

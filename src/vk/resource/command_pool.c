@@ -13,12 +13,18 @@ static void free_pool(wtex_context *context, wtex_resource *resource) {
     wtex_free(&context->allocator, pool);
 }
 
+wtex_status wtex_command_pool_create_for_sets(wtex_context *context, wtex_command_pool **pool) {
+    *pool = wtex_allocate(&context->allocator, sizeof **pool);
+    if (!*pool)
+        return wtex_no_memory();
+    (*pool)->resource.free = free_pool;
+    return WTEX_OK;
+}
+
 wtex_status wtex_command_pool_create(wtex_context *context, uint32_t queue_family,
                                      wtex_command_pool **pool) {
-    wtex_command_pool *made = wtex_allocate(&context->allocator, sizeof *made);
-    if (!made)
-        return wtex_no_memory();
-    made->resource.free = free_pool;
+    wtex_command_pool *made;
+    WTEX_TRY(wtex_command_pool_create_for_sets(context, &made));
     VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     .queueFamilyIndex = queue_family};

@@ -18,6 +18,9 @@ typedef struct wtex_command_pool {
 wtex_status wtex_command_pool_create(wtex_context *context, uint32_t queue_family,
                                      wtex_command_pool **pool);
 
+// A pool that gives only descriptor sets.
+wtex_status wtex_command_pool_create_for_sets(wtex_context *context, wtex_command_pool **pool);
+
 // Readies a pool whose last batch has finished for the next.
 wtex_status wtex_command_pool_reset(wtex_context *context, wtex_command_pool *pool);
 

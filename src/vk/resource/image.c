@@ -72,9 +72,15 @@ static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc 
     return image;
 }
 
+// No sRGB format allows storage, so that usage can only be for views with other formats.
+static bool is_srgb_storage(const wtex_vk_image *image) {
+    return image->format_info->srgb && (image->desc.extras.usage & VK_IMAGE_USAGE_STORAGE_BIT);
+}
+
 // Whether the application may view the image in formats that wtex does not know of.
 static bool has_any_views(const wtex_vk_image *image) {
-    return image->desc.extras.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+    return (image->desc.extras.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) ||
+           is_srgb_storage(image);
 }
 
 // Naming the views' formats lets drivers keep compression. False if an image like `info` has no
@@ -205,13 +211,17 @@ static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wte
         (desc->usage & WTEX_USAGE_TRANSIENT_ATTACHMENT))
         return;
     // The application's own views inherit the storage usage, so each format that they may have
-    // must allow it. That rules out sibling views, since no sRGB format does.
+    // must allow it. That rules out sibling views, since no sRGB format does, unless the
+    // application has asked for that usage itself.
+    const bool asked = desc->extras.usage & VK_IMAGE_USAGE_STORAGE_BIT;
+    const uint32_t bytes = image->format_info->block_bytes;
     if (desc->dimension != WTEX_DIMENSION_1D && image->format_info->block_width == 1 &&
-        !desc->sibling_views && !has_any_views(image) &&
-        (context->raw_sizes & image->format_info->block_bytes))
-        image->raw = try_to_add(context, cache, image, info,
-                                VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
-                                VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
+        (asked ? context->storable_sizes & bytes
+               : !desc->sibling_views && !has_any_views(image) && (context->raw_sizes & bytes)))
+        image->storable = try_to_add(context, cache, image, info,
+                                     VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
+                                     VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
+    image->raw = image->storable && context->raw_sizes;
     if (!image->raw)
         add_drawn_copies(context, cache, image, info);
     if (wtex_format_is_compressed(image->format_info) && (desc->usage & WTEX_USAGE_COPY_DST) &&
@@ -243,6 +253,12 @@ static VkImageCreateInfo create_info(const wtex_vk_image *image) {
     info.usage |= desc->usage & WTEX_USAGE_TRANSIENT_ATTACHMENT
                       ? VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT
                       : VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (is_srgb_storage(image))
+        info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    // What can be sampled can be the source of mipmaps and blits, which may be vkCmdBlitImage.
+    if ((desc->usage & WTEX_USAGE_TEXTURE_BINDING) && image->aspects == WTEX_PLANE_COLOR &&
+        desc->samples == 1)
+        info.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     if (desc->sibling_views)
         info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
     if (image->layers >= 6 && desc->size.width == desc->size.height)

@@ -47,7 +47,8 @@ typedef struct wtex_vk_image {
     VkImageAspectFlags aspects; // of the real format, which may have a plane more than the texture
     VkImageUsageFlags usage;
     VkImageLayout layout; // outside wtex's commands; the resting layout after the first of them
-    bool raw;             // shaders may move its bits through an integer view
+    bool storable;        // shaders may store into it through an integer view
+    bool raw;             // and copies may be dispatches that move its bits that way
     VkFormat drawn; // if it is not raw: the integer view through which copies may be drawn, if any
     bool patched;   // it is compressed, and many copies into it may go by way of a buffer
     uint8_t scatters_built; // the ways of copying into it by shader that have their pipelines

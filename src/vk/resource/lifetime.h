@@ -24,7 +24,10 @@ typedef struct wtex_use {
     VkImageLayout layout, final;   // now, and after the last command
     VkImageSubresourceRange range; // the part whose layout changes
     uint64_t chosen_for;           // the planner's `choice` when `layout` was last chosen
-    uint64_t stored_since;         // the barrier since which shaders stored into `stored_mips`
+    uint16_t chosen_mips;          // for which it was
+    uint16_t apart_mips;           // those that are not in `layout`, but in one of Vulkan 1.0's:
+    uint8_t mip_layouts[16];
+    uint64_t stored_since; // the barrier since which shaders stored into `stored_mips`
     uint32_t stored_mips;
 } wtex_use;
 

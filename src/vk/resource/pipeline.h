@@ -16,14 +16,16 @@ typedef enum wtex_binding {
     WTEX_BIND_SOURCE_IMAGE,
     WTEX_BIND_SINK_IMAGE,
     WTEX_BIND_SINK_BUFFER,
-    WTEX_BINDING_COUNT
+    WTEX_BIND_MORE_SINK_IMAGES, // three, for a dispatch that makes several mips
+    WTEX_BINDING_COUNT = WTEX_BIND_MORE_SINK_IMAGES + 3
 } wtex_binding;
 
 static inline VkDescriptorType wtex_binding_type(uint32_t binding) {
     if (binding == WTEX_BIND_SOURCE_IMAGE)
         return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-    return binding == WTEX_BIND_SINK_IMAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                           : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    return binding == WTEX_BIND_SINK_IMAGE || binding >= WTEX_BIND_MORE_SINK_IMAGES
+               ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+               : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
 // A workgroup that computes texels is this wide, and as high as the device allows.

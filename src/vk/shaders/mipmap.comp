@@ -1,92 +1,104 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
-// Makes one mip from the one before it. Each texel is the mean of the box that it covers there.
+// Makes up to four mips of a 2D image at once, where every side that is halved is even or 1. An
+// invocation takes 4x4 texels through two mips, and its workgroup shares the results for two more.
 #include "convert/lanes.glsl"
+#include "convert/filter_params.h"
 #include "convert/texel.h"
-#include "sink.glsl"
+#define JOB_PARAMS Filter
+#include "job.glsl"
 
-#include "convert/texel_output.glsl"
+#include "filter.glsl"
 
-#ifdef SOURCE_3D
-layout(binding = 2) uniform texture3D source;
+uvec2 size_of(const uint mip) {
+    return max(uvec2(job.params.from_width, job.params.from_height) >> mip, 1);
+}
+
+#ifdef SINK_IMAGE
+layout(binding = 3) writeonly uniform uimage2DArray first_sink;
+layout(binding = 5) writeonly uniform uimage2DArray second_sink;
+layout(binding = 6) writeonly uniform uimage2DArray third_sink;
+layout(binding = 7) writeonly uniform uimage2DArray fourth_sink;
+
+void store(const uint mip, const uvec3 at, const uvec4 bits) {
+    if (mip == 1)
+        imageStore(first_sink, ivec3(at), bits);
+    else if (mip == 2)
+        imageStore(second_sink, ivec3(at), bits);
+    else if (mip == 3)
+        imageStore(third_sink, ivec3(at), bits);
+    else
+        imageStore(fourth_sink, ivec3(at), bits);
+}
 #else
-layout(binding = 2) uniform texture2DArray source;
+layout(binding = 4) writeonly buffer Sink {
+    uint sink[];
+};
+
+// The mips lie end to end, and a texel is whole words.
+void store(const uint mip, const uvec3 at, const uvec4 bits) {
+    uint texel = (at.z * size_of(mip).y + at.y) * size_of(mip).x + at.x;
+    for (uint before = 1; before < MIPS_AT_ONCE; before++)
+        texel += before < mip ? size_of(before).x * size_of(before).y * gl_NumWorkGroups.z : 0;
+    uint words = JOB_TEXEL_BYTES / 4;
+    for (uint i = 0; i < words; i++)
+        sink[job.sink_word + texel * words + i] = bits[i];
+}
 #endif
 
-// Texel i covers source texels 2i and 2i + 1. An odd side of 2n + 1 shrinks to n, so there it
-// covers parts of three: the weights are n - i, n and i + 1.
-int taps(const uint side) {
-    return side == 1 ? 1 : 2 + int(side & 1);
+// `mip` counts from the source.
+void keep(const uint mip, const uvec2 at, const vec4 color) {
+    if (mip <= job.params.mips && all(lessThan(at, size_of(mip))))
+        store(mip, uvec3(at, gl_WorkGroupID.z), encode(color));
 }
 
-vec3 weights(const uint side, const int i) {
-    if ((side & 1) == 0)
-        return vec3(0.5);
-    int n = int(side / 2);
-    return side == 1 ? vec3(1) : vec3(n - i, n, i + 1) / float(side);
+// A side that is a power of two repeats, so that once it is 1 a texel is averaged with itself. Past
+// the end of any other side, nothing is kept.
+vec4 source_at(const uvec2 at) {
+    uvec2 last = size_of(0) - 1;
+    uvec2 mask = mix(uvec2(~0u), last, equal(last & size_of(0), uvec2(0)));
+    return fetch(ivec3(min(at & mask, last), gl_WorkGroupID.z));
 }
 
-vec4 box(const ivec3 at) {
-    uvec3 size = uvec3(job.params.x, job.params.y, job.params.z);
-#ifdef SOURCE_3D
-    ivec3 corner = at * 2;
-#else
-    ivec3 corner = ivec3(at.xy * 2, at.z);
-    size.z = 1;
-#endif
-    vec4 first = texelFetch(source, corner, 0);
-    // Every term is weighted before it is added, so that the largest floats do not overflow.
-    if (JOB_STEPS == MIP_OF_FOUR) {
-        precise vec4 top = first * 0.25 + texelFetch(source, corner + ivec3(1, 0, 0), 0) * 0.25;
-        precise vec4 bottom = texelFetch(source, corner + ivec3(0, 1, 0), 0) * 0.25 +
-                              texelFetch(source, corner + ivec3(1, 1, 0), 0) * 0.25;
-        return top + bottom;
+vec4 make_first(const uvec2 at) {
+    vec4 color = mean_of_four(source_at(at * 2), source_at(at * 2 + uvec2(1, 0)),
+                              source_at(at * 2 + uvec2(0, 1)), source_at(at * 2 + 1));
+    keep(1, at, color);
+    return color;
+}
+
+shared vec4 seconds[8][32];
+
+// `at` is within the workgroup's part of the third mip.
+vec4 third(const uvec2 at) {
+    uvec2 corner = at * 2;
+    return mean_of_four(seconds[corner.y][corner.x], seconds[corner.y][corner.x + 1],
+                        seconds[corner.y + 1][corner.x], seconds[corner.y + 1][corner.x + 1]);
+}
+
+void main() {
+    uvec2 at = gl_GlobalInvocationID.xy;
+    vec4 firsts[4];
+    for (uint i = 0; i < 4; i++)
+        firsts[i] = make_first(at * 2 + uvec2(i & 1, i >> 1));
+    vec4 color = mean_of_four(firsts[0], firsts[1], firsts[2], firsts[3]);
+    keep(2, at, color);
+    seconds[gl_LocalInvocationID.y][gl_LocalInvocationID.x] = color;
+    barrier();
+
+    // The first invocations make the third mip, and the next ones the fourth.
+    uint index = gl_LocalInvocationIndex, thirds = 8 * gl_WorkGroupSize.y;
+    if (index >= thirds + thirds / 4)
+        return;
+    uint mip = index < thirds ? 3 : 4;
+    if (mip == 3) {
+        at = uvec2(index % 16, index / 16);
+        color = third(at);
+    } else {
+        at = uvec2(index % 8, (index - thirds) / 8);
+        color = mean_of_four(third(at * 2), third(at * 2 + uvec2(1, 0)), third(at * 2 + uvec2(0, 1)),
+                             third(at * 2 + 1));
     }
-    vec3 across = weights(size.x, at.x), down = weights(size.y, at.y), deep = weights(size.z, at.z);
-    precise vec4 sum = vec4(0);
-    vec4 lowest = first, highest = first;
-    for (int z = 0; z < taps(size.z); z++) {
-        for (int y = 0; y < taps(size.y); y++) {
-            for (int x = 0; x < taps(size.x); x++) {
-                vec4 value = texelFetch(source, corner + ivec3(x, y, z), 0);
-                sum += value * (across[x] * down[y] * deep[z]);
-                lowest = min(lowest, value);
-                highest = max(highest, value);
-            }
-        }
-    }
-    // Rounded weights need not sum to 1. This keeps a flat image flat, and the sum finite.
-    bvec4 nan = greaterThan(floatBitsToUint(sum) & FLOAT_MAGNITUDE, uvec4(FLOAT_INFINITY));
-    return mix(min(max(sum, lowest), highest), sum, nan);
-}
-
-// The smallest shared exponent at which the largest channel still rounds to 9 bits.
-uint to_rgb9e5(const Texel c) {
-    uvec3 bits = uvec3(c.r, c.g, c.b);
-    bits = mix(min(bits, floatBitsToUint(65408.0)), uvec3(0),
-               greaterThan(bits, uvec3(FLOAT_INFINITY)));
-    uint rounded = max(max(bits.r, bits.g), bits.b) + 0x4000;
-    uint exponent = max(rounded >> 23, 111) - 111;
-    float steps = uintBitsToFloat(FLOAT_POWER(24 - exponent));
-    uvec3 codes = uvec3(uintBitsToFloat(bits) * steps + 0.5);
-    return codes.r | codes.g << 9 | codes.b << 18 | exponent << 27;
-}
-
-uvec4 produce(ivec3 at) {
-    uint target = JOB_TARGET;
-    uint encoding = target & AS_MASK;
-    vec4 color = box(at);
-    if ((target & LAYOUT_SRGB) != 0)
-        color.rgb = rough_srgb(color.rgb);
-    Texel c = pack_sampled((target & LAYOUT_BGR) != 0 ? color.bgra : color, encoding);
-    if (encoding == AS_SNORM8)
-        c.r = faulty_packing ? pack_bytes(color, -1.0, 127.0) : packSnorm4x8(color);
-    else if (encoding == AS_SNORM16)
-        c = Texel(packSnorm2x16(color.rg), packSnorm2x16(color.ba), 0, 0);
-    else if (encoding == AS_RGB9E5)
-        c.r = to_rgb9e5(c);
-    else if (encoding > AS_UNORM16)
-        c = pack_texel(c, encoding);
-    return sink_bits(c);
+    keep(mip, (gl_WorkGroupID.xy * gl_WorkGroupSize.xy >> (mip - 2)) + at, color);
 }

@@ -1,41 +1,22 @@
-// The output half of every kernel that computes texels: it stores their raw bits in an image
-// (SINK_IMAGE) or in a buffer, from which they are then copied.
+// The output half of a shader that computes texels. It stores their raw bits in an image
+// (SINK_IMAGE) or in a buffer, from which they are then copied; or it draws them (SINK_DRAW).
 //
-// The including shader first defines `struct Params`, of at most 80 bytes, and after this file
+// After this file the including shader defines
 //     uvec4 produce(ivec3 at)
-// which returns the little-endian bytes of the texel `at` in the job's box, with unused bits zero.
-// Its input is binding 0 (a buffer, from word `job.source_word`) or binding 2 (a sampled view of
-// the one source mip). `Params` starts with the words `source`, `target` and `steps`.
-layout(local_size_x = 32, local_size_y = 4, local_size_y_id = 5) in; // 8 rows where allowed
-
-// Mirrors wtex_sink_params.
-layout(push_constant) uniform Job {
-    uvec2 size;       // of this dispatch, in texels
-    uint first_row;   // where this dispatch starts in the job's box
-    uint first_layer;
-    ivec3 origin;     // image: where the box starts in it
-    uint texel_bytes; // 1, 2, 4, 8 or 16
-    uint sink_word;   // buffer: where this dispatch's first row starts
-    uint row_words;   // buffer: the step between rows
-    uint source_word;
-    uint rows;        // that one invocation makes
-    Params params;
-} job;
-
-// A large job gets a pipeline in which these are constants, so that its branches fold away. Mirrors
-// wtex_variant.
-layout(constant_id = 0) const uint fixed_texel_bytes = 0; // 0 in the pipeline for all jobs
-layout(constant_id = 1) const uint fixed_source = 0;
-layout(constant_id = 2) const uint fixed_target = 0;
-layout(constant_id = 3) const uint fixed_steps = 0;
-layout(constant_id = 4) const bool faulty_packing = false; // see WTEX_FAULTY_PACKING
-#define JOB_TEXEL_BYTES (fixed_texel_bytes != 0 ? fixed_texel_bytes : job.texel_bytes)
-#define JOB_SOURCE (fixed_texel_bytes != 0 ? fixed_source : job.params.source)
-#define JOB_TARGET (fixed_texel_bytes != 0 ? fixed_target : job.params.target)
-#define JOB_STEPS (fixed_texel_bytes != 0 ? fixed_steps : job.params.steps)
+// which returns the little-endian bytes of the texel `at` in the job's box, with unused bits zero,
+// or for a draw the bits of four floats. Its input is binding 0 (a buffer, from word
+// `job.source_word`) or binding 2 (a sampled view of the source's one mip and its layers in use).
+#include "job.glsl"
 
 uvec4 produce(ivec3 at);
 
+#ifdef SINK_DRAW
+layout(location = 0) out vec4 drawn;
+
+void main() {
+    drawn = uintBitsToFloat(produce(ivec3(ivec2(gl_FragCoord.xy) - job.origin.xy, 0)));
+}
+#else
 #ifdef SINK_IMAGE
 layout(binding = 3) writeonly uniform uimage2DArray sink;
 
@@ -73,3 +54,4 @@ void main() {
     for (uint y = top + gl_LocalInvocationID.y; y < end; y += gl_WorkGroupSize.y)
         store(uvec3(gl_GlobalInvocationID.x, y, gl_GlobalInvocationID.z));
 }
+#endif

@@ -1,22 +1,30 @@
 // copyExternalImageToTexture: a plain write, a conversion while staging is filled, or a dispatch.
 #include "vk/transfer/upload.h"
 
+// Builds the pipeline of a conversion's one round.
+static wtex_status ready_round_unlocking(wtex_queue *queue, const wtex_rounds *rounds,
+                                         wtex_detail *detail) {
+    detail->round = rounds->at[0];
+    return wtex_queue_pipeline_unlocking(queue, rounds->variants, &detail->round.pipeline);
+}
+
 static wtex_status ready_dispatch_unlocking(wtex_queue *queue, const wtex_op *op,
                                             const wtex_conversion *conversion,
                                             wtex_detail *detail) {
-    detail->dispatch.params = conversion->params;
-    wtex_variant variant = wtex_convert_variant(queue->context, op, &conversion->params);
-    return wtex_queue_pipeline_unlocking(queue, &variant, &detail->dispatch.pipeline);
+    wtex_rounds rounds;
+    wtex_rounds_begin(&rounds, &queue->resources->pipelines, true);
+    wtex_pixels_rounds(&rounds, op, &conversion->params);
+    return ready_round_unlocking(queue, &rounds, detail);
 }
 
-static wtex_status batch_canvas_unlocking(wtex_queue *queue, const wtex_op *op,
-                                          const wtex_conversion *conversion) {
+static wtex_status batch_canvas_unlocking(wtex_queue *queue, const wtex_rounds *rounds) {
+    const wtex_op *op = &rounds->op;
     wtex_vk_image *from = op->from.place.image, *to = op->to.place.image;
     wtex_detail detail;
-    WTEX_TRY(ready_dispatch_unlocking(queue, op, conversion, &detail));
+    WTEX_TRY(ready_round_unlocking(queue, rounds, &detail));
     // A wrapped image may be gone as soon as this work is done, while another thread's plan of it
-    // has yet to create the view.
-    wtex_view_key key = wtex_canvas_view_key(&op->from.place);
+    // has yet to create the view. For the same reason such an image is not drawn into.
+    wtex_view_key key = wtex_sampled_view_key(&op->from.place, 1);
     WTEX_TRY(wtex_queue_create_view_unlocking(queue, from, &key));
     while (from->host_busy || to->host_busy)
         wtex_queue_await_host_copy_unlocking(queue, from->host_busy ? from : to);
@@ -26,17 +34,18 @@ static wtex_status batch_canvas_unlocking(wtex_queue *queue, const wtex_op *op,
     return WTEX_OK;
 }
 
-static wtex_status convert_canvas_unlocking(wtex_queue *queue, const wtex_op *op,
-                                            const wtex_conversion *conversion) {
-    wtex_vk_image *from = op->from.place.image, *to = op->to.place.image;
-    if (wtex_format_is_compressed(from->format_info) &&
-        queue->context->profile[WTEX_STALE_COMPRESSED_SAMPLING])
-        return wtex_vk_check(queue->context, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                             "sampling a compressed canvas in a compute shader on SwiftShader");
+static wtex_status convert_canvas_unlocking(wtex_queue *queue, const wtex_external_source *source,
+                                            wtex_vk_image *from,
+                                            const wtex_external_dest *destination,
+                                            const wtex_place *to, wtex_size size) {
+    wtex_rounds rounds;
+    wtex_rounds_begin(&rounds, &queue->resources->pipelines, true);
+    wtex_canvas_rounds(&rounds, source, from, destination, to, size, to->image->memory != NULL);
+    WTEX_TRY(wtex_rounds_check(&rounds));
     wtex_resource_pin(&from->resource);
-    wtex_resource_pin(&to->resource);
-    wtex_status status = batch_canvas_unlocking(queue, op, conversion);
-    wtex_resource_unpin(&queue->resources->lifetimes, &to->resource);
+    wtex_resource_pin(&to->image->resource);
+    wtex_status status = batch_canvas_unlocking(queue, &rounds);
+    wtex_resource_unpin(&queue->resources->lifetimes, &to->image->resource);
     wtex_resource_unpin(&queue->resources->lifetimes, &from->resource);
     return status;
 }
@@ -78,15 +87,11 @@ wtex_status wtex_write_external_unlocking(wtex_transfers *transfers,
                                           const wtex_external_dest *destination,
                                           const wtex_place *to, wtex_size size) {
     wtex_queue *queue = transfers->queue;
+    if (canvas)
+        return convert_canvas_unlocking(queue, source, canvas, destination, to, size);
     wtex_conversion conversion;
-    wtex_conversion_init(&conversion, source, canvas ? canvas->desc.format : WTEX_FORMAT_UNDEFINED,
-                         destination, to->image->desc.format, size.width, size.height);
-    if (canvas) {
-        wtex_place from = {canvas, .z = source->canvas->layer,
-                           .mip = (uint16_t)source->canvas->mip_level, .planes = WTEX_PLANE_COLOR};
-        wtex_op op = {WTEX_OP_CONVERT_IMAGE, size, .from.place = from, .to.place = *to};
-        return convert_canvas_unlocking(queue, &op, &conversion);
-    }
+    wtex_conversion_init(&conversion, source, WTEX_FORMAT_UNDEFINED, destination,
+                         to->image->desc.format, size.width, size.height);
     if (conversion.verbatim || (uint64_t)size.width * size.height <
                                    queue->context->profile[WTEX_LEAST_SHADER_CONVERT_PIXELS])
         return wtex_write_rows_unlocking(transfers, to, size,

@@ -1,0 +1,110 @@
+// What mipmaps and canvas copies cost on each GPU, beside what Dawn makes of the same work. It has
+// no mipmap call, so its programs draw each mip in a pass of its own, with a barrier before it.
+#include "present.h"
+#include "trace.h"
+
+static const gpu gpus[] = {
+    {AMD, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU},
+    {NVIDIA, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU},
+    {.vendor = 0x10DE, .id = 0x2330, .driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY},
+    {INTEL_MESA, .id = 0x9A49, .driver_version = VERSION(22, 3)},
+    {ADRENO},
+    {TURNIP},
+    {MALI},
+    {POWERVR},
+    {MALEOON},
+    {LAVAPIPE},
+    {SWIFTSHADER}};
+
+enum {
+    HOPPER = 2, // among those
+    TEXTURES = 100
+};
+
+// The barriers that the driver saw, and the commands that write texels.
+typedef struct cost {
+    uint64_t barriers, commands, copies;
+} cost;
+
+static cost cost_of(wtex_device *device, wtex_encoder *encoder) {
+    wtex_commands *commands = test_finish(encoder);
+    EXPECT_OK(wtex_flush(device, NULL));
+    const wtex_stats before = wtex_device_stats(device);
+    trace_forget();
+    EXPECT_OK(wtex_submit(device, 1, &commands));
+    const wtex_stats after = wtex_device_stats(device);
+    const uint64_t copies = after.copy_commands - before.copy_commands;
+    return (cost){count_calls("barrier ") + count_calls("transition "),
+                  copies + after.blits - before.blits + after.shader_conversions -
+                      before.shader_conversions,
+                  copies};
+}
+
+// One whose first mip has been written.
+static wtex_texture *written(wtex_device *device, wtex_texture_desc desc) {
+    wtex_texture *texture = usual_texture(device, desc);
+    EXPECT_OK(wtex_write_texture(device, &(wtex_texture_copy){texture}, "wtex", 4, NULL,
+                                 (wtex_extent){1, 1}));
+    return texture;
+}
+
+static cost cost_of_chains(wtex_device *device, uint32_t count, wtex_texture_desc desc,
+                           const wtex_mipmap_options *options) {
+    size_t mark = test_mark();
+    desc.mip_level_count = wtex_full_mip_count(WTEX_DIMENSION_2D, desc.size);
+    wtex_encoder *encoder = test_encoder(device);
+    for (uint32_t i = 0; i < count; i++)
+        EXPECT_OK(wtex_generate_mipmaps_with_options(encoder, written(device, desc), options));
+    cost found = cost_of(device, encoder);
+    test_unwind(mark);
+    CHECK(found.barriers > 0 && found.commands >= count);
+    CHECK_MSG(found.commands <= (uint64_t)count * (desc.mip_level_count - 1), "%u commands",
+              (unsigned)found.commands);
+    return found;
+}
+
+TEST_LOOP(a_hundred_chains_share_their_barriers, COUNT_OF(gpus)) {
+    wtex_device *device = present(gpus[_i]);
+    for (int srgb = 0; srgb < 2; srgb++) {
+        const wtex_texture_desc desc = {
+            .size = {256, 256}, srgb ? WTEX_FORMAT_RGBA8_UNORM_SRGB : WTEX_FORMAT_RGBA8_UNORM};
+        cost found = cost_of_chains(device, TEXTURES, desc, NULL);
+        CHECK_MSG(found.barriers <= 20, "%u barriers", (unsigned)found.barriers);
+        // Only where a copy is known to be faster than a blit do the bytes make a second trip.
+        if (_i != HOPPER || !srgb)
+            CHECK_EQ(found.copies, 0);
+    }
+}
+
+// An odd side or an option rules blits out. A CPU's passes are kept apart, and Hopper copies.
+TEST_LOOP(chains_that_need_a_shader_are_drawn, 2) {
+    wtex_device *device = present(gpus[_i ? 0 : 4]);
+    const wtex_mipmap_options by_alpha = {.weight_by_alpha = true};
+    for (uint32_t odd = 0; odd < 2; odd++) {
+        const wtex_texture_desc desc = {.size = {32 + odd * 31, 32}, WTEX_FORMAT_RGBA8_UNORM_SRGB};
+        cost found = cost_of_chains(device, 10, desc, odd ? NULL : &by_alpha);
+        CHECK_EQ(found.barriers, 6);
+        CHECK_EQ(found.copies, 0);
+    }
+}
+
+TEST_LOOP(storage_usage_makes_four_mips_in_a_dispatch, 3) {
+    wtex_device *device = present(gpus[_i]);
+    const wtex_texture_desc desc = {.size = {256, 256},
+                                    WTEX_FORMAT_RGBA8_UNORM_SRGB,
+                                    .vulkan = &(wtex_vulkan_options){VK_IMAGE_USAGE_STORAGE_BIT}};
+    cost found = cost_of_chains(device, 10, desc, NULL);
+    CHECK_EQ(found.commands, 20);
+    CHECK(found.barriers <= 4);
+}
+
+TEST_LOOP(a_canvas_copy_is_one_command, COUNT_OF(gpus)) {
+    wtex_device *device = present(gpus[_i]);
+    const wtex_texture_desc desc = {.size = {16, 16}};
+    const wtex_canvas canvas = {written(device, desc)};
+    wtex_encoder *encoder = test_encoder(device);
+    EXPECT_OK(wtex_copy_canvas_to_texture(
+        encoder, &(wtex_external_source){.canvas = &canvas, .flip_y = true},
+        &(wtex_external_dest){written(device, desc), .premultiplied_alpha = true}, desc.size));
+    CHECK_EQ(cost_of(device, encoder).commands, 1);
+}
