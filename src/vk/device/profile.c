@@ -97,8 +97,6 @@ static const struct {
     // Two more passes over a compressed atlas cost less than its regions. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_PATCHED_REGIONS, WTEX_UNBOUNDED},
     {{HOPPER}, WTEX_LEAST_PATCHED_REGIONS, 24},
-    // Waiting for a copy command takes longer than a small dispatch. Benchmark, on an H100.
-    {{HOPPER}, WTEX_LARGEST_GATHERED_READ, 64 * WTEX_KIB},
     // A driver sets up a draw, a dispatch or a transfer for each region of a copy, where one
     // instanced
     // draw takes them all. Its view has the image's own channels, so compression stays on. A tiling
