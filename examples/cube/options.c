@@ -9,7 +9,7 @@
 
 static const char usage[] =
     "usage: cube [options]\n"
-    "  --image FILE       put this PNG, JPEG or WebP file on the cube\n"
+    "  --image FILE       put this image file on the cube\n"
     "  --size WxH         the size in pixels (960x540)\n"
     "  --headless         open no window; implies --frames 60 --screenshot cube.png\n"
     "  --frames N         draw N frames, each 1/60 s after the one before, and exit\n"

@@ -1,5 +1,6 @@
-// wtex::image: the native createImageBitmap. Decodes a PNG, JPEG or WebP file into pixels for
-// wtex_copy_external_image_to_texture. It needs no device, and any thread may call it at any time.
+// wtex::image: the native createImageBitmap. Decodes a PNG, JPEG, WebP, GIF, BMP, AVIF, JPEG XL,
+// TGA, Radiance HDR or OpenEXR file into pixels for wtex_copy_external_image_to_texture. It needs
+// no device, and any thread may call it at any time, in any floating-point mode.
 //
 //     wtex_pixels image;
 //     wtex_error error;
@@ -21,7 +22,7 @@ extern "C" {
 
 // ImageOrientation.
 typedef enum wtex_image_orientation {
-    WTEX_IMAGE_ORIENTATION_FROM_IMAGE = 0, // upright, by the file's EXIF orientation
+    WTEX_IMAGE_ORIENTATION_FROM_IMAGE = 0, // upright, by the orientation in the file
     WTEX_IMAGE_ORIENTATION_FLIP_Y,         // upright, then upside down
     WTEX_IMAGE_ORIENTATION_NONE,           // as stored
     WTEX_IMAGE_ORIENTATION_FORCE_32 = 0x7FFFFFFF
@@ -34,7 +35,7 @@ typedef enum wtex_image_conversion {
     WTEX_IMAGE_CONVERSION_FORCE_32 = 0x7FFFFFFF
 } wtex_image_conversion;
 
-// ImageBitmapOptions. Premultiplying and cropping are left to the copy.
+// ImageBitmapOptions. Premultiplying and cropping are left to the copy; there is no resizing.
 typedef struct wtex_image_options {
     wtex_image_orientation image_orientation;
     wtex_image_conversion color_space_conversion;
@@ -42,12 +43,14 @@ typedef struct wtex_image_options {
 } wtex_image_options;
 
 // Decodes the `size` bytes at `data`, whose content tells the format. An animation gives its first
-// frame. `options` and `error` may be NULL.
+// frame, but an APNG its default image, which need not be a frame. `options` and `error` may be
+// NULL.
 //
-// On success `*pixels` has tight rows and straight alpha, and is the caller's to wtex_image_free.
-// Its channels, type and colour space are whichever keep the file's precision and gamut, so read
-// them from it. On failure it is zeroed, and `*error` names the cause under WTEX_RULE_NONE:
-//   WTEX_OPERATION_ERROR  the data is empty, truncated, corrupt or in another format
+// On success `*pixels` has tight rows, and is the caller's to wtex_image_free. Its channels, type
+// and colour space are whichever keep the file's precision, range and gamut, so read them from it.
+// Alpha is straight, but for an OpenEXR's and some JPEG XLs' under WTEX_IMAGE_CONVERSION_DEFAULT.
+// On failure it is zeroed, and `*error` names the cause under WTEX_RULE_NONE:
+//   WTEX_OPERATION_ERROR  the data is empty, truncated, corrupt, or of a kind that is not read
 //   WTEX_RANGE_ERROR      the image is past a limit; no memory was allocated for its pixels
 //   WTEX_TYPE_ERROR       an argument is NULL or unknown
 //   WTEX_OUT_OF_MEMORY
