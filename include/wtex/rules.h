@@ -150,6 +150,7 @@ extern "C" {
     X(IMPORT_QUEUE_FAMILY, VALIDATION, "An imported queue's family can do that queue's work.")     \
     X(IMPORT_FEATURE, TYPE, "What a required feature needs is enabled in the VkDevice.")           \
     X(IMPORT_CUBE_ARRAY, VALIDATION, "A cube-array view needs imageCubeArray enabled.")            \
+    X(IMPORT_SUBMIT_2, VALIDATION, "A VkSubmitInfo2 needs synchronization2 enabled.")              \
     X(EXPOSE_VIEW_USAGE, VALIDATION, "A VkImageView needs a binding or attachment usage.")         \
     /* Vulkan options */                                                                           \
     X(OPTIONS_BITS, VALIDATION, "Extra Vulkan usage and flags suit wtex and the resource.")        \

@@ -416,6 +416,9 @@ wtex_status wtex_validate_import(const char *call, const wtex_import_info *impor
 wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *device,
                                    wtex_error *error);
 
+// wtex_submit_vulkan2.
+wtex_status wtex_validate_submit_2(const char *call, bool synchronization_2, wtex_error *error);
+
 // What the wtex_vulkan_options of a texture or buffer hold.
 typedef struct wtex_options_info {
     const char *label;

@@ -197,6 +197,12 @@ wtex_status wtex_buffer_vk_buffer(wtex_buffer *buffer, VkBuffer *vk_buffer);
 wtex_status wtex_submit_vulkan(wtex_device *device, uint32_t count, const VkSubmitInfo *submits,
                                VkFence fence, uint64_t *ticket);
 
+// The same as vkQueueSubmit2 would, on an imported device that has `synchronization2` enabled.
+struct VkSubmitInfo2; // for headers from before Vulkan 1.3
+wtex_status wtex_submit_vulkan2(wtex_device *device, uint32_t count,
+                                const struct VkSubmitInfo2 *submits, VkFence fence,
+                                uint64_t *ticket);
+
 // ---- Frames
 
 // The time from starting to record command buffers until they are submitted.

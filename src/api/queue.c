@@ -76,7 +76,7 @@ wtex_status wtex_copy_external_image_to_texture(wtex_device *device,
 static wtex_status submit_raw_unlocking(wtex_call *call, const wtex_raw_submit *raw,
                                         uint64_t *ticket) {
     wtex_gpu *gpu = wtex_gpu_of(call);
-    if (raw && raw->count && !raw->submits)
+    if (raw && raw->count && !raw->submits && !raw->submits2)
         return wtex_null_argument(call, "submits");
     if (!raw)
         wtex_queue_note_flush(&gpu->queue);
@@ -101,6 +101,23 @@ wtex_status wtex_submit_vulkan(wtex_device *device, uint32_t count, const VkSubm
         *ticket = 0;
     const wtex_raw_submit raw = {count, submits, fence};
     WTEX_ENTRY(device, device, submit_raw_unlocking(&call, &raw, ticket));
+}
+
+static wtex_status submit_raw2_unlocking(wtex_call *call, const wtex_raw_submit *raw,
+                                         uint64_t *ticket) {
+    const wtex_context *context = &wtex_gpu_of(call)->context;
+    WTEX_TRY(wtex_validate_submit_2(
+        call->name, context->enabled.synchronization_2 && context->vk.vkQueueSubmit2,
+        &call->error));
+    return submit_raw_unlocking(call, raw, ticket);
+}
+
+wtex_status wtex_submit_vulkan2(wtex_device *device, uint32_t count, const VkSubmitInfo2 *submits,
+                                VkFence fence, uint64_t *ticket) {
+    if (ticket)
+        *ticket = 0;
+    const wtex_raw_submit raw = {count, NULL, fence, count ? submits : NULL};
+    WTEX_ENTRY(device, device, submit_raw2_unlocking(&call, &raw, ticket));
 }
 
 static wtex_status await_unlocking(wtex_call *call, uint64_t ticket, uint64_t timeout_ns) {

@@ -42,6 +42,15 @@ wtex_status wtex_validate_imported(const char *call, const wtex_imported_info *d
     return WTEX_OK;
 }
 
+wtex_status wtex_validate_submit_2(const char *call, bool synchronization_2, wtex_error *error) {
+    wtex_check check = {call, error};
+    if (!synchronization_2)
+        return REFUSE(IMPORT_SUBMIT_2, NO_SUBJECT,
+                      "synchronization2 is not enabled in the VkDevice; enable it, or call "
+                      "wtex_submit_vulkan");
+    return WTEX_OK;
+}
+
 wtex_status wtex_validate_options(const char *call, const wtex_options_info *options,
                                   uint32_t *resolved, wtex_error *error) {
     wtex_check check = {call, error};

@@ -96,6 +96,11 @@ static uint32_t families;
 
 #define OPTIONS(...) VALIDATE(options, &(wtex_options_info){__VA_ARGS__}, &families)
 
+RULE(IMPORT_SUBMIT_2) {
+    INSIDE(VALIDATE(submit_2, true));
+    OUTSIDE(VALIDATE(submit_2, false), "synchronization2");
+}
+
 RULE(OPTIONS_BITS) {
     INSIDE(OPTIONS(.of_buffer = true));
     OUTSIDE(OPTIONS(.unfit_usage = 0x40), "the texture asks for 0x40 in vulkan.usage");

@@ -161,6 +161,8 @@ wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) 
         context->vk.vkWaitSemaphores = context->vk.vkWaitSemaphoresKHR;
         context->vk.vkGetSemaphoreCounterValue = context->vk.vkGetSemaphoreCounterValueKHR;
     }
+    if (!context->vk.vkQueueSubmit2)
+        context->vk.vkQueueSubmit2 = context->vk.vkQueueSubmit2KHR;
     context->depth_layouts = wtex_context_has(context, WTEX_EXT_DEPTH_LAYOUTS);
     context->format_lists = wtex_context_has(context, WTEX_EXT_FORMAT_LIST);
     uint64_t *profile = memcpy(context->profile, context->adapter.profile, sizeof(wtex_profile));

@@ -51,4 +51,6 @@ void wtex_queue_close(wtex_queue *queue) {
     wtex_ops_free(allocator, &queue->writes);
     wtex_free(allocator, queue->submits.at);
     wtex_free(allocator, queue->signals.at);
+    wtex_free(allocator, queue->submits2.at);
+    wtex_free(allocator, queue->parts2.at);
 }

@@ -17,6 +17,12 @@ typedef struct wtex_signal {
     uint64_t value, awaited;
 } wtex_signal;
 
+// What such a submit points to as a VkSubmitInfo2.
+typedef struct wtex_submit2_parts {
+    VkSemaphoreSubmitInfo wait, signal;
+    VkCommandBufferSubmitInfo commands;
+} wtex_submit2_parts;
+
 // The command pools of one queue: those in flight, oldest first, and those that wait for more work.
 typedef struct wtex_pools {
     uint32_t queue_family;
@@ -49,6 +55,8 @@ typedef struct wtex_queue {
     wtex_plan *plan;
     WTEX_ARRAY(VkSubmitInfo) submits;
     WTEX_ARRAY(wtex_signal) signals;
+    WTEX_ARRAY(VkSubmitInfo2) submits2;
+    WTEX_ARRAY(wtex_submit2_parts) parts2;
     wtex_mutex vk_queue_mutex; // unless the application has a lock of its own for the VkQueue
 
     wtex_plan *frame_plan; // so that frames can be recorded during a submit
@@ -163,7 +171,8 @@ VkSubmitInfo wtex_signalling_submit(wtex_signal *signal, const VkCommandBuffer *
                                     wtex_ticket ticket, wtex_ticket after);
 
 // vkQueueSubmit. It can block for a long time, behind the application's present or a full queue,
-// so other calls go on meanwhile.
+// so other calls go on meanwhile. With no `submits`, it is vkQueueSubmit2 of the queue's
+// `submits2`.
 wtex_status wtex_vk_submit_unlocking(wtex_queue *queue, VkQueue to, uint32_t count,
                                      const VkSubmitInfo *submits, VkFence fence);
 
@@ -209,7 +218,11 @@ typedef struct wtex_raw_submit {
     uint32_t count;
     const VkSubmitInfo *submits;
     VkFence fence;
+    const VkSubmitInfo2 *submits2; // in place of `submits`, if `count` is not 0
 } wtex_raw_submit;
+
+// Fills the queue's `submits2` from its `submits`, with those of `raw` before the last of them.
+wtex_status wtex_list_submits2(wtex_queue *queue, const wtex_raw_submit *raw);
 
 // Submits the batched writes, then the linked lists `ops`, then `raw`, in one vkQueueSubmit. Both
 // are optional. It reads `ops` before it first lets go of the lock, or else returns WTEX_AGAIN.

@@ -41,7 +41,9 @@ wtex_status wtex_vk_submit_unlocking(wtex_queue *queue, VkQueue to, uint32_t cou
     wtex_context *context = queue->context;
     wtex_unlock(queue->lock);
     wtex_vk_queue_lock(queue);
-    VkResult result = context->vk.vkQueueSubmit(to, count, submits, fence);
+    VkResult result = submits ? context->vk.vkQueueSubmit(to, count, submits, fence)
+                              : context->vk.vkQueueSubmit2(to, (uint32_t)queue->submits2.count,
+                                                           queue->submits2.at, fence);
     wtex_vk_queue_unlock(queue);
     wtex_relock(queue->lock);
     wtex_lock_announce(queue->lock); // the next thread's turn
@@ -74,12 +76,12 @@ static wtex_status list_submits(wtex_queue *queue, const wtex_command_pool *pool
         return wtex_no_memory();
     for (size_t i = 0; i < own; i++)
         add_submit(queue, &pool->buffers.at[i], last_band);
-    for (uint32_t i = 0; i < others; i++)
+    for (uint32_t i = 0; i < others && !raw->submits2; i++)
         queue->submits.at[queue->submits.count++] = raw->submits[i];
     // A signal waits for all that is before it on the queue, so it needs no commands.
     if (others || !own)
         add_submit(queue, NULL, last_band);
-    return WTEX_OK;
+    return raw && raw->submits2 ? wtex_list_submits2(queue, raw) : WTEX_OK;
 }
 
 // One vkQueueSubmit, so that no other thread's work comes between the parts. What other calls
@@ -94,9 +96,9 @@ static wtex_status hand_over_unlocking(wtex_queue *queue, const wtex_command_poo
     const uint64_t write_bytes = queue->write_bytes, batch = timeline->open_batch++;
     timeline->promised = timeline->submitted + queue->signals.count;
     queue->submitting = true;
-    wtex_status status = wtex_vk_submit_unlocking(queue, queue->context->import.handles.queue,
-                                                  (uint32_t)queue->submits.count, queue->submits.at,
-                                                  raw ? raw->fence : VK_NULL_HANDLE);
+    wtex_status status = wtex_vk_submit_unlocking(
+        queue, queue->context->import.handles.queue, (uint32_t)queue->submits.count,
+        raw && raw->submits2 ? NULL : queue->submits.at, raw ? raw->fence : VK_NULL_HANDLE);
     queue->submitting = false;
     WTEX_TRY(status);
     queue->stream.followed = WTEX_MAX(queue->stream.followed, last_band);
