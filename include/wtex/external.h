@@ -97,19 +97,38 @@ typedef struct wtex_canvas {
     wtex_alpha alpha;
 } wtex_canvas;
 
-// The planes of a video frame. Chroma has half the width and height, rounded up.
+// VideoPixelFormat: the planes of a frame. Where chroma has half of a side, that is rounded up. A
+// sample of more than 8 bits takes a 16-bit word in the machine's byte order, whose other bits are
+// ignored. For I420A and the like, add an alpha plane.
 typedef enum wtex_video_format {
-    WTEX_VIDEO_NV12 = 0, // 8-bit Y, then interleaved U and V
-    WTEX_VIDEO_I420,     // 8-bit Y, U and V
-    WTEX_VIDEO_P010,     // as NV12, in 16-bit words whose top 10 bits hold the sample
+    WTEX_VIDEO_NV12 = 0, // 8-bit Y, then interleaved U and V of half the width and height
+    WTEX_VIDEO_I420,     // the same in three planes: Y, U and V
+    WTEX_VIDEO_P010,     // as NV12, with 10 bits at the top of each word
+    WTEX_VIDEO_I420P10,  // P10 and P12 have that many bits at the bottom of each word
+    WTEX_VIDEO_I420P12,
+    WTEX_VIDEO_I422, // Y, and U and V of half the width
+    WTEX_VIDEO_I422P10,
+    WTEX_VIDEO_I422P12,
+    WTEX_VIDEO_I444, // Y, U and V of one size
+    WTEX_VIDEO_I444P10,
+    WTEX_VIDEO_I444P12,
     WTEX_VIDEO_FORCE_32 = 0x7FFFFFFF
 } wtex_video_format;
+
+// Where a chroma sample lies among the pixels of the coded frame that it covers.
+typedef enum wtex_chroma_siting {
+    WTEX_SITING_CENTER = 0, // as in JPEG, and as Chromium takes all video
+    WTEX_SITING_LEFT,       // on the left ones: the default of MPEG-2, H.264 and HEVC
+    WTEX_SITING_TOP_LEFT,   // on the first one: usual with BT.2020
+    WTEX_SITING_FORCE_32 = 0x7FFFFFFF
+} wtex_chroma_siting;
 
 // VideoMatrixCoefficients.
 typedef enum wtex_video_matrix {
     WTEX_MATRIX_BT709 = 0,
     WTEX_MATRIX_BT601,
     WTEX_MATRIX_BT2020, // non-constant luminance
+    WTEX_MATRIX_RGB,    // the planes are green, blue and red
     WTEX_MATRIX_FORCE_32 = 0x7FFFFFFF
 } wtex_video_matrix;
 
@@ -125,7 +144,7 @@ typedef struct wtex_rect {
     uint32_t x, y, width, height;
 } wtex_rect;
 
-// A decoded frame in memory: the native VideoFrame. It is opaque.
+// A decoded frame in memory: the native VideoFrame.
 typedef struct wtex_video_frame {
     wtex_video_format format;
     uint32_t coded_width; // of the Y plane; may be odd
@@ -139,6 +158,13 @@ typedef struct wtex_video_frame {
     // For PQ: the light that tone mapping takes to white, such as the stream's MaxCLL. Brighter
     // light is clipped. At most 10,000; default: 1,000.
     uint32_t peak_nits;
+    // Straight alpha, stored as the Y plane is, but always in the full range. Zero: opaque.
+    wtex_video_plane alpha_plane;
+    wtex_chroma_siting chroma_siting;
+    // The visible rectangle is turned clockwise by a multiple of 90 degrees, and then, with `flip`,
+    // mirrored from left to right. The copy's origin and size are those in the result.
+    int32_t rotation;
+    bool flip;
 } wtex_video_frame;
 
 // GPUCopyExternalImageSourceInfo. Set exactly one of the three sources.

@@ -109,6 +109,7 @@ extern "C" {
     X(VIDEO_VISIBLE_RECT, OPERATION,                                                               \
       "A visible rectangle is not empty and lies within the frame.")                               \
     X(VIDEO_HDR, OPERATION, "A source's peak_nits is at most 10,000, where PQ ends.")     \
+    X(VIDEO_ROTATION, OPERATION, "A video frame's rotation is a multiple of 90 degrees.") \
     X(CANVAS_FORMAT, VALIDATION, "A canvas has a colour format that is not an integer one.")       \
     X(CANVAS_LAYER, VALIDATION, "A canvas's texture has the layer that is named.")                 \
     X(EXTERNAL_DIMENSION, VALIDATION, "The textures of an external copy are 2D.")                  \

@@ -1,4 +1,5 @@
 #include "convert/gamut.h"
+#include "format/video.h"
 
 #include <math.h>
 
@@ -45,11 +46,12 @@ Yuv wtex_yuv_of(const wtex_video_frame *frame) {
     // The weights of red and of blue in luma.
     static const double weights[][2] = {[WTEX_MATRIX_BT709] = {0.2126, 0.0722},
                                         [WTEX_MATRIX_BT601] = {0.299, 0.114},
-                                        [WTEX_MATRIX_BT2020] = {0.2627, 0.0593}};
+                                        [WTEX_MATRIX_BT2020] = {0.2627, 0.0593},
+                                        [WTEX_MATRIX_RGB] = {0, 0}};
     double red = weights[frame->matrix][0];
     double blue = weights[frame->matrix][1];
     double green = 1 - red - blue;
-    double scale = frame->format == WTEX_VIDEO_P010 ? 4 : 1;
+    double scale = 1U << (wtex_video_layout_of(frame).bits - 8U);
     double luma_span = frame->full_range ? 256 * scale - 1 : 219 * scale;
     double chroma_span = 16 * (frame->full_range ? luma_span : 224 * scale);
     double r_v = 2 * (1 - red) / chroma_span;

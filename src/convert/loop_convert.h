@@ -16,6 +16,11 @@ LANE_LOOP void take_steps_of_hdr(Run *run) {
     uint32_t steps = run->params.steps;
     Gamut gamut = run->params.gamut;
     float peak = run->params.peak;
+    for (size_t i = 0, n = run->vectors; i < 3 * n; i++) {
+        Texel *color = &run->colors[i / 3];
+        lane_u *channel = i % 3 == 0 ? &color->r : i % 3 == 1 ? &color->g : &color->b;
+        *channel = from_hdr_signal(*channel, steps);
+    }
     for (size_t i = 0, n = run->vectors; i < n; i++)
         run->colors[i] = steps_of_hdr(run->colors[i], steps, gamut, peak);
 }
@@ -61,8 +66,7 @@ LANE_FN void convert_run(Run *run, uint8_t *to) {
     store_colors(run, to);
 }
 
-LANE_LOOP void convert_rows(const wtex_conversion *conversion, uint32_t first, uint32_t count,
-                            uint8_t *out) {
+LANE_LOOP void convert_rows(const wtex_conversion *conversion, wtex_rect part, uint8_t *out) {
     Run run;
     run.conversion = conversion;
     memcpy(&run.params, &conversion->params, sizeof run.params);
@@ -70,9 +74,9 @@ LANE_LOOP void convert_rows(const wtex_conversion *conversion, uint32_t first, u
         fill_table(&run);
     size_t bytes = layout_bytes(run.params.target);
     uint8_t last[LANES * 16]; // takes the vector that a row only partly fills
-    for (run.y = first; run.y - first < count; run.y++) {
-        for (run.x = 0; run.x < conversion->width; run.x += run.count) {
-            uint32_t left = conversion->width - run.x;
+    for (run.y = part.y; run.y - part.y < part.height; run.y++) {
+        for (run.x = part.x; run.x - part.x < part.width; run.x += run.count) {
+            uint32_t left = part.x + part.width - run.x;
             bool partial = left < LANES;
             run.count = partial ? left : (left < RUN ? left : RUN) / LANES * LANES;
             run.vectors = (run.count + LANES - 1) / LANES;

@@ -13,7 +13,7 @@
 
 #define RUN 512 // pixels
 
-// A run of `count` pixels, from `x` in the destination's row `y`.
+// A run of `count` pixels, from `x` in row `y` of the conversion's rows.
 typedef struct Run {
     Texel colors[RUN / LANES];
     lane_table linear;                     // the linear light of each 8-bit code, if uses_table
@@ -34,17 +34,21 @@ LANE_FN const uint8_t *readable(uint8_t *spare, const uint8_t *from, size_t left
     return spare;
 }
 
-// The run's pixels or luma samples, with room for whole vectors and for load_strided.
-LANE_LOOP const uint8_t *run_source(Run *run) {
+// The run's part of these rows, with room for whole vectors and for load_strided.
+LANE_LOOP const uint8_t *run_samples(const Run *run, wtex_source_rows rows, uint8_t *spare) {
     const wtex_conversion *c = run->conversion;
     size_t bytes = layout_bytes(run->params.source);
-    const uint8_t *from = c->rows + (ptrdiff_t)run->y * c->row_step + run->x * bytes;
+    const uint8_t *from = wtex_row(rows, run->y) + run->x * bytes;
     // The CPU's own prefetcher does not follow flipped or strided rows.
     for (size_t i = 0; run->y + 1 < c->height && i < run->count * bytes; i += 64)
-        WTEX_PREFETCH(from + c->row_step + i);
+        WTEX_PREFETCH(from + rows.step + i);
     size_t slack = bytes == 4 || (run->params.source & LAYOUT_VIDEO) ? 0 : LANE_SLACK;
-    return readable(run->padded, from, (c->width - run->x) * bytes,
-                    bytes * run->vectors * LANES + slack);
+    return readable(spare, from, (c->width - run->x) * bytes, bytes * run->vectors * LANES + slack);
+}
+
+// The run's pixels or luma samples.
+LANE_FN const uint8_t *run_source(Run *run) {
+    return run_samples(run, run->conversion->rows, run->padded);
 }
 
 #endif

@@ -30,7 +30,8 @@ wtex_decode_loop *wtex_decode_loop_for(wtex_vectors vectors) {
 
 void wtex_convert_rows(const wtex_conversion *conversion, uint32_t first, uint32_t count,
                        uint8_t *out) {
-    wtex_convert_loop_for(wtex_widest_vectors())(conversion, first, count, out);
+    wtex_convert_rows_by(wtex_convert_loop_for(wtex_widest_vectors()), conversion, first, count,
+                         out);
 }
 
 void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats) {

@@ -6,9 +6,9 @@
 #include "base/cpu.h"
 #include "convert/convert.h"
 
-// wtex_convert_rows, and wtex_decode_floats for a layout of texel_params.h.
-typedef void wtex_convert_loop(const wtex_conversion *conversion, uint32_t first, uint32_t count,
-                               uint8_t *out);
+// Converts `part` of the conversion's source to tight rows, neither turned nor mirrored.
+typedef void wtex_convert_loop(const wtex_conversion *conversion, wtex_rect part, uint8_t *out);
+// wtex_decode_floats for a layout of texel_params.h.
 typedef void wtex_decode_loop(uint32_t layout, const uint8_t *texels, size_t count,
                               uint8_t *floats);
 
@@ -21,5 +21,10 @@ extern wtex_decode_loop *const wtex_decode_baseline, *const wtex_decode_avx2,
 // The loop for a set no wider than wtex_widest_vectors.
 wtex_convert_loop *wtex_convert_loop_for(wtex_vectors vectors);
 wtex_decode_loop *wtex_decode_loop_for(wtex_vectors vectors);
+
+// wtex_convert_rows by one of those loops. Of a frame on its side, it makes so many rows together.
+#define WTEX_SIDEWAYS_ROWS 128U
+void wtex_convert_rows_by(wtex_convert_loop *loop, const wtex_conversion *conversion,
+                          uint32_t first, uint32_t count, uint8_t *out);
 
 #endif

@@ -51,30 +51,6 @@ LANE_FN Texel unpack_pixel(const Texel words, const uint32_t source) {
     return reordered(c, source);
 }
 
-// Chroma is carried as U in the low half of a word and V in the high half. A pixel lies a quarter
-// of the way from the nearest sample to the next, so this is done once along each axis.
-LANE_FN lane_u blend_chroma(const lane_u nearest, const lane_u next) {
-    return nearest * 3U + next;
-}
-
-// The colour of a pixel of video, not yet clamped, from its luma code and its blended chroma.
-LANE_FN Texel from_yuv(const lane_u luma, const lane_u chroma, const uint32_t source,
-                       const Yuv yuv) {
-    float middle = (source & AS_MASK) == AS_UNORM8 ? 16.0F * 128.0F : 16.0F * 512.0F;
-    EXACT float black = (source & VIDEO_FULL_RANGE) != 0U ? 0.0F : middle * 0.0078125F;
-    EXACT lane_f y = (to_float(luma) - black) * yuv.luma;
-    EXACT lane_f u = to_float(chroma & 0xFFFFU) - middle;
-    EXACT lane_f v = to_float(chroma >> 16U) - middle;
-    EXACT lane_f r = y + v * yuv.r_v;
-    EXACT lane_f g = y + u * yuv.g_u + v * yuv.g_v;
-    EXACT lane_f b = y + u * yuv.b_u;
-    return texel_of(bits_of(r), bits_of(g), bits_of(b), splat(FLOAT_ONE));
-}
-
-LANE_FN Texel clamp_color(const Texel c) {
-    return texel_of(saturated(c.r), saturated(c.g), saturated(c.b), c.a);
-}
-
 // ---- Steps
 
 LANE_FN Texel tame_color(const Texel c, const uint32_t smallest, const uint32_t largest) {
@@ -140,17 +116,18 @@ LANE_FN Texel steps_before(const Texel color, const uint32_t steps, const Gamut 
     return c;
 }
 
-// The part that only PQ and HLG have. The largest channel is tone-mapped and the others follow it,
-// which keeps the hue, and since the primaries are by then the destination's, none is left above 1.
+// The part that only PQ and HLG have starts with this, on each of red, green and blue.
+LANE_FN lane_u from_hdr_signal(const lane_u signal, const uint32_t steps) {
+    return (steps & STEP_FROM_PQ) != 0U ? pq_to_light(signal) : hlg_to_scene(signal);
+}
+
+// The rest of it. The largest channel is tone-mapped and the others follow, which keeps the hue.
+// The primaries are by then the destination's, so none is left above 1.
 LANE_FN Texel steps_of_hdr(const Texel color, const uint32_t steps, const Gamut gamut,
                            const float peak) {
     Texel c = color;
-    if ((steps & STEP_FROM_PQ) != 0U) {
-        c = texel_of(pq_to_light(c.r), pq_to_light(c.g), pq_to_light(c.b), c.a);
-    } else {
-        c = texel_of(hlg_to_scene(c.r), hlg_to_scene(c.g), hlg_to_scene(c.b), c.a);
+    if ((steps & STEP_FROM_HLG) != 0U)
         c = scale_color(c, hlg_gain(c.r, c.g, c.b));
-    }
     if ((steps & STEP_GAMUT) != 0U)
         c = mix_primaries(c, gamut);
     if ((steps & STEP_TONE_MAP) == 0U)

@@ -25,16 +25,27 @@
 #define AS_SNORM16 8U
 #define AS_MASK 0xFU
 
-// A layout also has the size in bytes, in its high half, and any of these flags.
-#define LAYOUT_BYTES_SHIFT 16U
+// A layout also has the size in bytes, in its high byte, and any of these flags.
+#define LAYOUT_BYTES_SHIFT 24U
 #define LAYOUT_BGR 0x10U        // blue comes first
 #define LAYOUT_GREY 0x20U       // one value stands for red, green and blue; alpha may follow it
 #define LAYOUT_OPAQUE 0x40U     // alpha is 1, whatever is stored
 #define LAYOUT_SRGB 0x80U       // a shader that samples it gets linear light
 #define LAYOUT_HIGH_BYTE 0x100U // of each 16-bit channel, only the high byte counts
 #define LAYOUT_VIDEO 0x200U     // the size and the encoding are those of a luma sample
-#define LAYOUT_PLANAR 0x400U    // video whose U and V are not interleaved
-#define VIDEO_FULL_RANGE 0x800U
+
+// The flags that only video has.
+#define VIDEO_PLANAR 0x400U      // U and V are not interleaved
+#define VIDEO_12_BITS 0x800U     // a 16-bit sample has 12 bits, not 10
+#define VIDEO_HIGH_BITS 0x1000U  // and they are its highest
+#define VIDEO_HALF_WIDTH 0x2000U // a chroma sample covers two columns
+#define VIDEO_HALF_HEIGHT 0x4000U
+#define VIDEO_LEFT_SITED 0x8000U // it lies on the first of the two, not between them
+#define VIDEO_TOP_SITED 0x10000U
+#define VIDEO_FULL_RANGE 0x20000U
+#define VIDEO_GBR 0x40000U       // the planes are green, blue and red
+#define VIDEO_MIRRORED 0x80000U  // its columns are taken from right to left
+#define VIDEO_SIDEWAYS 0x100000U // and become the destination's rows
 
 // The steps between a source's colour and the destination's, in the order that they are taken.
 #define STEP_TAME 0x1U // the source has floats, which may be anything
@@ -76,10 +87,10 @@ RECORD(Params) {
     uint32_t target;
     uint32_t steps;
     // The destination's first row starts at (x, y): in the canvas, or for video in luma samples
-    // from the first chroma sample in use.
+    // from the first chroma sample in use, with the last column that is copied in x's high half.
     uint32_t x, y;
     uint32_t z; // the step in y from row to row, 1 or -1
-    // The packed input is rows of `unit_bytes`: for video, the chroma's and then the luma's.
+    // The packed input is units of `unit_bytes`, as pack.c lays them out.
     uint32_t unit_bytes;
     uint32_t chroma_size; // the last column in use, and above it the last row, in 16 bits each
     Gamut gamut;

@@ -1,4 +1,5 @@
 // copyExternalImageToTexture: its three kinds of source, and its destination.
+#include "format/video.h"
 #include "validation/box.h"
 
 #define LAST_COLOR_SPACE WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR
@@ -47,24 +48,27 @@ static wtex_status check_pixels(wtex_check check, const wtex_pixels *pixels, wte
 }
 
 static wtex_status check_planes(wtex_check check, const wtex_video_frame *video) {
-    uint64_t sample = video->format == WTEX_VIDEO_P010 ? 2 : 1;
-    uint64_t chroma_bytes = sample * wtex_blocks(video->coded_width, 2);
-    uint32_t chroma_rows = wtex_blocks(video->coded_height, 2);
-    WTEX_TRY(check_rows(check, "video.planes[0]", video->planes[0], sample * video->coded_width,
-                        video->coded_height));
-    if (video->format != WTEX_VIDEO_I420)
-        return check_rows(check, "video.planes[1]", video->planes[1], 2 * chroma_bytes,
-                          chroma_rows);
-    WTEX_TRY(check_rows(check, "video.planes[1]", video->planes[1], chroma_bytes, chroma_rows));
-    return check_rows(check, "video.planes[2]", video->planes[2], chroma_bytes, chroma_rows);
+    static const char names[WTEX_VIDEO_PLANES][20] = {"video.planes[0]", "video.planes[1]",
+                                                      "video.planes[2]", "video.alpha_plane"};
+    for (uint32_t i = 0; i < WTEX_VIDEO_PLANES; i++) {
+        wtex_video_samples samples = wtex_video_samples_of(video, i);
+        WTEX_TRY(check_rows(check, names[i], samples.memory,
+                            (uint64_t)samples.columns * samples.bytes, samples.rows));
+    }
+    return WTEX_OK;
 }
 
 static wtex_status check_video(wtex_check check, const wtex_video_frame *video, wtex_size *size) {
-    WTEX_TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_P010));
-    WTEX_TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_BT2020));
+    WTEX_TRY(check_enum(check, "video.format", video->format, WTEX_VIDEO_I444P12));
+    WTEX_TRY(check_enum(check, "video.matrix", video->matrix, WTEX_MATRIX_RGB));
     WTEX_TRY(check_enum(check, "video.primaries", video->primaries, WTEX_PRIMARIES_SMPTE432));
     WTEX_TRY(check_enum(check, "video.transfer", video->transfer, WTEX_TRANSFER_LINEAR));
+    WTEX_TRY(check_enum(check, "video.chroma_siting", video->chroma_siting, WTEX_SITING_TOP_LEFT));
     WTEX_TRY(check_peak(check, "video", video->peak_nits));
+    if (video->rotation % 90)
+        return REFUSE(VIDEO_ROTATION, NO_SUBJECT,
+                      "video.rotation is %" PRId32 " degrees, but must be a multiple of 90",
+                      video->rotation);
     *size = (wtex_size){video->coded_width, video->coded_height, 1};
     wtex_rect rect = video->visible_rect;
     if (rect.x | rect.y | rect.width | rect.height) {
@@ -75,6 +79,8 @@ static wtex_status check_video(wtex_check check, const wtex_video_frame *video, 
                           rect.width, rect.height, rect.x, rect.y, size->width, size->height);
         *size = (wtex_size){rect.width, rect.height, 1};
     }
+    if (wtex_video_turns(video) % 2)
+        *size = (wtex_size){size->height, size->width, 1};
     return check_planes(check, video);
 }
 

@@ -33,11 +33,9 @@ TEST_LOOP(large_copies_give_the_same_bytes, PATHS) {
     static const struct {
         uint32_t layout, meaning;
         wtex_format format;
-    } cases[] = {{0, 3, WTEX_FORMAT_RGBA16_FLOAT},
-                 {0, 1, WTEX_FORMAT_BGRA8_UNORM},
-                 {2, 0, WTEX_FORMAT_RG8_UNORM},
-                 {19, 11, WTEX_FORMAT_RGBA32_FLOAT},
-                 {21, 0, WTEX_FORMAT_RGBA8_UNORM}};
+    } cases[] = {{0, 3, WTEX_FORMAT_RGBA16_FLOAT}, {0, 1, WTEX_FORMAT_BGRA8_UNORM},
+                 {2, 0, WTEX_FORMAT_RG8_UNORM},    {19, 11, WTEX_FORMAT_RGBA32_FLOAT},
+                 {21, 0, WTEX_FORMAT_RGBA8_UNORM}, {29, 1, WTEX_FORMAT_RGBA16_FLOAT}};
     for (uint32_t i = 0; i < test_repeats(COUNT_OF(cases)); i++) {
         size_t mark = test_mark();
         copy job =

@@ -3,9 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-// A few roundings of a float32.
-#define ROUNDING 3e-7
-
 double ideal_linear(double encoded) {
     double v = fabs(encoded);
     return copysign(v < 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4), encoded);
@@ -43,56 +40,6 @@ static ideal pixel_at(const wtex_pixels *pixels, bool high_byte, uint32_t x, uin
             c.value[i] = floor(round(c.value[i] * 65535) / 256) / 255;
         c.slack[i] = c.value[i] * 0x1p-24;
     }
-    return c;
-}
-
-// One code of a frame: Y, U or V for `component` 0, 1 or 2.
-static double video_code(const wtex_video_frame *frame, uint32_t component, size_t x, size_t y) {
-    bool interleaved = component && frame->format != WTEX_VIDEO_I420;
-    const wtex_video_plane *plane = &frame->planes[interleaved ? 1 : component];
-    size_t bytes = frame->format == WTEX_VIDEO_P010 ? 2 : 1;
-    size_t samples = component ? (frame->coded_width + 1) / 2 << interleaved : frame->coded_width;
-    const uint8_t *at = (const uint8_t *)plane->data +
-                        y * (plane->bytes_per_row ? plane->bytes_per_row : samples * bytes) +
-                        (interleaved ? x * 2 + component - 1 : x) * bytes;
-    return bytes == 1 ? at[0] : at[1] << 2 | at[0] >> 6;
-}
-
-// Where a pixel's centre lies among the chroma samples that the visible pixels have.
-static double chroma_position(uint32_t pixel, uint32_t first, uint32_t count) {
-    return fmin(fmax((pixel + 0.5) / 2 - 0.5, first >> 1), (first + count - 1) >> 1);
-}
-
-static ideal video_at(const wtex_video_frame *frame, uint32_t x, uint32_t y) {
-    wtex_rect visible = frame->visible_rect.width
-                            ? frame->visible_rect
-                            : (wtex_rect){0, 0, frame->coded_width, frame->coded_height};
-    x += visible.x;
-    y += visible.y;
-    double across = chroma_position(x, visible.x, visible.width);
-    double down = chroma_position(y, visible.y, visible.height);
-    double unit = frame->format == WTEX_VIDEO_P010 ? 4 : 1;
-    double top = 256 * unit - 1;
-    double chroma[2] = {0, 0};
-    for (uint32_t i = 0; i < 8; i++) {
-        double weight = (i & 1 ? fmod(across, 1) : 1 - fmod(across, 1)) *
-                        (i & 2 ? fmod(down, 1) : 1 - fmod(down, 1));
-        if (weight > 0)
-            chroma[i / 4] += weight *
-                             (video_code(frame, 1 + i / 4, (size_t)across + (i & 1),
-                                         (size_t)down + (i >> 1 & 1)) -
-                              128 * unit) /
-                             (frame->full_range ? top : 224 * unit);
-    }
-    double luma = video_code(frame, 0, x, y);
-    luma = frame->full_range ? luma / top : (luma / unit - 16) / 219;
-    double kr = (double[]){0.2126, 0.299, 0.2627}[frame->matrix];
-    double kb = (double[]){0.0722, 0.114, 0.0593}[frame->matrix];
-    double r = luma + 2 * (1 - kr) * chroma[1];
-    double b = luma + 2 * (1 - kb) * chroma[0];
-    ideal c = {{r, (luma - kr * r - kb * b) / (1 - kr - kb), b, 1}, {ROUNDING, ROUNDING, ROUNDING}};
-    for (int i = 0; i < 3; i++)
-        c.value[i] = fmin(1, fmax(0, c.value[i]));
     return c;
 }
 
@@ -163,7 +110,8 @@ static meaning source_meaning(const wtex_external_source *source) {
     const wtex_pixels *pixels = source->pixels;
     if (video)
         return (meaning){video->primaries, video->transfer ? video->transfer : WTEX_TRANSFER_SRGB,
-                         WTEX_ALPHA_STRAIGHT, video->peak_nits};
+                         video->alpha_plane.data ? WTEX_ALPHA_STRAIGHT : WTEX_ALPHA_OPAQUE,
+                         video->peak_nits};
     if (!pixels)
         return space_meaning(source->canvas->color_space, source->canvas->alpha);
     meaning named = space_meaning(pixels->color_space, pixels->alpha);
@@ -221,7 +169,7 @@ ideal ideal_texel(const copy *job, uint32_t x, uint32_t y) {
     y = source->origin.y + (source->flip_y ? job->height - 1 - y : y);
     ideal c;
     if (source->video)
-        c = video_at(source->video, x, y);
+        c = ideal_video_pixel(source->video, x, y);
     else if (source->pixels)
         c = pixel_at(source->pixels, source->pixels->high_byte && format.bits[0] == 8 && !converts,
                      x, y);

@@ -4,6 +4,9 @@
 
 #include "stored.h"
 
+// A few roundings of a float32.
+#define ROUNDING 3e-7
+
 // One copy. The destination's texture is left for the test to set.
 typedef struct copy {
     wtex_external_source source;
@@ -24,6 +27,20 @@ void ideal_hdr_light(ideal *c, wtex_video_transfer transfer);
 
 // Takes light of up to `peak_nits` to 1 or less.
 void ideal_tone_map(ideal *c, double peak_nits);
+
+// A video format, by what its name says.
+#define VIDEO_FORMATS 11
+typedef struct video_format {
+    const char *name;        // in a browser, if it has the format
+    const char *ffmpeg_name; // with no alpha
+    uint32_t bits, bytes;    // of a sample
+    uint32_t across, down;   // the pixels that one chroma sample covers
+    uint32_t chroma_planes;
+} video_format;
+extern const video_format video_formats[VIDEO_FORMATS];
+
+// The encoded colour of a pixel of the frame as it is shown: cropped, turned and mirrored.
+ideal ideal_video_pixel(const wtex_video_frame *frame, uint32_t x, uint32_t y);
 
 // The pixels' layout, as if it were a format.
 stored_format ideal_pixel_format(const wtex_pixels *pixels);

@@ -27,8 +27,8 @@ uint8_t *convert_on_cpu(const copy *job) {
         wtex_convert_loop *convert = wtex_convert_loop_for(set);
         uint32_t split = below(job->height);
         memset(other, 0xA5, size);
-        convert(&conversion, split, job->height - split, other + split * row);
-        convert(&conversion, 0, split, other);
+        wtex_convert_rows_by(convert, &conversion, split, job->height - split, other + split * row);
+        wtex_convert_rows_by(convert, &conversion, 0, split, other);
         CHECK_BYTES(other, first, size);
     }
     return first;

@@ -57,22 +57,28 @@ static wtex_video_plane random_plane(uint32_t samples, uint32_t rows, wtex_chann
 }
 
 static wtex_video_frame random_frame(wtex_video_format format, uint32_t width, uint32_t height) {
-    wtex_video_frame frame = {format, width, height};
+    int32_t turns = below(2) ? (int32_t)below(9) - 4 : 0;
+    wtex_video_frame frame = {format, turns % 2 ? height : width, turns % 2 ? width : height,
+                              .rotation = turns * 90, .flip = !below(3)};
     if (below(3)) {
-        frame.visible_rect = (wtex_rect){below(4), below(4), width, height};
+        frame.visible_rect = (wtex_rect){below(4), below(4), frame.coded_width, frame.coded_height};
         frame.coded_width += frame.visible_rect.x + below(3);
         frame.coded_height += frame.visible_rect.y + below(3);
     }
-    frame.matrix = (wtex_video_matrix)below(3);
+    frame.matrix = (wtex_video_matrix)below(4);
     frame.primaries = (wtex_video_primaries)(below(2) ? below(5) : 0);
     frame.transfer = (wtex_video_transfer)below(2);
     frame.full_range = below(2);
-    wtex_channel_type type = format == WTEX_VIDEO_P010 ? WTEX_CHANNEL_UNORM16 : WTEX_CHANNEL_UNORM8;
-    bool planar = format == WTEX_VIDEO_I420;
+    frame.chroma_siting = (wtex_chroma_siting)below(3);
+    const video_format *is = &video_formats[format];
+    wtex_channel_type type = is->bytes == 2 ? WTEX_CHANNEL_UNORM16 : WTEX_CHANNEL_UNORM8;
     frame.planes[0] = random_plane(frame.coded_width, frame.coded_height, type, PLAUSIBLE);
-    for (int i = 1; i <= 1 + planar; i++)
-        frame.planes[i] = random_plane((frame.coded_width + 1) / 2 * (planar ? 1 : 2),
-                                       (frame.coded_height + 1) / 2, type, PLAUSIBLE);
+    for (uint32_t i = 1; i <= is->chroma_planes; i++)
+        frame.planes[i] =
+            random_plane((frame.coded_width + is->across - 1) / is->across * 2 / is->chroma_planes,
+                         (frame.coded_height + is->down - 1) / is->down, type, PLAUSIBLE);
+    if (!below(3))
+        frame.alpha_plane = random_plane(frame.coded_width, frame.coded_height, type, PLAUSIBLE);
     return frame;
 }
 

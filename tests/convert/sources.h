@@ -10,7 +10,7 @@ extern const wtex_format destinations[DESTINATIONS];
 
 // Layouts are numbered: each channel order of each type, then the video formats.
 #define PIXEL_LAYOUTS 20
-#define LAYOUTS 23
+#define LAYOUTS (PIXEL_LAYOUTS + VIDEO_FORMATS)
 
 // The three alpha modes and two colour spaces of a source, with the two of each of a destination.
 #define MEANINGS 24
@@ -25,7 +25,8 @@ typedef enum contents {
 uint32_t below(uint32_t limit);
 
 // A copy of `width` x `height` from a somewhat larger source, with a random origin, flip, stride
-// and alignment. Video also gets a random visible rectangle, matrix, range and primaries.
+// and alignment. Video also gets a random visible rectangle, matrix, range, primaries, siting,
+// alpha plane and orientation.
 copy random_copy(uint32_t layout, uint32_t meaning, wtex_format format, uint32_t width,
                  uint32_t height, contents floats);
 

@@ -130,7 +130,7 @@ static void unknown_in_external_copies(void) {
     const wtex_texture_info *from = RGBA, *to = RGBA;
     const wtex_video_plane plane = {memory, 4, 0};
     wtex_pixels pixels = {.data = memory, .size = 16, .width = 1, .height = 1};
-    wtex_video_frame video = {.coded_width = 1, .coded_height = 1, .planes = {plane, plane}};
+    wtex_video_frame video = {.coded_width = 1, .coded_height = 1, .planes = {plane, plane, plane}};
     wtex_canvas canvas = {0};
     wtex_external_dest destination = {0};
 #define COPIED(kind)                                                                               \
@@ -142,8 +142,9 @@ static void unknown_in_external_copies(void) {
     LAST_VALUE(pixels.alpha, WTEX_ALPHA_OPAQUE, COPIED(pixels));
     LAST_VALUE(canvas.color_space, WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR, COPIED(canvas));
     LAST_VALUE(canvas.alpha, WTEX_ALPHA_OPAQUE, COPIED(canvas));
-    LAST_VALUE(video.format, WTEX_VIDEO_P010, COPIED(video));
-    LAST_VALUE(video.matrix, WTEX_MATRIX_BT2020, COPIED(video));
+    LAST_VALUE(video.format, WTEX_VIDEO_I444P12, COPIED(video));
+    LAST_VALUE(video.matrix, WTEX_MATRIX_RGB, COPIED(video));
+    LAST_VALUE(video.chroma_siting, WTEX_SITING_TOP_LEFT, COPIED(video));
     LAST_VALUE(video.primaries, WTEX_PRIMARIES_SMPTE432, COPIED(video));
     LAST_VALUE(destination.color_space, WTEX_COLOR_SPACE_DISPLAY_P3_LINEAR, COPIED(pixels));
     LAST_VALUE(video.transfer, WTEX_TRANSFER_LINEAR, COPIED(video));

@@ -36,10 +36,15 @@ static wtex_status from_canvas(const wtex_texture_info *texture, wtex_canvas can
 
 #define CANVAS(texture, ...) from_canvas(texture, (wtex_canvas){__VA_ARGS__}, RGBA, ONE)
 
-// A frame of 5x3, whose chroma is 3x2, with no byte to spare.
+// A frame of 5x3, whose chroma is 3x2, 3x3 or 5x3, with no byte to spare.
 static wtex_video_frame frame(wtex_video_format format) {
     static const size_t sizes[][3] = {
-        [WTEX_VIDEO_NV12] = {15, 12}, [WTEX_VIDEO_I420] = {15, 6, 6}, [WTEX_VIDEO_P010] = {30, 24}};
+        [WTEX_VIDEO_NV12] = {15, 12},        [WTEX_VIDEO_I420] = {15, 6, 6},
+        [WTEX_VIDEO_P010] = {30, 24},        [WTEX_VIDEO_I420P10] = {30, 12, 12},
+        [WTEX_VIDEO_I420P12] = {30, 12, 12}, [WTEX_VIDEO_I422] = {15, 9, 9},
+        [WTEX_VIDEO_I422P10] = {30, 18, 18}, [WTEX_VIDEO_I422P12] = {30, 18, 18},
+        [WTEX_VIDEO_I444] = {15, 15, 15},    [WTEX_VIDEO_I444P10] = {30, 30, 30},
+        [WTEX_VIDEO_I444P12] = {30, 30, 30}};
     wtex_video_frame video = {.format = format, .coded_width = 5, .coded_height = 3};
     for (int i = 0; i < 3 && sizes[format][i]; i++)
         video.planes[i] = (wtex_video_plane){memory, sizes[format][i], 0};
@@ -78,7 +83,7 @@ RULE(SOURCE_DATA) {
     OUTSIDE(from_pixels((wtex_pixels){.size = 4, .width = 1, .height = 1}), "pixels.data is NULL");
     INSIDE(from_pixels((wtex_pixels){.width = 1}));
     INSIDE(from_pixels((wtex_pixels){.height = 1}));
-    for (wtex_video_format format = 0; format <= WTEX_VIDEO_P010; format++) {
+    for (wtex_video_format format = 0; format <= WTEX_VIDEO_I444P12; format++) {
         wtex_video_frame video = frame(format);
         INSIDE(from_video(video, SIZE(5, 3, 1)));
         for (int i = 0; i < 3 && video.planes[i].data; i++) {
@@ -86,6 +91,12 @@ RULE(SOURCE_DATA) {
             OUTSIDE(from_video(video, ONE), "video.planes[");
             video.planes[i].size++;
         }
+        video.alpha_plane = video.planes[0];
+        INSIDE(from_video(video, ONE));
+        video.alpha_plane.size--;
+        OUTSIDE(from_video(video, ONE), "video.alpha_plane needs");
+        video.alpha_plane.data = NULL;
+        OUTSIDE(from_video(video, ONE), "video.alpha_plane.data is NULL");
     }
 }
 
@@ -102,6 +113,9 @@ RULE(SOURCE_BOUNDS) {
     video.visible_rect = (wtex_rect){1, 1, 3, 2};
     INSIDE(from_video(video, SIZE(3, 2, 1)));
     OUTSIDE(from_video(video, SIZE(4, 2, 1)), "the source is 3x2");
+    video.rotation = -90;
+    INSIDE(from_video(video, SIZE(2, 3, 1)));
+    OUTSIDE(from_video(video, SIZE(3, 2, 1)), "the source is 2x3");
     const wtex_texture_info *bc =
         TEXTURE(.format = WTEX_FORMAT_BC1_RGBA_UNORM, .mip_level_count = 4);
     INSIDE(from_canvas(bc, (wtex_canvas){.mip_level = 3}, RGBA, SIZE(2, 2, 1)));
@@ -136,6 +150,16 @@ RULE(VIDEO_HDR) {
     OUTSIDE(from_video(video, ONE), "video.peak_nits is 10001");
     INSIDE(PIXELS(.size = 60, .peak_nits = 10000));
     OUTSIDE(PIXELS(.size = 60, .peak_nits = 10001), "pixels.peak_nits is 10001");
+}
+
+RULE(VIDEO_ROTATION) {
+    wtex_video_frame video = frame(WTEX_VIDEO_NV12);
+    for (video.rotation = -450; video.rotation <= 450; video.rotation += 90)
+        INSIDE(from_video(video, ONE));
+    video.rotation = 1;
+    OUTSIDE(from_video(video, ONE), "video.rotation is 1 degrees");
+    video.rotation = INT32_MIN;
+    OUTSIDE(from_video(video, ONE), "is -2147483648");
 }
 
 RULE(CANVAS_FORMAT) {

@@ -4,7 +4,7 @@
 // copyExternalImageToTexture. The source is what wtex_conversion_pack wrote or, with
 // SOURCE_TEXTURE, a canvas.
 #include "convert/lanes.glsl"
-#include "convert/texel.h"
+#include "convert/texel_video.h"
 #include "sink.glsl"
 
 #include "convert/texel_output.glsl"
@@ -59,31 +59,54 @@ Texel load_pixel(const uvec2 at) {
     return words;
 }
 
-// U and V of one chroma sample. None of them straddles two words.
-uint load_chroma(const uint x, const uint y) {
+// The code of sample `x` in a unit of the input. No sample, nor pair of them, straddles two words.
+uint load_sample(const uint unit, const uint x) {
     uint source = JOB_SOURCE;
-    if ((source & LAYOUT_PLANAR) != 0) {
-        uint width = (job.params.chroma_size & 0xFFFF) + 1;
-        return (fetch(y, x, 0) & 0xFF) | (fetch(y, width + x, 0) & 0xFF) << 16;
-    }
-    uint pair = fetch(y, x * 2 * layout_bytes(source), 0);
-    if ((source & AS_MASK) == AS_UNORM8)
-        return (pair & 0xFF) | (pair & 0xFF00) << 8;
-    return (pair >> 6) & 0x03FF03FF;
+    uint word = fetch(unit, x * layout_bytes(source), 0);
+    return video_bits(source) == 8 ? word & 0xFF : wide_codes(word & 0xFFFF, source);
 }
 
-Texel load_video(const uvec2 at) {
+// U and V of one chroma sample.
+uint load_chroma(const uint x, const uint y) {
     uint source = JOB_SOURCE;
-    ivec2 last = ivec2(job.params.chroma_size & 0xFFFF, job.params.chroma_size >> 16);
-    ivec2 pixel = ivec2(job.params.x + at.x, job.params.y + at.y * job.params.z);
-    uvec2 nearest = uvec2(pixel >> 1);
-    uvec2 next = uvec2(clamp((pixel >> 1) + (pixel & 1) * 2 - 1, ivec2(0), last));
-    uint chroma =
-        blend_chroma(blend_chroma(load_chroma(nearest.x, nearest.y), load_chroma(nearest.x, next.y)),
-                     blend_chroma(load_chroma(next.x, nearest.y), load_chroma(next.x, next.y)));
-    uint luma = fetch(uint(last.y) + 1 + at.y, at.x * layout_bytes(source), 0);
-    luma = (source & AS_MASK) == AS_UNORM8 ? luma & 0xFF : (luma >> 6) & 0x3FF;
-    return clamp_color(from_yuv(luma, chroma, source, job.params.yuv));
+    if ((source & VIDEO_PLANAR) != 0) {
+        bool together = (source & VIDEO_HALF_WIDTH) != 0;
+        uvec2 u = together ? uvec2(y, x) : uvec2(y * 2, x);
+        uvec2 v = u + (together ? uvec2(0, (job.params.chroma_size & 0xFFFF) + 1) : uvec2(1, 0));
+        return load_sample(u.x, u.y) | load_sample(v.x, v.y) << 16;
+    }
+    uint pair = fetch(y, x * 2 * layout_bytes(source), 0);
+    return video_bits(source) == 8 ? (pair & 0xFF) | (pair & 0xFF00) << 8 : wide_codes(pair, source);
+}
+
+// Along one axis: the chroma sample that a pixel has, and the one that it lies towards.
+uvec2 chroma_taps(const uint pixel, const uint last, const bool halved, const uint sited) {
+    if (!halved)
+        return uvec2(pixel);
+    int next = int(pixel / 2) + ((pixel & 1) != 0 ? 1 : int(sited) - 1);
+    return uvec2(pixel / 2, clamp(next, 0, int(last)));
+}
+
+Texel load_video(const uvec2 texel) {
+    uint source = JOB_SOURCE;
+    uvec2 at = (source & VIDEO_SIDEWAYS) != 0 ? texel.yx : texel;
+    if ((source & VIDEO_MIRRORED) != 0)
+        at.x = (job.params.x >> 16) - at.x;
+    uvec2 last = uvec2(job.params.chroma_size & 0xFFFF, job.params.chroma_size >> 16);
+    bool half_width = (source & VIDEO_HALF_WIDTH) != 0;
+    uint left = uint((source & VIDEO_LEFT_SITED) != 0), top = uint((source & VIDEO_TOP_SITED) != 0);
+    uvec2 x = chroma_taps((job.params.x & 0xFFFF) + at.x, last.x, half_width, left);
+    uvec2 y = chroma_taps(job.params.y + at.y * job.params.z, last.y,
+                          (source & VIDEO_HALF_HEIGHT) != 0, top);
+    uint chroma = blend_chroma(blend_chroma(load_chroma(x[0], y[0]), load_chroma(x[0], y[1]), top),
+                               blend_chroma(load_chroma(x[1], y[0]), load_chroma(x[1], y[1]), top),
+                               left);
+    bool opaque = (source & LAYOUT_OPAQUE) != 0;
+    uint unit = (last.y + 1) * (half_width ? 1 : 2) + at.y * (opaque ? 1 : 2);
+    Texel c = clamp_color(from_yuv(load_sample(unit, at.x), chroma, source, job.params.yuv));
+    if (!opaque)
+        c.a = from_video_alpha(load_sample(unit + 1, at.x), source);
+    return c;
 }
 #endif
 
@@ -104,8 +127,11 @@ uvec4 produce(ivec3 at) {
     }
     c = steps_before(c, steps, job.params.gamut);
 #ifndef SOURCE_TEXTURE
-    if ((steps & STEPS_FROM_HDR) != 0)
+    if ((steps & STEPS_FROM_HDR) != 0) {
+        c = Texel(from_hdr_signal(c.r, steps), from_hdr_signal(c.g, steps),
+                  from_hdr_signal(c.b, steps), c.a);
         c = steps_of_hdr(c, steps, job.params.gamut, job.params.peak);
+    }
 #endif
     return sink_bits(pack_texel(steps_after(c, steps), JOB_TARGET));
 }

@@ -72,7 +72,8 @@ static void gather_part(void *argument, uint32_t part, uint32_t thread) {
 
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
                                uint64_t count, uint8_t *out, bool cold) {
-    gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1)};
+    uint32_t least = rows->conversion ? rows->conversion->least_rows : 1;
+    gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, least)};
     job.out = out;
     job.cold = cold;
     wtex_workers_run(workers, gather_part, &job,

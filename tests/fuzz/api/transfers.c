@@ -107,9 +107,12 @@ static wtex_pixels any_pixels(uint32_t width, uint32_t height) {
                           .height = near(height),
                           .channels = choice(COUNT_OF(channels)),
                           .type = choice(COUNT_OF(bytes)),
-                          .color_space = choice(2),
+                          .color_space = choice(4),
                           .alpha = choice(3),
-                          .high_byte = coin()};
+                          .high_byte = coin(),
+                          .primaries = choice(5),
+                          .transfer = choice(5),
+                          .peak_nits = near(below(101) * 100)};
     wtex_video_plane plane =
         any_plane((uint64_t)width * channels[pixels.channels % 5] * bytes[pixels.type % 4], height);
     pixels.data = plane.data;
@@ -118,12 +121,19 @@ static wtex_pixels any_pixels(uint32_t width, uint32_t height) {
     return pixels;
 }
 
-static wtex_video_frame any_video(uint32_t width, uint32_t height) {
-    wtex_video_frame video = {.format = choice(3),
-                              .matrix = choice(3),
+static wtex_video_frame any_video(uint32_t shown_width, uint32_t shown_height) {
+    uint32_t turns = below(4);
+    uint32_t width = turns % 2 ? shown_height : shown_width;
+    uint32_t height = turns % 2 ? shown_width : shown_height;
+    wtex_video_frame video = {.format = choice(11),
+                              .matrix = choice(4),
                               .primaries = choice(5),
-                              .transfer = choice(2),
-                              .full_range = coin()};
+                              .transfer = choice(5),
+                              .full_range = coin(),
+                              .peak_nits = near(below(101) * 100),
+                              .chroma_siting = choice(3),
+                              .rotation = (int32_t)near(turns * 90),
+                              .flip = coin()};
     if (coin()) {
         video.visible_rect = (wtex_rect){choice(4), choice(4), near(width), near(height)};
         width += 3 + below(2);
@@ -131,11 +141,17 @@ static wtex_video_frame any_video(uint32_t width, uint32_t height) {
     }
     video.coded_width = near(width);
     video.coded_height = near(height);
-    uint64_t sample = video.format == WTEX_VIDEO_P010 ? 2 : 1;
-    bool apart = video.format == WTEX_VIDEO_I420;
+    uint32_t format = video.format;
+    bool wide = format >= WTEX_VIDEO_P010 && format != WTEX_VIDEO_I422 && format != WTEX_VIDEO_I444;
+    bool apart = format != WTEX_VIDEO_NV12 && format != WTEX_VIDEO_P010;
+    uint64_t sample = wide ? 2 : 1;
+    uint32_t columns = format >= WTEX_VIDEO_I444 ? width : (width + 1) / 2;
     video.planes[0] = any_plane(width * sample, height);
     for (int i = 1; i < (apart ? 3 : 2); i++)
-        video.planes[i] = any_plane((width + 1) / 2 * sample * (apart ? 1 : 2), (height + 1) / 2);
+        video.planes[i] = any_plane(columns * sample * (apart ? 1 : 2),
+                                    format >= WTEX_VIDEO_I422 ? height : (height + 1) / 2);
+    if (coin())
+        video.alpha_plane = any_plane(width * sample, height);
     return video;
 }
 
@@ -148,7 +164,7 @@ void move_copy_external(void) {
     uint32_t height = source.origin.y + to.extent.height + below(2);
     wtex_pixels pixels;
     wtex_video_frame video;
-    wtex_canvas canvas = {from.at.texture, from.at.mip_level, from.at.origin.z, choice(2),
+    wtex_canvas canvas = {from.at.texture, from.at.mip_level, from.at.origin.z, choice(4),
                           choice(3)};
     if (kind == 0) {
         pixels = any_pixels(width, height);
@@ -164,8 +180,8 @@ void move_copy_external(void) {
     }
     source.origin.x = near(source.origin.x);
     source.origin.y = near(source.origin.y);
-    wtex_external_dest destination = {to.at.texture, to.at.mip_level, to.at.origin,
-                                      to.at.aspect,  choice(2),       coin()};
+    wtex_external_dest destination = {to.at.texture, to.at.mip_level, to.at.origin, to.at.aspect,
+                                      choice(4),     coin(),          coin()};
     to.extent.depth_or_array_layers = near(1);
     world.computed |= accepted(wtex_copy_external_image_to_texture(
         any_device(), OR_NULL(&source), OR_NULL(&destination), to.extent));
