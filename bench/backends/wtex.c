@@ -25,6 +25,7 @@ static void add_points(const bench_options *options) {
     bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
+    bench_add_video();
     bench_add_loader();
     if (options->exposed) {
         bench_add_rendering();

@@ -59,6 +59,9 @@ void bench_add_streaming(void);
 // The points for wtex alone: a loader, with and without a frame loop beside it.
 void bench_add_loader(void);
 
+// The points for wtex alone: each layout of video against NV12.
+void bench_add_video(void);
+
 // The points for raw Vulkan alone.
 void bench_add_floor_images(void);
 void bench_add_floor_transfers(void);
