@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import results as model
-from backends import BACKENDS, HANDICAPPED, OURS, use_bundled_loader
+from backends import BACKENDS, HANDICAPPED, OURS, use_bundled_libraries
 from docs import rewrite
 from suites import ALL, SUITES, Session
 from tables import report
@@ -135,7 +135,7 @@ def problems(results):
 
 def main():
     options = parse()
-    use_bundled_loader(options.programs)
+    use_bundled_libraries(options.programs)
     if options.profile:
         return try_profiles(options)
     if options.docs:

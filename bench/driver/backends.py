@@ -44,13 +44,15 @@ class Failure(Exception):
     """An executable ended, hung or was never built."""
 
 
-def use_bundled_loader(programs):
-    """Falls back to a bundle's Vulkan loader on a system that has none."""
+def use_bundled_libraries(programs):
+    """Takes a bundle's codecs, and its Vulkan loader on a system that has none."""
+    folders = [Path(programs, "libraries")]
     try:
         ctypes.CDLL("libvulkan.so.1")
     except OSError:
-        paths = [os.environ.get("LD_LIBRARY_PATH"), str(Path(programs, "loader"))]
-        os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
+        folders.append(Path(programs, "loader"))
+    paths = [*(str(f.absolute()) for f in folders if f.is_dir()), os.environ.get("LD_LIBRARY_PATH")]
+    os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
 
 
 class Backend:

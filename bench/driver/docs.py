@@ -12,15 +12,23 @@ from text import Table, number, times
 WORST = 3
 
 
+def family(point):
+    """Its kind of work, such as "uniforms" for uniforms/1000_of_64 or "blit" for blit_thumbnail."""
+    return re.split("[/_]" if point.suite == "sources" else "/", point.name)[0]
+
+
 def workloads(gpu, cpu):
     header = ["workload", "µs", "baseline", "gain", "target", "own device", "no workers"]
     header += ["unknown GPU", "CPU µs", "of peer's", "lavapipe µs", "gain", "own device", "CPU"]
     table = Table("", header)
+    shown = set()
     for point in model.points(gpu, *model.NAMED):
         other = model.find(cpu, point.name)
-        misses = any(p.gaps(backend) for p in (point, other) for backend in ("wtex", "exposed"))
-        if model.is_variation(point) and not misses:
+        misses = point.gaps("exposed") or "gain" in other.gaps("exposed")
+        notable = misses or point.bound("us") or family(point) not in shown
+        if not notable or not point.gain("exposed"):
             continue
+        shown.add(family(point))
         row = [f"`{point.name}`", time_cell(point, "exposed"), number(point.baseline("exposed"))]
         row += [gain_cell(point, "exposed"), target_cell(point, "exposed")]
         row += [gain_cell(point, backend) for backend in ("wtex", "single", "unknown")]
