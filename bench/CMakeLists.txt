@@ -12,7 +12,7 @@ target_include_directories(bench_common PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_common PUBLIC m Threads::Threads)
 
 add_library(bench_vulkan OBJECT backends/objects.c backends/vulkan.c workloads/busy.c
-    workloads/draw.c workloads/rendering.c workloads/streaming.c)
+    workloads/draw.c workloads/filters.c workloads/rendering.c workloads/streaming.c)
 target_link_libraries(bench_vulkan PUBLIC bench_common Vulkan::Vulkan)
 wtex_add_shader(bench_vulkan draw_vertex workloads/draw.vert)
 wtex_add_shader(bench_vulkan draw_fragment workloads/draw.frag)

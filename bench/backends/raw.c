@@ -20,6 +20,7 @@ static const VkFormat formats[WTEX_FORMAT_LAST + 1] = {
 static void add_points(const bench_options *options) {
     (void)options;
     bench_add_mipmaps();
+    bench_add_filters();
     bench_add_in_place();
     bench_add_rendering();
     bench_add_streaming();
@@ -195,7 +196,9 @@ static VkOffset3D corner(const bench_texture *texture, uint32_t mip) {
 }
 
 // The usual chain of blits, with one barrier between levels.
-static void generate_mipmaps(void *commands, bench_texture *texture) {
+static void generate_mipmaps(void *commands, bench_texture *texture,
+                             const wtex_mipmap_options *options) {
+    (void)options;
     const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     const VkImageLayout destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const raw_image *raw = texture->handle;
@@ -218,6 +221,21 @@ static void generate_mipmaps(void *commands, bench_texture *texture) {
     change_layout(commands, raw, 0, mips, source, raw->target.layout);
 }
 
+static void blit(void *commands, bench_texture *from, bench_texture *to) {
+    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    const VkImageLayout destination = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const raw_image *a = from->handle, *b = to->handle;
+    const VkImageMemoryBarrier barriers[] = {
+        raw_transition(a->image, 0, 1, a->target.layout, source),
+        raw_transition(b->image, 0, 1, VK_IMAGE_LAYOUT_UNDEFINED, destination),
+        raw_transition(a->image, 0, 1, source, a->target.layout),
+        raw_transition(b->image, 0, 1, destination, b->target.layout)};
+    VkImageBlit region = {RAW_MIP(0), {{0}, corner(from, 0)}, RAW_MIP(0), {{0}, corner(to, 0)}};
+    raw_barrier(commands, 2, barriers);
+    vkCmdBlitImage(commands, a->image, source, b->image, destination, 1, &region, VK_FILTER_LINEAR);
+    raw_barrier(commands, 2, barriers + 2);
+}
+
 const bench_backend backend = {
     .add_points = add_points,
     .open = open_device,
@@ -228,6 +246,7 @@ const bench_backend backend = {
     .write_texture = write_texture,
     .begin = begin,
     .generate_mipmaps = generate_mipmaps,
+    .blit = blit,
     .submit = submit,
     .finish = finish,
     .spin = spin,

@@ -22,6 +22,7 @@ static void add_points(const bench_options *options) {
     bench_add_everyday();
     bench_add_in_place();
     bench_add_mipmaps();
+    bench_add_filters();
     bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
@@ -216,8 +217,15 @@ static void clear_buffer(void *encoder, void *buffer) {
     wtex_clear_buffer(encoder, buffer, 0, WTEX_WHOLE_SIZE);
 }
 
-static void generate_mipmaps(void *encoder, bench_texture *texture) {
-    wtex_generate_mipmaps(encoder, texture->handle);
+static void generate_mipmaps(void *encoder, bench_texture *texture,
+                             const wtex_mipmap_options *options) {
+    wtex_encoder_allow_bindings(encoder);
+    wtex_generate_mipmaps_with_options(encoder, texture->handle, options);
+}
+
+static void blit(void *encoder, bench_texture *from, bench_texture *to) {
+    wtex_encoder_allow_bindings(encoder);
+    wtex_blit_texture(encoder, &(wtex_blit_region){from->handle}, &(wtex_blit_region){to->handle});
 }
 
 static void submit(void *encoder) {
@@ -314,6 +322,7 @@ const bench_backend backend = {
     .clear_texture = clear_texture,
     .clear_buffer = clear_buffer,
     .generate_mipmaps = generate_mipmaps,
+    .blit = blit,
     .submit = submit,
     .flush = flush,
     .finish = finish,

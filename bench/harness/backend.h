@@ -88,7 +88,9 @@ typedef struct bench_backend {
                         size_t size);
     void (*clear_texture)(void *encoder, bench_texture *texture, const wtex_clear_value *value);
     void (*clear_buffer)(void *encoder, void *buffer);
-    void (*generate_mipmaps)(void *encoder, bench_texture *texture);
+    void (*generate_mipmaps)(void *encoder, bench_texture *texture,
+                             const wtex_mipmap_options *options);
+    void (*blit)(void *encoder, bench_texture *from, bench_texture *to); // whole first mips
     void (*submit)(void *encoder);
 
     void (*flush)(void);

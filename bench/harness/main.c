@@ -92,6 +92,8 @@ static void parse_tuning(char *field, wtex_tuning *tuning) {
         tuning->draw_copy = parse_path(value);
     else if (strcmp(field, "inline_write") == 0)
         tuning->inline_write = parse_path(value);
+    else if (strcmp(field, "blit") == 0)
+        tuning->blit = parse_path(value);
     else
         bench_fail("wtex_tuning has no field \"%s\"", field);
 }

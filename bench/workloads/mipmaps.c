@@ -10,7 +10,7 @@ static void setup(bench_run *run) {
 
 static uint32_t sample(bench_run *run) {
     void *encoder = backend.begin();
-    backend.generate_mipmaps(encoder, run->textures);
+    backend.generate_mipmaps(encoder, run->textures, NULL);
     backend.submit(encoder);
     backend.finish();
     return 1;
