@@ -161,6 +161,7 @@ extern "C" {
     X(WRAP_LAYOUT, VALIDATION, "A wrapped image has a layout, discard or swapchain.")              \
     X(WRAP_USAGE, VALIDATION, "A wrapped image's usage covers its description's.")                 \
     X(WRAP_FORMAT, VALIDATION, "A wrapped image's format matches its description's.")              \
+    X(WRAP_CHANNELS, VALIDATION, "No bytes move to or from an image with red and blue swapped.")   \
     X(WRAP_FLAGS, VALIDATION, "A wrapped image has the create flags that its views need.")         \
     X(WRAP_DISCARD, VALIDATION, "A discarded image is a transfer destination or an attachment.")   \
     X(WRAP_MIPMAPS, VALIDATION, "A wrapped image that gets mipmaps is a transfer destination.")    \

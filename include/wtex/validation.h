@@ -38,15 +38,16 @@ typedef struct wtex_texture_info {
     uint32_t mip_level_count;
     uint32_t sample_count;
     uint32_t max_mip_level_count; // the most that a resize gives it
-    uint32_t real_format;         // its VkFormat; compared only between depth or stencil textures
-    bool sibling_views;           // its view formats include the one that differs by -srgb
+    uint32_t real_format; // its VkFormat; compared in a resolve, and between depth or stencil
+    bool sibling_views;   // its view formats include the one that differs by -srgb
     bool invalid;
     bool destroyed; // or replaced by a resize
     bool wrapped;
     bool swapchain;
-    bool no_transfer_dst; // its image cannot be a transfer destination
-    bool no_cube_views;   // its image is not cube compatible
-    const char *cause;    // why it is invalid, for messages; may be NULL
+    bool no_transfer_dst;  // its image cannot be a transfer destination
+    bool no_cube_views;    // its image is not cube compatible
+    const char *cause;     // why it is invalid, for messages; may be NULL
+    bool swapped_channels; // as in wtex_wrap_info
 } wtex_texture_info;
 
 // A view, with its defaults filled in.
@@ -446,6 +447,7 @@ typedef struct wtex_wrap_info {
     bool mutable_format;      // VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT
     bool cube_compatible;     // VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT
     bool array_2d_compatible; // VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT
+    bool swapped_channels;    // its red and blue lie the other way round from the format's
 } wtex_wrap_info;
 
 // wtex_texture_wrap, once wtex_validate_texture_create has passed and given `*texture`. Adds the

@@ -111,7 +111,8 @@ VkSemaphore wtex_device_timeline(wtex_device *device);
 VkFormat wtex_device_vk_format(const wtex_device *device, wtex_format format);
 
 // The format that describes an image of this VkFormat, as for wtex_texture_wrap.
-// WTEX_FORMAT_UNDEFINED if there is none.
+// WTEX_FORMAT_UNDEFINED if there is none. A2R10G10B10_UNORM_PACK32 is rgb10a2unorm, but without its
+// bytes: blits, clears, mipmaps and canvas copies work, and what moves bytes is refused.
 wtex_format wtex_format_from_vk(VkFormat format);
 
 // Take and give back the queue's lock, around the application's own calls on the VkQueue: the lock

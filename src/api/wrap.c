@@ -15,7 +15,8 @@ static wtex_status check_image(wtex_call *call, const wtex_vulkan_image *image,
                             .mutable_format = image->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT,
                             .cube_compatible = image->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT,
                             .array_2d_compatible =
-                                image->flags & VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT};
+                                image->flags & VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT,
+                            .swapped_channels = real == VK_FORMAT_A2R10G10B10_UNORM_PACK32};
     WTEX_TRY(wtex_validate_wrap(call->name, &facts, info, &call->error));
     const VkImageLayout given[] = {image->discard ? VK_IMAGE_LAYOUT_UNDEFINED : image->layout,
                                    image->resting_layout};

@@ -118,6 +118,9 @@ static wtex_status check_resolve_formats(wtex_check check, const wtex_view_info 
                       "is %s viewed as %s, but %s is %s viewed as %s",
                       wtex_formats[from->texture->format].name, format_info->name, TARGET(to),
                       wtex_formats[to->texture->format].name, wtex_formats[to->format].name);
+    if (from->texture->real_format != to->texture->real_format)
+        return REFUSE(RESOLVE_FORMATS, THE("source", from), "has VkFormat %u, but %s has %u",
+                      from->texture->real_format, TARGET(to), to->texture->real_format);
     if (!wtex_format_can(format_info, WTEX_CAN_RESOLVE, from->texture->device->features))
         return REFUSE(RESOLVE_FORMAT, THE("source", from),
                       "has format %s, which cannot be resolved", format_info->name);

@@ -150,6 +150,17 @@ WTEX_INLINE wtex_status check_texture(wtex_check check, const char *kind,
     return check_usage(check, THE(kind, texture), texture->usage, needed);
 }
 
+// A texture whose bytes a call moves as they are.
+WTEX_INLINE wtex_status check_channels(wtex_check check, const char *kind,
+                                       const wtex_texture_info *texture) {
+    if (texture->swapped_channels)
+        return REFUSE(WRAP_CHANNELS, THE(kind, texture),
+                      "wraps an image whose red and blue are swapped, so it lacks the bytes of %s; "
+                      "use wtex_blit_texture",
+                      wtex_formats[texture->format].name);
+    return WTEX_OK;
+}
+
 WTEX_INLINE wtex_status check_texture_alive(wtex_check check, const wtex_texture_info *texture) {
     if (texture->destroyed)
         return REFUSE(TEXTURE_DESTROYED, TEXTURE(texture),

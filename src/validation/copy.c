@@ -71,6 +71,7 @@ WTEX_INLINE wtex_status check_linear(wtex_check check, wtex_box box, bool writte
 static inline wtex_status check_written_texture(wtex_check check, const wtex_device_info *device,
                                                 const wtex_texture_info *texture) {
     WTEX_TRY(check_texture(check, "texture", texture, device, false, WTEX_USAGE_COPY_DST));
+    WTEX_TRY(check_channels(check, "texture", texture));
     return check_texture_alive(check, texture);
 }
 
@@ -122,6 +123,7 @@ static wtex_status check_buffer_copy(wtex_check check, const wtex_encoder_info *
                           written ? WTEX_BUFFER_USAGE_COPY_SRC : WTEX_BUFFER_USAGE_COPY_DST));
     WTEX_TRY(check_texture(check, box.kind, box.texture, encoder->device, encoder->in_frame,
                            written ? WTEX_USAGE_COPY_DST : WTEX_USAGE_COPY_SRC));
+    WTEX_TRY(check_channels(check, box.kind, box.texture));
     uint32_t bytes_per_row = given_or(layout->bytes_per_row, 0);
     if (bytes_per_row % 256)
         return REFUSE(BYTES_PER_ROW_ALIGNMENT, BUFFER(buffer),
@@ -214,6 +216,8 @@ wtex_status wtex_validate_copy_texture_to_texture(
                            WTEX_USAGE_COPY_SRC));
     WTEX_TRY(check_texture(check, to.kind, to.texture, encoder->device, encoder->in_frame,
                            WTEX_USAGE_COPY_DST));
+    WTEX_TRY(check_channels(check, from.kind, from.texture));
+    WTEX_TRY(check_channels(check, to.kind, to.texture));
     WTEX_TRY(check_compatible(check, from.texture, to.texture));
     WTEX_TRY(check_all_aspects(check, from));
     WTEX_TRY(check_all_aspects(check, to));

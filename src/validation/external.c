@@ -180,7 +180,7 @@ static wtex_status check_copy(wtex_check check, const wtex_device_info *device,
     WTEX_TRY(check_source(check, source, canvas, to.size));
     WTEX_TRY(check_destination(check, to, device, encoder));
     if (!source->canvas)
-        return WTEX_OK;
+        return check_channels(check, to.kind, texture);
     wtex_texture_copy layer = {.mip_level = source->canvas->mip_level,
                                .origin.z = source->canvas->layer};
     wtex_box from = {"canvas", canvas, &layer, to.size};

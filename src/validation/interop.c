@@ -127,6 +127,7 @@ wtex_status wtex_validate_wrap(const char *call, const wtex_wrap_info *image,
     texture->swapchain = image->swapchain;
     texture->real_format = image->real_format;
     texture->no_transfer_dst = !(image->usage & WTEX_USAGE_COPY_DST);
+    texture->swapped_channels = image->swapped_channels;
     texture->no_cube_views = !image->cube_compatible;
     wtex_status status = check_image(check, image, texture);
     texture->invalid = status != WTEX_OK;

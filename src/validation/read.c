@@ -15,6 +15,7 @@ static wtex_status check_read(wtex_check check, const wtex_device_info *device, 
                       "with wtex_texture_read or WTEX_READ_BYTES",
                       format_info->name, wtex_aspect_name(box.at->aspect));
     WTEX_TRY(check_texture(check, box.kind, texture, device, in_frame, WTEX_USAGE_COPY_SRC));
+    WTEX_TRY(check_channels(check, box.kind, texture));
     if (!in_frame)
         WTEX_TRY(check_texture_alive(check, texture));
     wtex_linear_info *texels = &resolved->texels;

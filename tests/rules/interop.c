@@ -132,6 +132,31 @@ RULE(WRAP_FORMAT) {
     OUTSIDE(wrap(image, OF_FORMAT(R8_UNORM)), "r8unorm, but its image's VkFormat 37");
 }
 
+RULE(WRAP_CHANNELS) {
+    wtex_wrap_info image = good_image();
+    wtex_texture_info *screen = RGBA;
+    const wtex_buffer_info *buffer = make_buffer(4096, BUFFER_COPY);
+    const wtex_extent one = SIZE(1, 1, 1);
+    INSIDE(write_box(screen, CORNER, one));
+    image.swapped_channels = true;
+    INSIDE(wrap(image, screen));
+    OUTSIDE(write_box(screen, CORNER, one), "use wtex_blit_texture");
+    OUTSIDE(upload(buffer, ROOMY, screen, CORNER, one), "swapped");
+    OUTSIDE(download(buffer, ROOMY, screen, CORNER, one), "swapped");
+    OUTSIDE(copy(screen, CORNER, RGBA, CORNER, one), "the source");
+    OUTSIDE(copy(RGBA, CORNER, screen, CORNER, one), "the destination");
+    OUTSIDE(VALIDATE(texture_read, screen, WTEX_READ_FLOATS, &read_info), "swapped");
+    const wtex_external_dest to = {0};
+    const wtex_external_source pixels = {.pixels = &(wtex_pixels){memory, 4, 1, 1}};
+    OUTSIDE(VALIDATE(copy_external, &full, &pixels, NULL, &to, screen, one), "swapped");
+    const wtex_external_source canvas = {.canvas = &(wtex_canvas){0}};
+    INSIDE(VALIDATE(copy_external, &full, &canvas, RGBA, &to, screen, one));
+    BREAKS(RESOLVE_FORMATS,
+           VALIDATE(resolve, &encoder, ON(TEXTURE(.usage = RENDER, .sample_count = 4)), ON(screen),
+                    targets),
+           "has VkFormat 0, but the target has 37");
+}
+
 RULE(WRAP_FLAGS) {
     const wtex_format srgb = WTEX_FORMAT_RGBA8_UNORM_SRGB;
     const wtex_view_desc cube = {.dimension = WTEX_VIEW_DIMENSION_CUBE};

@@ -26,6 +26,13 @@ static format_choices choices_for(wtex_format format) {
 }
 
 bool wtex_may_stand_for(VkFormat real, wtex_format format) {
+    // Swapchains have these, which wtex never chooses for an image of its own.
+    if (real == VK_FORMAT_A2R10G10B10_UNORM_PACK32)
+        return format == WTEX_FORMAT_RGB10A2_UNORM;
+    if (real == VK_FORMAT_A8B8G8R8_UNORM_PACK32)
+        return format == WTEX_FORMAT_RGBA8_UNORM;
+    if (real == VK_FORMAT_A8B8G8R8_SRGB_PACK32)
+        return format == WTEX_FORMAT_RGBA8_UNORM_SRGB;
     format_choices choices = choices_for(format);
     for (const VkFormat *choice = choices.at; *choice; choice++)
         if (*choice == real)
