@@ -18,9 +18,8 @@ static const VkFormat formats[WTEX_FORMAT_LAST + 1] = {
 };
 
 static void add_points(const bench_options *options) {
-    (void)options;
     bench_add_mipmaps();
-    bench_add_filters();
+    bench_add_filters(options->seed);
     bench_add_in_place();
     bench_add_rendering();
     bench_add_streaming();

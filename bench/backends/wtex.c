@@ -22,7 +22,7 @@ static void add_points(const bench_options *options) {
     bench_add_everyday();
     bench_add_in_place();
     bench_add_mipmaps();
-    bench_add_filters();
+    bench_add_filters(options->seed);
     bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
@@ -166,17 +166,6 @@ static void write_buffer(void *buffer, size_t offset, const void *data, size_t s
     wtex_write_buffer(device, buffer, offset, data, size);
 }
 
-static void copy_external(const bench_external *copy) {
-    wtex_canvas canvas = {copy->canvas ? copy->canvas->handle : NULL};
-    wtex_external_source source = {copy->pixels, copy->canvas ? &canvas : NULL, copy->video,
-                                   .flip_y = copy->flip_premultiply};
-    wtex_external_dest dest = {.texture = copy->to->handle,
-                               .color_space = copy->display_p3 ? WTEX_COLOR_SPACE_DISPLAY_P3
-                                                               : WTEX_COLOR_SPACE_SRGB,
-                               .premultiplied_alpha = copy->flip_premultiply};
-    wtex_copy_external_image_to_texture(device, &source, &dest, copy->to->desc.size);
-}
-
 static void *begin(void) {
     wtex_encoder *encoder;
     if (in_frame) {
@@ -240,6 +229,24 @@ static void submit(void *encoder) {
                                           .pCommandBuffers = &frame.commands},
                           VK_NULL_HANDLE);
     expect(wtex_frame_end(frame.handle, &frame.ticket));
+}
+
+static void copy_external(const bench_external *copy) {
+    wtex_canvas canvas = {copy->canvas ? copy->canvas->handle : NULL};
+    wtex_external_source source = {copy->pixels, copy->canvas ? &canvas : NULL, copy->video,
+                                   .flip_y = copy->flip_premultiply};
+    wtex_external_dest dest = {.texture = copy->to->handle,
+                               .color_space = copy->display_p3 ? WTEX_COLOR_SPACE_DISPLAY_P3
+                                                               : WTEX_COLOR_SPACE_SRGB,
+                               .premultiplied_alpha = copy->flip_premultiply};
+    if (!in_frame || !copy->canvas) {
+        wtex_copy_external_image_to_texture(device, &source, &dest, copy->to->desc.size);
+        return;
+    }
+    wtex_encoder *encoder = begin();
+    wtex_encoder_allow_bindings(encoder);
+    wtex_copy_canvas_to_texture(encoder, &source, &dest, copy->to->desc.size);
+    submit(encoder);
 }
 
 static void flush(void) {

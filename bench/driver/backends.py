@@ -21,7 +21,7 @@ class Kind:
 
 
 READS = ("read/", "floats/", "mapped/")
-COMMANDS = ("copy/", "to_texture/", "from_texture/", "clear/")
+COMMANDS = ("copy/", "to_texture/", "from_texture/", "clear/", "canvas/", "mipmaps/", "blit/")
 BACKENDS = {
     "wtex": Kind("own device", "bench_wtex"),
     "exposed": Kind("exposed", "bench_wtex", "--exposed"),

@@ -69,16 +69,14 @@ class Point:
         return quotient(self.figure(backend, "cpu_us"), theirs)
 
     def target(self, backend):
-        """The gain that it should reach. A point with no target should at least keep level."""
+        """The gain that it should reach. The shapes of the wide suites should all keep level."""
         if backend in HANDICAPPED or backend not in OURS:
             return None
         if on_cpu(self.results):
             own = backend != "wtex" and self.aim.get("lavapipe_exposed") or self.aim.get("lavapipe")
         else:
             own = self.aim.get("gpu")
-        exempt = self.suite in ("streaming", "rendering") or self.aim.get("against")
-        exempt = exempt or self.bound("us")
-        return own or (None if exempt else 1 / SLOWER)
+        return own or (1 / SLOWER if self.suite in ("width", "sweep") else None)
 
     def bound(self, key):
         """The most that "us" or "cpu_us" may be."""

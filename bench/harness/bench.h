@@ -140,6 +140,9 @@ const uint8_t *bench_noise(size_t size);
 // The next number of the sequence that `*state` seeds.
 uint64_t bench_random(uint64_t *state);
 
+// The same, from `least` to `greatest`.
+uint32_t bench_between(uint64_t *seed, uint32_t least, uint32_t greatest);
+
 // The description of the run's textures.
 wtex_texture_desc bench_describe(const bench_params *params, wtex_usage usage);
 

@@ -62,6 +62,10 @@ uint64_t bench_random(uint64_t *state) {
     return z ^ z >> 31;
 }
 
+uint32_t bench_between(uint64_t *seed, uint32_t least, uint32_t greatest) {
+    return least + (uint32_t)(bench_random(seed) % (greatest - least + 1));
+}
+
 const uint8_t *bench_noise(size_t size) {
     const size_t capacity = (size_t)1 << 30;
     static uint64_t *words, state;

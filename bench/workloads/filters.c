@@ -119,9 +119,35 @@ static bool check_blit(bench_run *run) {
     return holds_ramp(&run->textures[1], 0, !bench_texel_of(run->params.format).srgb);
 }
 
-void bench_add_filters(void) {
-    static const bench_workload chains = {setup_chains, make_chains, check_chains};
-    static const bench_workload blits = {setup_blit, blit, check_blit};
+static const bench_workload chains = {setup_chains, make_chains, check_chains};
+static const bench_workload blits = {setup_blit, blit, check_blit};
+
+// Sides from `least` to twice that.
+static wtex_extent random_size(uint64_t *seed, uint32_t least) {
+    uint32_t width = bench_between(seed, least, 2 * least);
+    return (wtex_extent){width, bench_between(seed, least, 2 * least)};
+}
+
+// For the suite of width.c. No blit shrinks to less than half, where raw Vulkan's drops texels.
+static void add_random_shapes(uint64_t seed) {
+    static const wtex_format formats[] = {WTEX_FORMAT_RGBA8_UNORM, WTEX_FORMAT_RGBA8_UNORM_SRGB,
+                                          WTEX_FORMAT_RGBA16_FLOAT};
+    for (uint32_t least = 60; least < 1000; least *= 2) {
+        bench_params p = {formats[bench_random(&seed) % BENCH_COUNT(formats)]};
+        const char *format = wtex_format_name(p.format);
+        p.size = random_size(&seed, least);
+        p.part = random_size(&seed, least);
+        bench_add("width", &blits, p, "blit/%s/%ux%u_to_%ux%u", format, p.size.width, p.size.height,
+                  p.part.width, p.part.height);
+        p = (bench_params){p.format, p.size, .mips = true};
+        p.textures = bench_between(&seed, 1, 1000 / least);
+        bench_add("width", &chains, p, "mipmaps/%s/%u_of_%ux%u", format, p.textures, p.size.width,
+                  p.size.height);
+    }
+}
+
+void bench_add_filters(uint64_t seed) {
+    add_random_shapes(seed);
     const wtex_format srgb = WTEX_FORMAT_RGBA8_UNORM_SRGB, halves = WTEX_FORMAT_RGBA16_FLOAT;
     const bench_target level = {BENCH_LEVEL, BENCH_LEVEL};
     const struct {

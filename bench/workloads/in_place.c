@@ -78,4 +78,5 @@ void bench_add_in_place(void) {
     bench_add("everyday", &bench_write_in_place, uhd, "upload_in_place");
     bench_aim((bench_target){.gpu_us = 900, .gpu_cpu_us = 90});
     bench_add("everyday", &bench_read_in_place, uhd, "read_in_place");
+    bench_aim((bench_target){BENCH_LEVEL, BENCH_LEVEL});
 }

@@ -55,8 +55,11 @@ static bool check(bench_run *run) {
 const bench_workload bench_mipmaps = {setup, sample, check};
 
 void bench_add_mipmaps(void) {
+    const bench_target target = {2, BENCH_LEVEL};
     bench_params params = {.size = {4096, 4096}, .mips = true};
     bench_add("sources", &bench_mipmaps, params, "mipmaps_4096");
+    bench_aim(target);
     params.format = WTEX_FORMAT_RGBA8_UNORM_SRGB;
     bench_add("sources", &bench_mipmaps, params, "mipmaps_4096_srgb");
+    bench_aim(target);
 }

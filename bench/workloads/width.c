@@ -69,10 +69,6 @@ static const struct scale {
     uint32_t least, greatest, most;
 } scales[] = {{3, 40, 1}, {3, 40, 1500}, {40, 150, 100}, {200, 900, 1}, {1100, 2800, 1}};
 
-static uint32_t between(uint64_t *seed, uint32_t least, uint32_t greatest) {
-    return least + (uint32_t)(bench_random(seed) % (greatest - least + 1));
-}
-
 static uint32_t round_up(uint32_t n, uint32_t step) {
     return (n + step - 1) / step * step;
 }
@@ -84,8 +80,9 @@ static void choose_source(uint64_t *seed, const feature *f, bench_params *p) {
         p->type =
             p->format == WTEX_FORMAT_RGBA16_FLOAT ? WTEX_CHANNEL_FLOAT16 : WTEX_CHANNEL_UNORM8;
     } else if (f->workload == &bench_convert) {
-        p->channels = (wtex_channels)between(seed, WTEX_CHANNELS_RGBA, WTEX_CHANNELS_GREY_ALPHA);
-        p->type = (wtex_channel_type)between(seed, WTEX_CHANNEL_UNORM8, WTEX_CHANNEL_FLOAT32);
+        p->channels =
+            (wtex_channels)bench_between(seed, WTEX_CHANNELS_RGBA, WTEX_CHANNELS_GREY_ALPHA);
+        p->type = (wtex_channel_type)bench_between(seed, WTEX_CHANNEL_UNORM8, WTEX_CHANNEL_FLOAT32);
     }
 }
 
@@ -93,13 +90,13 @@ static void add_point(uint64_t *seed, const feature *f, const struct scale *scal
     bench_params p = f->params;
     p.format = f->formats[bench_random(seed) % f->format_count];
     wtex_block block = wtex_format_block(p.format, WTEX_ASPECT_ALL);
-    p.part.width = round_up(between(seed, scale->least, scale->greatest), block.width);
-    p.part.height = round_up(between(seed, scale->least, scale->greatest), block.height);
+    p.part.width = round_up(bench_between(seed, scale->least, scale->greatest), block.width);
+    p.part.height = round_up(bench_between(seed, scale->least, scale->greatest), block.height);
     p.part.depth_or_array_layers = 1;
     while (bench_box_size(bench_box_of(p.format, p.part)) > MOST_BYTES)
         p.part.height = round_up(p.part.height / 2, block.height);
     p.size = p.part;
-    uint32_t count = between(seed, 1 + scale->most / 10, scale->most);
+    uint32_t count = bench_between(seed, 1 + scale->most / 10, scale->most);
     if (f->batch == TEXTURES) {
         count = p.textures = 1 + count / 8;
     } else if (f->batch == PARTS) {
@@ -119,8 +116,8 @@ static void add_point(uint64_t *seed, const feature *f, const struct scale *scal
 
 // Frames that write as many bytes to each of their buffers as a transfer of this scale has texels.
 static void add_buffers(uint64_t *seed, const struct scale *scale) {
-    uint32_t side = between(seed, scale->least, scale->greatest);
-    bench_params p = {.buffers = between(seed, 1 + scale->most / 10, scale->most),
+    uint32_t side = bench_between(seed, scale->least, scale->greatest);
+    bench_params p = {.buffers = bench_between(seed, 1 + scale->most / 10, scale->most),
                       .buffer_bytes = round_up(side * side, 4),
                       .calls = 2};
     bench_add("width", &bench_frames, p, "buffers/%u_of_%u", p.buffers, p.buffer_bytes);

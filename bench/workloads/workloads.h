@@ -53,7 +53,7 @@ void bench_add_scaling(void);
 
 // The points for wtex and for raw Vulkan.
 void bench_add_mipmaps(void);
-void bench_add_filters(void);
+void bench_add_filters(uint64_t seed);
 void bench_add_rendering(void);
 void bench_add_streaming(void);
 
