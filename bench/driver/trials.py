@@ -7,10 +7,11 @@ from backends import Backend, Failure, measure
 from suites import progress
 from text import times
 
-# The named workloads, and sizes between theirs for the thresholds to act on.
-SUITES = ("main", "everyday", "sources")
-LADDER = ("write/256x256", "write/1024x1024", "copy/64x64", "copy/256x256", "copy/1024x1024")
-LADDER += ("read/256x256", "copy/tiles/4_of_16x16", "load/64x64", "convert/premul/128x128")
+# What a trial times: the named transfers, sizes between theirs for thresholds, and each filter.
+SUITES = ("main", "everyday")
+MORE = ("write/256x256", "write/1024x1024", "copy/64x64", "copy/256x256", "copy/1024x1024")
+MORE += ("read/256x256", "copy/tiles/4_of_16x16", "load/64x64", "convert/premul/128x128")
+MORE += ("external_nv12", "mipmaps_256_srgb", "mipmaps_1080p_half", "blit_720p_to_1080p")
 
 CAP_MS, ROUNDS = 5, 4
 # A point has moved if every round of one side beats every round of the other by this much.
@@ -110,7 +111,7 @@ class Trials:
         self.present.start()
         hello, rows = self.present.hello, self.present.points.items()
         self.points = [p for p, row in rows if row["suite"] in SUITES and "/" not in p]
-        self.points += LADDER
+        self.points += MORE
         print(f"{hello['adapter']}\nEach trial, with the gain of each point that it moved:\n")
         self.times = first_look(self.present, self.points)
         for setting, values in hello.items():
