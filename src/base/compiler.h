@@ -32,6 +32,13 @@
 #define WTEX_ASSUME(condition) ((void)0)
 #endif
 
+// Whether clang-tidy is reading the code, and not a compiler.
+#ifdef __clang_analyzer__
+#define WTEX_ANALYZED 1
+#else
+#define WTEX_ANALYZED 0
+#endif
+
 // To MinGW's gcc, plain `printf` means that of the oldest Windows, which has no %zu.
 #if defined(__MINGW32__) && !defined(__clang__)
 #define WTEX_PRINTF_DIALECT gnu_printf

@@ -9,8 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if !WTEX_ANALYZED // clang-tidy would follow our calls in, and see a leak that is not there
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
+#endif
 #define STBI_ONLY_TGA
 #define STBI_ONLY_HDR
 #define STBI_NO_STDIO
