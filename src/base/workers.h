@@ -1,4 +1,4 @@
-// A few threads that share the CPU side of a large transfer.
+// A few threads that share the CPU side of a large transfer. They sleep between jobs.
 #ifndef WTEX_BASE_WORKERS_H
 #define WTEX_BASE_WORKERS_H
 
@@ -18,12 +18,12 @@ typedef struct wtex_workers {
     wtex_task *task;
     void *job;
     atomic_int unclaimed; // parts are claimed by counting this down
-    atomic_uint finished;
+    atomic_uint unfinished;
     uint32_t parts;
-    wtex_mutex sleep_lock;
-    wtex_condition wake;
-    atomic_uint sleeping;
-    atomic_bool stop;
+    wtex_mutex sleep_lock; // guards what follows
+    wtex_condition wake, done;
+    uint32_t calls; // how many more workers the job wants
+    bool stop;
 } wtex_workers;
 
 // How many workers suit this machine.
@@ -33,8 +33,9 @@ uint32_t wtex_workers_default(void);
 void wtex_workers_init(wtex_workers *workers, uint32_t wanted);
 
 // Runs every part, on the caller and on the workers if they are free, and returns when all are
-// done.
-void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts);
+// done. Waking a thread costs CPU time, so each is only woken for `least_share` parts or more.
+void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts,
+                      uint32_t least_share);
 
 // Ends the threads. No job may be running.
 void wtex_workers_stop(wtex_workers *workers);

@@ -133,6 +133,12 @@ static const struct {
     // memory they would only add a copy. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_BANDED_BYTES, WTEX_UNBOUNDED},
     {{DISCRETE}, WTEX_LEAST_BANDED_BYTES, 4 * WTEX_MIB},
+    {{EVERY_GPU}, WTEX_LEAST_BANDED_READ_BYTES, WTEX_UNBOUNDED},
+    {{DISCRETE}, WTEX_LEAST_BANDED_READ_BYTES, WTEX_MIB},
+    // Only the device reads staging, so fetching its lines into the CPU's cache is wasted, unless
+    // the device is that CPU. Benchmark, on an H100 and on lavapipe.
+    {{EVERY_GPU}, WTEX_LEAST_UNCACHED_BYTES, WTEX_MIB},
+    {{CPU}, WTEX_LEAST_UNCACHED_BYTES, WTEX_UNBOUNDED},
     // A write on the transfer queue is a submit of its own, which smaller ones do not repay: they
     // are batched on the main queue. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_STREAMED_BYTES, 512 * WTEX_KIB},
@@ -140,6 +146,7 @@ static const struct {
     // itself. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_WATCH_NS, 50000},
     {{CPU}, WTEX_WATCH_NS, 0},
+    {{EVERY_GPU}, WTEX_MOST_WATCHED_BYTES, WTEX_MIB},
     // Unless its rows lie at multiples of 64 bytes, a copy from a buffer becomes one blit for each
     // row. Other drivers state an optimal alignment too, but none is known to need it. Source:
     // tu_copy_buffer_to_image in Mesa 22.3.
@@ -265,6 +272,7 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_BLITS], tuning->blit, false, true);
     force(&profile[WTEX_BLITS_FORCED], tuning->blit, false, true);
     force(&profile[WTEX_LEAST_BANDED_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
+    force(&profile[WTEX_LEAST_BANDED_READ_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
     force(&profile[WTEX_LEAST_STREAMED_BYTES], tuning->transfer_queue, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_SLOW_COPY_COMMANDS], tuning->bands, false, false);
 }

@@ -93,6 +93,17 @@ uint64_t wtex_plan_last_band(const wtex_plan *plan) {
     return plan->last_band;
 }
 
+uint64_t wtex_plan_bytes(const wtex_plan *plan) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        const wtex_op *op = &plan->groups.at[i].head;
+        bytes += wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE
+                     ? wtex_shape_bytes(wtex_shape_of(&op->to.place, op->size))
+                     : op->bytes;
+    }
+    return bytes;
+}
+
 static void count_work(const wtex_plan *plan) {
     wtex_counters *total = &plan->context->counters;
     wtex_counter_add(&total->barriers, plan->stats.barriers);

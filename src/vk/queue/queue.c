@@ -18,7 +18,7 @@ static void drain_unlocking(wtex_queue *queue, wtex_timeline *timeline, VkQueue 
     if (!last.value && timeline != queue->timeline)
         return;
     wtex_unlock(queue->lock);
-    if (!signalled || wtex_ticket_wait(last, WTEX_FOREVER) != VK_SUCCESS) {
+    if (!signalled || wtex_ticket_wait(last, WTEX_FOREVER, 0) != VK_SUCCESS) {
         wtex_vk_queue_lock(queue);
         (void)queue->context->vk.vkQueueWaitIdle(vk_queue);
         wtex_vk_queue_unlock(queue);

@@ -119,8 +119,8 @@ wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uin
 // Flushes, and waits for all work on both queues.
 wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_ns);
 
-// Only the wait, for a caller that has let go of the lock.
-VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns);
+// Only the wait, for a caller that has let go of the lock. It spins for `watch_ns`, then sleeps.
+VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watch_ns);
 
 // Waits until no host copy uses a pinned image.
 void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *image);

@@ -124,6 +124,8 @@ static wtex_status submit_work_unlocking(wtex_queue *queue, const wtex_raw_submi
     }
     // The ticket of wtex's own last part: the application's may wait for a long time.
     wtex_ticket ticket = {queue->timeline, queue->signals.at[pool->buffers_used - 1].value};
+    if (wtex_plan_bytes(queue->plan) > queue->context->profile[WTEX_MOST_WATCHED_BYTES])
+        queue->timeline->slow_until = ticket.value;
     wtex_plan_commit(queue->plan, ticket);
     wtex_pools_launch(&queue->pools, pool, ticket);
     return WTEX_OK;

@@ -7,7 +7,7 @@
 // About as many of the smallest submits as end during a nap.
 #define NAP_TICKETS 10U
 
-VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns) {
+VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watch_ns) {
     const wtex_context *context = ticket.timeline->context;
     VkSemaphore semaphore = ticket.timeline->semaphore;
     VkSemaphoreWaitInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
@@ -21,7 +21,7 @@ VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns) {
             context->vk.vkGetSemaphoreCounterValue(context->device, semaphore, &value);
         if (result != VK_SUCCESS || value == UINT64_MAX)
             return result != VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST;
-        if (value < ticket.value && spent < context->profile[WTEX_WATCH_NS]) {
+        if (value < ticket.value && spent < watch_ns) {
             wtex_spin_pause();
             continue;
         }
@@ -46,8 +46,11 @@ wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uin
         return wtex_ticket_is_done(ticket) ? WTEX_OK : WTEX_PENDING;
     }
     WTEX_TRY(wtex_alive(queue->context));
+    // Watching costs the application a core, so it is only for what may be about to finish.
+    const bool slow = ticket.timeline->slow_until > ticket.timeline->completed;
     wtex_unlock(queue->lock);
-    VkResult result = wtex_ticket_wait(ticket, timeout_ns);
+    VkResult result =
+        wtex_ticket_wait(ticket, timeout_ns, slow ? 0 : queue->context->profile[WTEX_WATCH_NS]);
     wtex_relock(queue->lock);
     WTEX_TRY(wtex_vk_check(queue->context, result, "vkWaitSemaphores"));
     ticket.timeline->completed = WTEX_MAX(ticket.timeline->completed, ticket.value);

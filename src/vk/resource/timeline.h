@@ -12,6 +12,7 @@ typedef struct wtex_timeline {
     uint64_t completed;       // the last value known to be reached
     uint64_t submitted;       // the last value that a successful submit signals
     uint64_t promised;        // the same, counting a submit that is under way
+    uint64_t slow_until;      // the last value whose work takes too long to be worth watching for
     uint64_t open_batch;      // the batch that new work joins, from 1
     uint64_t submitted_batch; // the last that was submitted
 } wtex_timeline;

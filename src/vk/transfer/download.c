@@ -8,6 +8,8 @@
 #define MOST_BANDS 64U
 // Every device can have a buffer of this size.
 #define LARGEST_WHOLE_READ (256 * WTEX_MIB)
+// Less than this may stay in the caller's cache.
+#define LEAST_COLD_READ (8 * WTEX_MIB)
 
 typedef enum manner {
     BLOCKING,
@@ -46,11 +48,13 @@ static wtex_slice slice_of(const wtex_download *download, uint32_t index, const 
     return slice;
 }
 
-// A read that outlives its call may be used in place. Vulkan wants each part of depth or stencil to
-// start at a multiple of 4.
-static bool keeps_whole(const wtex_read *read, manner how, wtex_shape shape) {
-    return how != BLOCKING && read->as == WTEX_READ_BYTES &&
-           wtex_shape_bytes(shape) <= LARGEST_WHOLE_READ &&
+// A read that outlives its call may be used in place, and another may fit one block anyway. Vulkan
+// wants each part of depth or stencil to start at a multiple of 4.
+static bool keeps_whole(const wtex_queue *queue, const wtex_read *read, manner how,
+                        wtex_shape shape) {
+    bool in_place = how != BLOCKING && read->as == WTEX_READ_BYTES;
+    return wtex_shape_bytes(shape) <=
+               (in_place ? LARGEST_WHOLE_READ : queue->resources->staging.large.block_bytes) &&
            (read->from.planes == WTEX_PLANE_COLOR || shape.row_bytes % 4 == 0);
 }
 
@@ -58,11 +62,16 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
                                          wtex_download *download) {
     wtex_shape shape = wtex_shape_of(&read->from, read->size);
     uint64_t bytes = wtex_shape_bytes(shape);
-    uint64_t band_bytes = how == IN_FRAME ? 0 : wtex_band_bytes(queue, bytes);
+    uint64_t band_bytes = how == IN_FRAME
+                              ? 0
+                              : wtex_band_bytes(queue, bytes,
+                                                how == BLOCKING ? WTEX_LEAST_BANDED_READ_BYTES
+                                                                : WTEX_LEAST_BANDED_BYTES);
+    const bool banded = band_bytes;
     band_bytes = band_bytes ? WTEX_MAX(band_bytes, bytes / MOST_BANDS) : WTEX_PIECE_BYTES;
-    *download = (wtex_download){delivery_of(read),
-                                wtex_split_by(shape, WTEX_MIN(band_bytes, WTEX_PIECE_BYTES))};
-    uint32_t count = keeps_whole(read, how, shape) ? 1 : download->split.count;
+    *download = (wtex_download){
+        delivery_of(read), wtex_split_by(shape, WTEX_MIN(band_bytes, WTEX_PIECE_BYTES)), banded};
+    uint32_t count = keeps_whole(queue, read, how, shape) ? 1 : download->split.count;
     if (count > 1) {
         download->others =
             wtex_allocate(&queue->context->allocator, (count - 1) * sizeof(wtex_download_part));
@@ -126,8 +135,7 @@ static wtex_status submit_unlocking(wtex_transfers *transfers, const wtex_read *
     download->ticket = wtex_timeline_latest(queue->timeline);
     for (uint32_t i = 0; how == POLLED && i < download->held; i++)
         wtex_lease_until_submitted_work(part_at(download, i)->lease);
-    if (download->split.count > 1 &&
-        wtex_band_bytes(queue, wtex_shape_bytes(download->split.shape)))
+    if (download->split.count > 1 && download->banded)
         wtex_counter_add(&queue->context->counters.bands, download->split.count);
     return WTEX_OK;
 }
@@ -173,19 +181,25 @@ wtex_status wtex_download_record_unlocking(wtex_transfers *transfers, const wtex
 }
 
 static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_delivery *delivery,
-                                     wtex_slice slice, wtex_part part) {
+                                     wtex_slice slice, uint64_t offset, uint64_t bytes) {
     const wtex_queue *queue = transfers->queue;
-    uint64_t bytes = wtex_shape_bytes(part.shape);
     if (bytes >= WTEX_BRIEF_BYTES)
         wtex_unlock(queue->lock);
     wtex_status status =
         wtex_vk_buffer_invalidate(queue->context, &slice.block->buffer, slice.offset, bytes);
     if (status == WTEX_OK && delivery->out)
-        wtex_deliver_together(&transfers->workers, delivery, wtex_slice_bytes(slice),
-                              part.first * part.shape.row_bytes, bytes);
+        wtex_deliver_together(&transfers->workers, delivery, wtex_slice_bytes(slice), offset,
+                              bytes);
     if (bytes >= WTEX_BRIEF_BYTES)
         wtex_relock(queue->lock);
     return status;
+}
+
+static wtex_ticket ticket_of(const wtex_download *download, const wtex_ticket *frame_ticket,
+                             uint32_t index) {
+    wtex_ticket ticket = download->ticket;
+    ticket.value -= download->split.count - 1 - index;
+    return frame_ticket ? *frame_ticket : ticket;
 }
 
 wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
@@ -194,17 +208,26 @@ wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
                                             void *out) {
     wtex_delivery delivery = download->delivery;
     delivery.out = out;
-    const wtex_ticket last = frame_ticket ? *frame_ticket : download->ticket;
+    delivery.cold = wtex_shape_bytes(download->split.shape) >= LEAST_COLD_READ;
+    wtex_queue *queue = transfers->queue;
     if (timeout_ns != WTEX_FOREVER)
-        WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, last, timeout_ns));
+        WTEX_TRY(wtex_queue_wait_unlocking(queue, frame_ticket ? *frame_ticket : download->ticket,
+                                           timeout_ns));
     const uint32_t count = download->held ? download->split.count : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        // A band is delivered as soon as it has come, while the device moves the next.
-        wtex_ticket ticket = last;
-        ticket.value -= frame_ticket ? 0 : count - 1 - i;
-        WTEX_TRY(wtex_queue_wait_unlocking(transfers->queue, ticket, WTEX_FOREVER));
+    // A band is delivered as soon as it has come, while the device moves the next.
+    for (uint32_t i = 0, end; i < count; i = end) {
+        WTEX_TRY(
+            wtex_queue_wait_unlocking(queue, ticket_of(download, frame_ticket, i), WTEX_FOREVER));
         wtex_part part = wtex_split_part(&download->split, i);
-        WTEX_TRY(deliver_unlocking(transfers, &delivery, slice_of(download, i, &part), part));
+        uint64_t bytes = wtex_shape_bytes(part.shape);
+        if (is_whole(download) && i + 1 < count)
+            WTEX_TRY(wtex_queue_poll(queue));
+        for (end = i + 1; is_whole(download) && end < count &&
+                          wtex_ticket_is_done(ticket_of(download, frame_ticket, end));
+             end++)
+            bytes += wtex_shape_bytes(wtex_split_part(&download->split, end).shape);
+        WTEX_TRY(deliver_unlocking(transfers, &delivery, slice_of(download, i, &part),
+                                   part.first * part.shape.row_bytes, bytes));
     }
     return WTEX_OK;
 }

@@ -96,7 +96,8 @@ static void copy_part(void *argument, uint32_t index, uint32_t thread) {
 // Needs no lock.
 static void copy_all(transfer *job) {
     wtex_workers *workers = &job->transfers->workers;
-    wtex_workers_run(workers, copy_part, job, job->split.count);
+    wtex_workers_run(workers, copy_part, job, job->split.count,
+                     job->bounce.block ? WTEX_CONVERT_SHARE : WTEX_COPY_SHARE);
     // Left in the CPU's cache, these bytes could later land on what the device writes here.
     if (job->bounce.block)
         (void)wtex_slice_flush(job->where.context, job->bounce,

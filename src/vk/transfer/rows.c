@@ -77,7 +77,8 @@ void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uin
     job.out = out;
     job.cold = cold;
     wtex_workers_run(workers, gather_part, &job,
-                     (uint32_t)((count + job.per_part - 1) / job.per_part));
+                     (uint32_t)((count + job.per_part - 1) / job.per_part),
+                     rows->data ? WTEX_COPY_SHARE : WTEX_CONVERT_SHARE);
 }
 
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
@@ -85,6 +86,8 @@ void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t
     if (delivery->floats)
         wtex_decode_floats(delivery->floats, texels, (size_t)size / delivery->texel_bytes,
                            delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
+    else if (delivery->cold)
+        wtex_copy_past_cache(delivery->out + offset, texels, (size_t)size);
     else
         memcpy(delivery->out + offset, texels, (size_t)size);
 }
@@ -106,5 +109,6 @@ static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
 void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,
                            const uint8_t *texels, uint64_t offset, uint64_t size) {
     wtex_workers_run(workers, deliver_part, &(delivering){delivery, texels, offset, size},
-                     (uint32_t)((size + WTEX_CHUNK - 1) / WTEX_CHUNK));
+                     (uint32_t)((size + WTEX_CHUNK - 1) / WTEX_CHUNK),
+                     delivery->floats ? WTEX_CONVERT_SHARE : WTEX_COPY_SHARE);
 }

@@ -11,6 +11,10 @@
 // What one thread takes at a time. It stays in the core's own cache.
 #define WTEX_CHUNK (128 * WTEX_KIB)
 
+// The fewest of those that repay waking a thread: to copy, and to convert.
+#define WTEX_COPY_SHARE 6U
+#define WTEX_CONVERT_SHARE 2U
+
 // Where the rows of a write come from: `data`, or else `unpadded`, or else `produce`.
 typedef struct wtex_rows {
     wtex_shape shape;
@@ -35,6 +39,7 @@ typedef struct wtex_delivery {
     uint32_t texel_bytes;
     uint32_t out_bytes; // per texel
     uint8_t *out;
+    bool cold; // no cache would hold all of `out`
 } wtex_delivery;
 
 // Delivers `size` bytes of texels that start at byte `offset` of the read.

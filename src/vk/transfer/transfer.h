@@ -75,6 +75,7 @@ typedef struct wtex_download_part {
 typedef struct wtex_download {
     wtex_delivery delivery; // without its `out`
     wtex_split split;
+    bool banded;
     uint32_t held;      // how many slices it has: one for each part, or one that they share
     wtex_ticket ticket; // of the last part; those of the others come just before
     wtex_download_part first, *others;

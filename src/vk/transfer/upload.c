@@ -3,8 +3,8 @@
 // More bands would overlap better, but each costs a submit.
 #define BANDS 6U
 
-uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes) {
-    uint64_t least = queue->context->profile[WTEX_LEAST_BANDED_BYTES];
+uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes, wtex_setting threshold) {
+    uint64_t least = queue->context->profile[threshold];
     if (bytes < least)
         return 0;
     return WTEX_MIN(WTEX_MAX(bytes / BANDS, least / 4),
@@ -13,7 +13,9 @@ uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes) {
 
 uint64_t wtex_upload_band_bytes(const wtex_queue *queue, uint64_t bytes) {
     bool busy = wtex_queue_is_behind(queue) || wtex_queue_is_behind_anothers_frame(queue);
-    return busy && !wtex_has_second_queue(queue->context) ? 0 : wtex_band_bytes(queue, bytes);
+    return busy && !wtex_has_second_queue(queue->context)
+               ? 0
+               : wtex_band_bytes(queue, bytes, WTEX_LEAST_BANDED_BYTES);
 }
 
 void wtex_note_band(wtex_queue *queue, wtex_backlog *backlog) {
@@ -63,7 +65,8 @@ wtex_status wtex_fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slic
     }
     // Far past its cap, staging takes too long to come round for any cache to keep it.
     const wtex_staging *staging = &queue->resources->staging;
-    bool cold = staging->large.bytes > 2 * staging->cap;
+    bool cold = staging->large.bytes > 2 * staging->cap ||
+                wtex_shape_bytes(rows->shape) >= queue->context->profile[WTEX_LEAST_UNCACHED_BYTES];
     wtex_unlock(queue->lock);
     wtex_rows_gather_together(&transfers->workers, rows, first, count, wtex_slice_bytes(slice),
                               cold);

@@ -8,8 +8,8 @@
 // No slice is larger, so that one fits any buffer and any binding.
 #define WTEX_PIECE_BYTES (64 * WTEX_MIB)
 
-// The size of the bands for a transfer of `bytes`, or 0 if it is better moved whole.
-uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes);
+// The size of the bands for a transfer of `bytes`, or 0 if that is below the threshold.
+uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes, wtex_setting threshold);
 
 // The same for a write. Its bands are submits, which are only in the way on a busy main queue.
 uint64_t wtex_upload_band_bytes(const wtex_queue *queue, uint64_t bytes);
