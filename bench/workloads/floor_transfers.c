@@ -8,6 +8,7 @@
 // What a point times.
 typedef enum way {
     BUS_UP,
+    BUS_UP_SPINNING,
     BUS_DOWN,
     BUS_DOWN_SPINNING,
     IMAGE_COPY,
@@ -16,6 +17,10 @@ typedef enum way {
     MEMCPY_UP,
     MEMCPY_DOWN
 } way;
+
+static bool goes_up(uint32_t how) {
+    return how == BUS_UP || how == BUS_UP_SPINNING;
+}
 
 typedef struct regions {
     VkImage source, target;
@@ -73,7 +78,7 @@ static void setup(bench_run *run) {
     const uint8_t *noise = bench_noise(bench_box_size(bench_box_of(p->format, p->size)));
     bench_fill(&run->textures[0], 0, noise);
     gather(run, noise, r->tiles);
-    if (p->variant == BUS_UP || p->variant == MEMCPY_DOWN)
+    if (goes_up(p->variant) || p->variant == MEMCPY_DOWN)
         memcpy(raw_mapping, r->tiles, r->bytes);
     else
         memset(raw_mapping, 0, r->bytes);
@@ -82,7 +87,7 @@ static void setup(bench_run *run) {
 static void run_command(const regions *r, way how, uint32_t count) {
     const VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
     VkCommandBuffer commands = bench_vk_begin();
-    if (how == BUS_UP) {
+    if (goes_up(how)) {
         vkCmdCopyBufferToImage(commands, raw_staging, r->target, general, count, r->linear);
     } else if (how == IMAGE_COPY) {
         vkCmdCopyImage(commands, r->source, general, r->target, general, count, r->copies);
@@ -91,7 +96,7 @@ static void run_command(const regions *r, way how, uint32_t count) {
         raw_host_barrier(commands);
     }
     bench_vk_submit(commands);
-    if (how == BUS_DOWN_SPINNING)
+    if (how == BUS_UP_SPINNING || how == BUS_DOWN_SPINNING)
         bench_vk_spin();
     else
         bench_vk_wait();
@@ -123,7 +128,7 @@ static uint32_t sample(bench_run *run) {
 static bool check(bench_run *run) {
     const regions *r = run->state;
     way how = (way)run->params.variant;
-    if (how == BUS_UP || how == IMAGE_COPY || how == HOST_WRITE) {
+    if (goes_up(how) || how == IMAGE_COPY || how == HOST_WRITE) {
         uint8_t *image = bench_contents(&run->textures[1], 0);
         gather(run, image, r->results);
         bench_free(image);
@@ -151,6 +156,7 @@ void bench_add_floor_transfers(void) {
 
     static const bench_workload transfers = {setup, sample, check};
     static const char *const names[] = {[BUS_UP] = "buffer_to_image",
+                                        [BUS_UP_SPINNING] = "buffer_to_image_spinning",
                                         [BUS_DOWN] = "image_to_buffer",
                                         [BUS_DOWN_SPINNING] = "image_to_buffer_spinning",
                                         [IMAGE_COPY] = "image_to_image",
@@ -169,7 +175,9 @@ void bench_add_floor_transfers(void) {
         {"4000_tiles",
          {.size = {2048, 2048}, .part = {16, 16}, .calls = 4000},
          1 << BUS_UP | 1 << IMAGE_COPY | 1 << HOST_WRITE | 1 << MEMCPY_UP},
-        {"1001x751", {.size = {1001, 751}}, 1 << BUS_UP | 1 << HOST_WRITE | 1 << MEMCPY_UP},
+        {"1001x751",
+         {.size = {1001, 751}},
+         1 << BUS_UP | 1 << BUS_UP_SPINNING | 1 << HOST_WRITE | 1 << MEMCPY_UP},
         {"4k", {.size = {3840, 2160}}, ~(1U << BUS_DOWN_SPINNING)},
     };
     for (size_t i = 0; i < BENCH_COUNT(shapes); i++) {

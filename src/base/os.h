@@ -91,9 +91,6 @@ typedef struct wtex_thread {
 bool wtex_thread_start(wtex_thread *thread, void (*body)(void *), void *argument);
 void wtex_thread_join(wtex_thread *thread);
 
-// Offers the core to another thread.
-void wtex_thread_yield(void);
-
 // Sleeps for a small part of a millisecond, or only yields on a system that cannot.
 void wtex_thread_nap(void);
 

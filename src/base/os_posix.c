@@ -68,10 +68,6 @@ void wtex_thread_join(wtex_thread *thread) {
     pthread_join(thread->native, NULL);
 }
 
-void wtex_thread_yield(void) {
-    sched_yield();
-}
-
 void wtex_thread_nap(void) {
     nanosleep(&(struct timespec){.tv_nsec = 10000}, NULL);
 }

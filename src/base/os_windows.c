@@ -81,10 +81,6 @@ void wtex_thread_join(wtex_thread *thread) {
     CloseHandle(thread->native);
 }
 
-void wtex_thread_yield(void) {
-    SwitchToThread();
-}
-
 void wtex_thread_nap(void) {
     SwitchToThread();
 }

@@ -23,6 +23,8 @@ wtex_status wtex_gpu_create_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_d
 wtex_status wtex_gpu_wrap_image_unlocking(wtex_gpu *gpu, const wtex_vk_image_desc *desc,
                                           const wtex_vulkan_image *given, const char *label,
                                           wtex_vk_image **image) {
+    // The image may be one of wtex's own, and the planner cannot tell that the two are the same.
+    WTEX_TRY(wtex_queue_finish_exposures_unlocking(&gpu->queue));
     wtex_vk_image *wrapped = wtex_vk_image_wrap(&gpu->context, desc, given);
     if (!wrapped)
         return wtex_no_memory();

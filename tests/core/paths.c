@@ -182,15 +182,15 @@ TEST(host_copies_are_only_for_idle_unexposed_textures) {
 }
 
 // Where the path is left to wtex, the hardware decides, and the transfer's size.
-TEST_LOOP(a_discrete_gpu_gets_bands_from_four_mebibytes, 2) {
+TEST_LOOP(a_discrete_gpu_gets_bands_for_large_transfers, 2) {
     test_setup setup = test_default_setup();
     setup.hardware |= TEST_DISCRETE;
     setup.origin = TEST_CREATED; // Hopper needs an optional feature to land bands quickly
     setup.desc.tuning = (wtex_tuning){.worker_threads = _i ? WTEX_ZERO : 3};
     wtex_device *device = test_private_device(&setup);
     twin *texture = twin_new(device, (wtex_texture_desc){.size = {1024, 1200}});
-    twin_write(AT(texture), EXTENT(1024, 1000));
-    twin_check_box(AT(texture), EXTENT(1024, 1000));
+    twin_write(AT(texture), EXTENT(1024, 511));
+    twin_check_box(AT(texture), EXTENT(1024, 255));
     CHECK_EQ(wtex_device_stats(device).bands, 0);
     twin_fill(texture);
     const uint64_t written = wtex_device_stats(device).bands;

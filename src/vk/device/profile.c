@@ -132,7 +132,7 @@ static const struct {
     // Across a bus, bands let the GPU move one part while the CPU fills the next. With shared
     // memory they would only add a copy. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_BANDED_BYTES, WTEX_UNBOUNDED},
-    {{DISCRETE}, WTEX_LEAST_BANDED_BYTES, 4 * WTEX_MIB},
+    {{DISCRETE}, WTEX_LEAST_BANDED_BYTES, 2 * WTEX_MIB},
     {{EVERY_GPU}, WTEX_LEAST_BANDED_READ_BYTES, WTEX_UNBOUNDED},
     {{DISCRETE}, WTEX_LEAST_BANDED_READ_BYTES, WTEX_MIB},
     // Only the device reads staging, so fetching its lines into the CPU's cache is wasted, unless

@@ -93,15 +93,25 @@ uint64_t wtex_plan_last_band(const wtex_plan *plan) {
     return plan->last_band;
 }
 
+static bool is_on_host(const wtex_side *side, wtex_operand operand) {
+    return operand == WTEX_OPERAND_BUFFER && side->span.buffer->mapped;
+}
+
 uint64_t wtex_plan_bytes(const wtex_plan *plan) {
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < plan->groups.count; i++) {
-        const wtex_op *op = &plan->groups.at[i].head;
-        bytes += wtex_op_kinds[op->kind].to == WTEX_OPERAND_IMAGE
-                     ? wtex_shape_bytes(wtex_shape_of(&op->to.place, op->size))
-                     : op->bytes;
+    uint64_t total = 0;
+    for (size_t i = 0; i < plan->levels.count && !plan->levels.at[i].cut; i++) {
+        for (uint32_t k = plan->levels.at[i].first; k != WTEX_END; k = plan->groups.at[k].next) {
+            const wtex_op *op = &plan->groups.at[k].head;
+            const wtex_op_traits *kind = &wtex_op_kinds[op->kind];
+            uint64_t bytes = op->bytes;
+            if (kind->to == WTEX_OPERAND_IMAGE || kind->from == WTEX_OPERAND_IMAGE)
+                bytes = wtex_shape_bytes(wtex_shape_of(
+                    kind->to == WTEX_OPERAND_IMAGE ? &op->to.place : &op->from.place, op->size));
+            bool crosses = is_on_host(&op->from, kind->from) || is_on_host(&op->to, kind->to);
+            total += crosses ? bytes : bytes / 16; // the device's own memory is that much faster
+        }
     }
-    return bytes;
+    return total;
 }
 
 static void count_work(const wtex_plan *plan) {

@@ -57,7 +57,8 @@ void wtex_plan_abandon(wtex_plan *plan);
 // The ticket of the transfer queue that a recorded batch must wait for; 0 for none.
 uint64_t wtex_plan_last_band(const wtex_plan *plan);
 
-// Roughly how many bytes it writes, leaving out what it reads back.
+// Roughly how long it takes until its first ticket, as the bytes that would cross the bus
+// meanwhile.
 uint64_t wtex_plan_bytes(const wtex_plan *plan);
 
 // The layouts in which a frame's encoder finds and leaves an image.

@@ -208,9 +208,11 @@ wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
                                             void *out) {
     wtex_delivery delivery = download->delivery;
     delivery.out = out;
-    delivery.cold = wtex_shape_bytes(download->split.shape) >= LEAST_COLD_READ;
+    const uint64_t staged = wtex_shape_bytes(download->split.shape);
+    delivery.cold = (delivery.floats ? staged / delivery.texel_bytes * delivery.out_bytes
+                                     : staged) >= LEAST_COLD_READ;
     wtex_queue *queue = transfers->queue;
-    if (timeout_ns != WTEX_FOREVER)
+    if (timeout_ns != WTEX_FOREVER || !out)
         WTEX_TRY(wtex_queue_wait_unlocking(queue, frame_ticket ? *frame_ticket : download->ticket,
                                            timeout_ns));
     const uint32_t count = download->held ? download->split.count : 0;

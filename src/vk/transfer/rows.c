@@ -50,9 +50,32 @@ void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uin
         rows->produce(rows->conversion, (uint32_t)first, (uint32_t)count, out);
 }
 
+static uint64_t rows_in_chunk(const wtex_rows *rows) {
+    return WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1);
+}
+
+uint32_t wtex_rows_chunks(const wtex_rows *rows, uint64_t count) {
+    return (uint32_t)((count + rows_in_chunk(rows) - 1) / rows_in_chunk(rows));
+}
+
+void wtex_rows_gather_chunk(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out,
+                            uint32_t chunk, bool cold) {
+    const size_t row_bytes = rows->shape.row_bytes;
+    const uint64_t done = chunk * rows_in_chunk(rows);
+    if (done >= count)
+        return;
+    first += done;
+    count = WTEX_MIN(rows_in_chunk(rows), count - done);
+    out += done * row_bytes;
+    if (cold && is_one_run(rows))
+        wtex_copy_past_cache(out, rows->data + first * row_bytes, (size_t)(count * row_bytes));
+    else
+        wtex_rows_gather(rows, first, count, out);
+}
+
 typedef struct gathering {
     const wtex_rows *rows;
-    uint64_t first, count, per_part;
+    uint64_t first, count;
     uint8_t *out;
     bool cold;
 } gathering;
@@ -60,30 +83,35 @@ typedef struct gathering {
 static void gather_part(void *argument, uint32_t part, uint32_t thread) {
     (void)thread;
     const gathering *job = argument;
-    uint64_t done = part * job->per_part;
-    uint64_t first = job->first + done, count = WTEX_MIN(job->per_part, job->count - done);
-    const size_t row_bytes = job->rows->shape.row_bytes;
-    if (job->cold && is_one_run(job->rows))
-        wtex_copy_past_cache(job->out + done * row_bytes, job->rows->data + first * row_bytes,
-                             (size_t)(count * row_bytes));
-    else
-        wtex_rows_gather(job->rows, first, count, job->out + done * row_bytes);
+    wtex_rows_gather_chunk(job->rows, job->first, job->count, job->out, part, job->cold);
 }
 
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
                                uint64_t count, uint8_t *out, bool cold) {
-    uint32_t least = rows->conversion ? rows->conversion->least_rows : 1;
-    gathering job = {rows, first, count, WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, least)};
+    gathering job = {rows, first, count, .cold = cold};
     job.out = out;
-    job.cold = cold;
-    wtex_workers_run(workers, gather_part, &job,
-                     (uint32_t)((count + job.per_part - 1) / job.per_part),
-                     rows->data ? WTEX_COPY_SHARE : WTEX_CONVERT_SHARE);
+    wtex_workers_run(workers, gather_part, &job, wtex_rows_chunks(rows, count),
+                     wtex_rows_share(rows));
+}
+
+// Decodes a little at a time into the cache, and sends that past it.
+static void decode_cold(const wtex_delivery *delivery, const uint8_t *texels, size_t count,
+                        uint8_t *out) {
+    _Alignas(64) uint8_t floats[12 * WTEX_KIB];
+    const size_t step = sizeof floats / delivery->out_bytes;
+    for (size_t done = 0; done < count; done += step) {
+        const size_t now = WTEX_MIN(step, count - done);
+        wtex_decode_floats(delivery->floats, texels + done * delivery->texel_bytes, now, floats);
+        wtex_copy_past_cache(out + done * delivery->out_bytes, floats, now * delivery->out_bytes);
+    }
 }
 
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
                   uint64_t size) {
-    if (delivery->floats)
+    if (delivery->floats && delivery->cold)
+        decode_cold(delivery, texels, (size_t)size / delivery->texel_bytes,
+                    delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
+    else if (delivery->floats)
         wtex_decode_floats(delivery->floats, texels, (size_t)size / delivery->texel_bytes,
                            delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
     else if (delivery->cold)
@@ -106,9 +134,16 @@ static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
                  WTEX_MIN(WTEX_CHUNK, job->size - done));
 }
 
+// Bytes that fit a cache are delivered by one thread about as soon as a second could wake. A larger
+// read comes a band at a time, and needs all threads for each.
+static uint32_t share_of(const wtex_delivery *delivery) {
+    if (delivery->floats)
+        return WTEX_CONVERT_SHARE;
+    return delivery->cold ? 4 : 16;
+}
+
 void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,
                            const uint8_t *texels, uint64_t offset, uint64_t size) {
     wtex_workers_run(workers, deliver_part, &(delivering){delivery, texels, offset, size},
-                     (uint32_t)((size + WTEX_CHUNK - 1) / WTEX_CHUNK),
-                     delivery->floats ? WTEX_CONVERT_SHARE : WTEX_COPY_SHARE);
+                     (uint32_t)((size + WTEX_CHUNK - 1) / WTEX_CHUNK), share_of(delivery));
 }

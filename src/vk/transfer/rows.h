@@ -12,7 +12,7 @@
 #define WTEX_CHUNK (128 * WTEX_KIB)
 
 // The fewest of those that repay waking a thread: to copy, and to convert.
-#define WTEX_COPY_SHARE 6U
+#define WTEX_COPY_SHARE 7U
 #define WTEX_CONVERT_SHARE 2U
 
 // Where the rows of a write come from: `data`, or else `unpadded`, or else `produce`.
@@ -29,7 +29,17 @@ typedef struct wtex_rows {
 // Writes `count` rows from row `first`, counted through all layers, tightly to `out`.
 void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out);
 
-// The same, shared among the workers. `cold`: no cache is likely to hold `out`.
+// The same for only one of the chunks that threads take of those rows. Past the last chunk it does
+// nothing. `cold`: no cache is likely to hold `out`.
+void wtex_rows_gather_chunk(const wtex_rows *rows, uint64_t first, uint64_t count, uint8_t *out,
+                            uint32_t chunk, bool cold);
+uint32_t wtex_rows_chunks(const wtex_rows *rows, uint64_t count);
+
+static inline uint32_t wtex_rows_share(const wtex_rows *rows) {
+    return rows->data ? WTEX_COPY_SHARE : WTEX_CONVERT_SHARE;
+}
+
+// The same for all chunks, shared among the workers.
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
                                uint64_t count, uint8_t *out, bool cold);
 

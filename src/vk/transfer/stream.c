@@ -9,8 +9,6 @@ struct wtex_stream {
     wtex_size size;
     VkImageSubresourceLayers layers;
     wtex_split split;
-    wtex_backlog backlog;
-    bool gave_way; // another thread's call needed the image on the main queue
 };
 
 static bool is_claimed(const wtex_stream *write) {
@@ -34,9 +32,13 @@ static bool can_stream(const wtex_stream *write) {
            !is_claimed(write);
 }
 
-static wtex_status submit_unlocking(wtex_stream *write, uint32_t index, wtex_slice slice) {
+// WTEX_PENDING: another thread's call needs the image on the main queue, so this write gives way.
+static wtex_status try_send_unlocking(void *owner, uint32_t index, wtex_slice slice) {
+    const wtex_stream *write = owner;
     const wtex_part part = wtex_split_part(&write->split, index);
     const wtex_place *to = write->to;
+    if (!(to->image->fresh_mips >> to->mip & 1))
+        return WTEX_PENDING;
     const wtex_band band = {
         {WTEX_OP_BUFFER_TO_IMAGE, wtex_part_size(&part, to, write->size.width),
          .from.span = {&slice.block->buffer, slice.offset, part.shape.row_bytes, part.shape.rows},
@@ -44,28 +46,25 @@ static wtex_status submit_unlocking(wtex_stream *write, uint32_t index, wtex_sli
         wtex_place_range(to, write->size.depth),
         .first = !index,
         .last = index + 1 == write->split.count};
-    wtex_status status;
-    do {
-        write->gave_way = !(to->image->fresh_mips >> to->mip & 1);
-        status = write->gave_way ? WTEX_OK
-                                 : wtex_queue_try_band_unlocking(write->transfers->queue, &band);
-    } while (status == WTEX_AGAIN);
-    return status;
+    wtex_queue *queue = write->transfers->queue;
+    WTEX_TRY(wtex_queue_try_band_unlocking(queue, &band));
+    // Until now the subresources counted as uninitialized, so half a write would have been zeroed.
+    // No plan may come between their release and this.
+    if (band.last)
+        wtex_vk_image_note_written(to->image, write->layers, queue->timeline->open_batch);
+    return WTEX_OK;
 }
 
-static wtex_status send_unlocking(wtex_stream *write, uint32_t index, const wtex_rows *rows) {
-    wtex_queue *queue = write->transfers->queue;
-    const wtex_part part = wtex_split_part(&write->split, index);
-    wtex_slice slice;
-    WTEX_TRY(wtex_queue_stage_unlocking(queue, WTEX_ROLE_UPLOAD, wtex_shape_bytes(part.shape),
-                                        &write->backlog, &slice));
-    wtex_status status = wtex_fill_slice_unlocking(write->transfers, slice, rows, part.first,
-                                                   wtex_shape_rows(part.shape));
-    if (status == WTEX_OK)
-        status = submit_unlocking(write, index, slice);
-    wtex_slice_give_back(slice);
-    if (status == WTEX_OK && !write->gave_way && write->split.count > 1)
-        wtex_note_band(queue, &write->backlog);
+static wtex_status send_unlocking(wtex_stream *write, const wtex_rows *rows,
+                                  const wtex_slice *staged) {
+    wtex_backlog backlog = wtex_queue_backlog(write->transfers->queue);
+    if (!staged)
+        return wtex_bands_send_unlocking(&(wtex_bands){write->transfers, rows, 0, write->split,
+                                                       &backlog, try_send_unlocking, write});
+    wtex_status status;
+    do
+        status = try_send_unlocking(write, 0, *staged);
+    while (status == WTEX_AGAIN);
     return status;
 }
 
@@ -81,30 +80,23 @@ bool wtex_stream_unlocking(wtex_transfers *transfers, const wtex_place *to, wtex
     wtex_queue *queue = transfers->queue;
     const wtex_context *context = queue->context;
     const uint64_t bytes = wtex_shape_bytes(rows->shape);
-    const uint64_t band_bytes = staged ? 0 : wtex_upload_band_bytes(queue, bytes);
+    const uint64_t band_bytes = staged ? 0 : wtex_write_band_bytes(queue, bytes);
     // On the main queue only bands gain anything, unless this path is forced.
     if (!wtex_may_stream(queue, to, bytes) || (!wtex_has_second_queue(context) && !band_bytes &&
                                                context->profile[WTEX_LEAST_STREAMED_BYTES]))
         return false;
-    wtex_stream write = {transfers->streams,
-                         transfers,
-                         to,
-                         size,
-                         wtex_place_layers(to, size.depth),
-                         wtex_split_for_bands(context, to->image, rows->shape,
-                                              staged       ? bytes
-                                              : band_bytes ? band_bytes
-                                                           : WTEX_PIECE_BYTES),
-                         wtex_queue_backlog(queue)};
+    const uint64_t most = staged ? bytes : WTEX_PIECE_BYTES;
+    wtex_stream write = {
+        transfers->streams,
+        transfers,
+        to,
+        size,
+        wtex_place_layers(to, size.depth),
+        wtex_split_for_bands(context, to->image, rows->shape, band_bytes ? band_bytes : most)};
     if (!can_stream(&write))
         return false;
     transfers->streams = &write;
-    *status = WTEX_OK;
-    for (uint32_t i = 0; i < write.split.count && *status == WTEX_OK && !write.gave_way; i++)
-        *status = staged ? submit_unlocking(&write, i, *staged) : send_unlocking(&write, i, rows);
+    *status = send_unlocking(&write, rows, staged);
     end_claim(&write);
-    // Until now the subresources counted as uninitialized, so half a write would have been zeroed.
-    if (*status == WTEX_OK && !write.gave_way)
-        wtex_vk_image_note_written(to->image, write.layers, queue->timeline->open_batch);
-    return !write.gave_way;
+    return *status != WTEX_PENDING;
 }

@@ -21,6 +21,14 @@ typedef struct wtex_transfers {
     wtex_workers workers;
 } wtex_transfers;
 
+// Whether staging is best filled with these rows past the CPU's cache. Far past its cap, it takes
+// too long to come round for any cache to keep it.
+static inline bool wtex_rows_are_cold(const wtex_queue *queue, const wtex_rows *rows) {
+    const wtex_staging *staging = &queue->resources->staging;
+    return wtex_shape_bytes(rows->shape) >= queue->context->profile[WTEX_LEAST_UNCACHED_BYTES] ||
+           staging->large.bytes > 2 * staging->cap;
+}
+
 // ---- Writes. Each is one step in queue order, and writes nothing unless it returns WTEX_OK.
 
 wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_place *to,

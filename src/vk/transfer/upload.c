@@ -1,28 +1,5 @@
 #include "vk/transfer/upload.h"
 
-// More bands would overlap better, but each costs a submit.
-#define BANDS 6U
-
-uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes, wtex_setting threshold) {
-    uint64_t least = queue->context->profile[threshold];
-    if (bytes < least)
-        return 0;
-    return WTEX_MIN(WTEX_MAX(bytes / BANDS, least / 4),
-                    queue->resources->staging.large.block_bytes);
-}
-
-uint64_t wtex_upload_band_bytes(const wtex_queue *queue, uint64_t bytes) {
-    bool busy = wtex_queue_is_behind(queue) || wtex_queue_is_behind_anothers_frame(queue);
-    return busy && !wtex_has_second_queue(queue->context)
-               ? 0
-               : wtex_band_bytes(queue, bytes, WTEX_LEAST_BANDED_BYTES);
-}
-
-void wtex_note_band(wtex_queue *queue, wtex_backlog *backlog) {
-    wtex_counter_add(&queue->context->counters.bands, 1);
-    backlog->band = queue->stream.timeline->submitted;
-}
-
 wtex_status wtex_upload_begin(wtex_upload *upload, wtex_transfers *transfers, wtex_resource *target,
                               uint64_t bytes, uint32_t count) {
     const wtex_queue *queue = transfers->queue;
@@ -44,7 +21,7 @@ wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape,
     wtex_piece *piece = wtex_upload_next(upload);
     uint64_t bytes = piece->op.bytes = wtex_shape_bytes(shape);
     piece->row_count = wtex_shape_rows(shape);
-    piece->band_bytes = bands ? wtex_upload_band_bytes(queue, bytes) : 0;
+    piece->band_bytes = bands ? wtex_write_band_bytes(queue, bytes) : 0;
     wtex_role role = piece->band_bytes ? WTEX_ROLE_LANDING : upload->role;
     if (role != WTEX_ROLE_SMALL_WRITE ||
         !wtex_cut_after_larger_mips(&queue->resources->staging, &piece->op, &piece->slice))
@@ -55,18 +32,15 @@ wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape,
     return WTEX_OK;
 }
 
-wtex_status wtex_fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
-                                      const wtex_rows *rows, uint64_t first, uint64_t count) {
+static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
+                                        const wtex_rows *rows, uint64_t first, uint64_t count) {
     const wtex_queue *queue = transfers->queue;
     uint64_t bytes = count * rows->shape.row_bytes;
     if (bytes < WTEX_BRIEF_BYTES) {
         wtex_rows_gather(rows, first, count, wtex_slice_bytes(slice));
         return wtex_slice_flush(queue->context, slice, bytes);
     }
-    // Far past its cap, staging takes too long to come round for any cache to keep it.
-    const wtex_staging *staging = &queue->resources->staging;
-    bool cold = staging->large.bytes > 2 * staging->cap ||
-                wtex_shape_bytes(rows->shape) >= queue->context->profile[WTEX_LEAST_UNCACHED_BYTES];
+    const bool cold = wtex_rows_are_cold(queue, rows);
     wtex_unlock(queue->lock);
     wtex_rows_gather_together(&transfers->workers, rows, first, count, wtex_slice_bytes(slice),
                               cold);
@@ -75,47 +49,38 @@ wtex_status wtex_fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slic
     return status;
 }
 
-static wtex_status send_band_unlocking(wtex_upload *upload, const wtex_rows *rows, uint64_t first,
-                                       uint64_t count, wtex_span to) {
-    wtex_queue *queue = upload->transfers->queue;
-    wtex_band band = {
-        {WTEX_OP_BUFFER_TO_BUFFER, .to.span = to, .bytes = count * rows->shape.row_bytes}};
-    wtex_slice slice;
-    WTEX_TRY(wtex_queue_stage_unlocking(queue, WTEX_ROLE_UPLOAD, band.op.bytes, &upload->backlog,
-                                        &slice));
-    band.op.from.span = (wtex_span){&slice.block->buffer, slice.offset};
-    wtex_status status = wtex_fill_slice_unlocking(upload->transfers, slice, rows, first, count);
-    if (status == WTEX_OK) {
-        do
-            status = wtex_queue_try_band_unlocking(queue, &band);
-        while (status == WTEX_AGAIN);
-    }
-    if (status == WTEX_OK)
-        wtex_note_band(queue, &upload->backlog);
-    wtex_slice_give_back(slice);
-    return status;
+// A piece whose bands gather in scratch memory, where no other work can see half of the write.
+typedef struct landing {
+    wtex_queue *queue;
+    wtex_span scratch;
+    wtex_split split;
+} landing;
+
+static wtex_status try_land_unlocking(void *owner, uint32_t index, wtex_slice slice) {
+    const landing *piece = owner;
+    const wtex_part part = wtex_split_part(&piece->split, index);
+    const wtex_band band = {{WTEX_OP_BUFFER_TO_BUFFER,
+                             .from.span = {&slice.block->buffer, slice.offset},
+                             .to.span = {piece->scratch.buffer,
+                                         piece->scratch.offset + part.first * part.shape.row_bytes},
+                             .bytes = wtex_shape_bytes(part.shape)}};
+    return wtex_queue_try_band_unlocking(piece->queue, &band);
 }
 
-// The device moves each band while the CPU fills the next. They gather in scratch memory, where no
-// other work can see half of the write.
 static WTEX_NOINLINE wtex_status send_bands_unlocking(wtex_upload *upload, const wtex_piece *piece,
-                                                      const wtex_rows *rows, uint64_t first,
-                                                      uint64_t count) {
-    uint64_t band_rows = WTEX_MAX(piece->band_bytes / rows->shape.row_bytes, 1);
-    for (uint64_t done = 0; done < count; done += band_rows) {
-        wtex_span to = piece->op.from.span;
-        to.offset += done * rows->shape.row_bytes;
-        WTEX_TRY(
-            send_band_unlocking(upload, rows, first + done, WTEX_MIN(band_rows, count - done), to));
-    }
-    return WTEX_OK;
+                                                      const wtex_rows *rows, uint64_t first) {
+    const wtex_shape shape = {rows->shape.row_bytes, (uint32_t)piece->row_count, 1};
+    landing target = {upload->transfers->queue, piece->op.from.span,
+                      wtex_split_by(shape, piece->band_bytes)};
+    return wtex_bands_send_unlocking(&(wtex_bands){upload->transfers, rows, first, target.split,
+                                                   &upload->backlog, try_land_unlocking, &target});
 }
 
 wtex_status wtex_upload_fill_unlocking(wtex_upload *upload, const wtex_piece *piece,
                                        const wtex_rows *rows, uint64_t first) {
-    return piece->band_bytes ? send_bands_unlocking(upload, piece, rows, first, piece->row_count)
-                             : wtex_fill_slice_unlocking(upload->transfers, piece->slice, rows,
-                                                         first, piece->row_count);
+    return piece->band_bytes ? send_bands_unlocking(upload, piece, rows, first)
+                             : fill_slice_unlocking(upload->transfers, piece->slice, rows, first,
+                                                    piece->row_count);
 }
 
 wtex_status wtex_upload_commit(wtex_upload *upload) {

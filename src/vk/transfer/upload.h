@@ -3,23 +3,10 @@
 #ifndef WTEX_VK_TRANSFER_UPLOAD_H
 #define WTEX_VK_TRANSFER_UPLOAD_H
 
-#include "vk/transfer/transfer.h"
+#include "vk/transfer/bands.h"
 
 // No slice is larger, so that one fits any buffer and any binding.
 #define WTEX_PIECE_BYTES (64 * WTEX_MIB)
-
-// The size of the bands for a transfer of `bytes`, or 0 if that is below the threshold.
-uint64_t wtex_band_bytes(const wtex_queue *queue, uint64_t bytes, wtex_setting threshold);
-
-// The same for a write. Its bands are submits, which are only in the way on a busy main queue.
-uint64_t wtex_upload_band_bytes(const wtex_queue *queue, uint64_t bytes);
-
-// Counts a band that was just submitted, and lets its write wait for it.
-void wtex_note_band(wtex_queue *queue, wtex_backlog *backlog);
-
-// Fills a held slice with `count` rows from `first`, and flushes it.
-wtex_status wtex_fill_slice_unlocking(wtex_transfers *transfers, wtex_slice slice,
-                                      const wtex_rows *rows, uint64_t first, uint64_t count);
 
 // One copy command reads one buffer. So the small levels of a mip chain follow its large ones into
 // their block, if it has room. Cuts the slice for such a write, or returns false.
