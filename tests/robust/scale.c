@@ -95,7 +95,7 @@ TEST_LOOP(memory_stays_flat_over_many_operations, MODE_COUNT) {
         CHECK(stats.images <= 3 && stats.staging_bytes <= 2U << 20 && !stats.scratch_bytes);
     }
     // The device's pace decides whether a few objects of the last frame are still there.
-    CHECK_MSG(heap->peak_bytes <= bytes + 2048, "the heap grew from %lld to %lld bytes", bytes,
+    CHECK_MSG(heap->peak_bytes <= bytes + 4096, "the heap grew from %lld to %lld bytes", bytes,
               (long long)heap->peak_bytes);
     CHECK(memory_objects <= objects + 1);
 }

@@ -74,8 +74,7 @@ static void load(member *self) {
 }
 
 // Starts the transfer of `texels`, which are grey, and returns once it has stopped halfway.
-static crew *stop_halfway(mode paths, transfer kind, const uint8_t *texels) {
-    test_setup setup = setup_for(paths);
+static crew *stop_halfway(test_setup setup, transfer kind, const uint8_t *texels) {
     setup.desc.tuning.staging_cap = 0;
     wtex_device *device = test_private_device(&setup);
     loader *job = test_alloc(sizeof *job);
@@ -117,7 +116,8 @@ static uint8_t *grey_texels(void) {
 
 TEST_LOOP(small_writes_pass_a_large_transfer, (MODE_COUNT * TRANSFER_COUNT)) {
     const uint8_t *texels = grey_texels();
-    crew *all = stop_halfway((mode)(_i / TRANSFER_COUNT), (transfer)(_i % TRANSFER_COUNT), texels);
+    crew *all = stop_halfway(setup_for((mode)(_i / TRANSFER_COUNT)),
+                             (transfer)(_i % TRANSFER_COUNT), texels);
     const loader *job = all->shared;
     const wtex_extent size = {16, 16};
     wtex_texture *small = test_texture(all->device, RGBA8(size));
@@ -143,7 +143,8 @@ TEST_LOOP(small_writes_pass_a_large_transfer, (MODE_COUNT * TRANSFER_COUNT)) {
 
 TEST_LOOP(a_transfer_outlives_its_resource, (MODE_COUNT * TRANSFER_COUNT)) {
     const uint8_t *texels = grey_texels();
-    crew *all = stop_halfway((mode)(_i / TRANSFER_COUNT), (transfer)(_i % TRANSFER_COUNT), texels);
+    crew *all = stop_halfway(setup_for((mode)(_i / TRANSFER_COUNT)),
+                             (transfer)(_i % TRANSFER_COUNT), texels);
     const loader *job = all->shared;
     wtex_buffer_destroy(job->buffer);
     EXPECT_OK(wtex_texture_resize(job->texture, SIDE, SIDE - 1));
@@ -160,7 +161,9 @@ TEST_LOOP(a_transfer_outlives_its_resource, (MODE_COUNT * TRANSFER_COUNT)) {
 // Half of the write may be in the texture already, where it came by the transfer queue.
 TEST_LOOP(a_fresh_texture_that_is_used_during_its_load_is_zero_until_the_end, 2) {
     const uint8_t *texels = grey_texels();
-    crew *all = stop_halfway(LIKE_GPU, WRITE, texels);
+    test_setup setup = setup_for(LIKE_GPU);
+    setup.desc.tuning.worker_threads = WTEX_ZERO; // so that the bands before the stop are sent
+    crew *all = stop_halfway(setup, WRITE, texels);
     wtex_texture *texture = ((const loader *)all->shared)->texture;
     CHECK(wtex_device_stats(all->device).streamed_bytes > 0);
     uint8_t *got = test_alloc(BYTES);
@@ -178,7 +181,7 @@ static void destroy_device(member *self) {
 }
 
 TEST_LOOP(destroying_the_device_waits_for_a_transfer, MODE_COUNT * 2) {
-    crew *all = stop_halfway((mode)(_i / 2), _i % 2 ? READ : WRITE, grey_texels());
+    crew *all = stop_halfway(setup_for((mode)(_i / 2)), _i % 2 ? READ : WRITE, grey_texels());
     crew_add(all, 1, destroy_device);
     while (wtex_wait(all->device, 0, 0) == WTEX_OK)
         sched_yield();

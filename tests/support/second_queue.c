@@ -16,7 +16,8 @@ enum {
 typedef struct object {
     struct object *next;
     uint64_t handle;
-    bool second; // it is of the second family, or a buffer that is shared with it
+    uint64_t pool; // of a command buffer
+    bool second;   // it is of the second family, or a buffer that is shared with it
     VkImageCreateInfo image;
     // A command buffer of the second family writes these bytes, and one of the first must follow
     // this ticket.
@@ -106,11 +107,12 @@ static object *find(simulated *device, uint64_t handle) {
     return push(&device->objects, (object){.handle = handle});
 }
 
-// Drops the entries of a handle, and those whose ticket is from 1 to `ticket`.
+// Drops the entries of a handle or a pool, and those whose ticket is from 1 to `ticket`.
 static void drop(object **list, uint64_t handle, uint64_t ticket) {
     while (*list) {
         object *entry = *list;
-        if (entry->handle == handle || (entry->ticket && entry->ticket <= ticket)) {
+        if (entry->handle == handle || (handle && entry->pool == handle) ||
+            (entry->ticket && entry->ticket <= ticket)) {
             *list = entry->next;
             free(entry);
         } else {
@@ -213,9 +215,19 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_commands(VkDevice device,
     bool second = find(enter(device), KEY(info->commandPool))->second;
     leave();
     VkResult result = vkAllocateCommandBuffers(device, info, commands);
-    for (uint32_t i = 0; result == VK_SUCCESS && i < info->commandBufferCount; i++)
-        note(device, KEY(commands[i]), second, NULL);
+    for (uint32_t i = 0; result == VK_SUCCESS && i < info->commandBufferCount; i++) {
+        object *entry = find(enter(device), KEY(commands[i]));
+        entry->second = second;
+        entry->pool = KEY(info->commandPool);
+        leave();
+    }
     return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_pool(VkDevice device, VkCommandPool pool,
+                                               const VkAllocationCallbacks *allocator) {
+    forget(device, KEY(pool));
+    vkDestroyCommandPool(device, pool, allocator);
 }
 
 // ---- Commands
@@ -391,6 +403,7 @@ const harness_command harness_second_queue_commands[] = {
     HARNESS_COMMAND(vkCreateBuffer, create_buffer),
     HARNESS_COMMAND(vkDestroyBuffer, destroy_buffer),
     HARNESS_COMMAND(vkCreateCommandPool, create_pool),
+    HARNESS_COMMAND(vkDestroyCommandPool, destroy_pool),
     HARNESS_COMMAND(vkAllocateCommandBuffers, allocate_commands),
     HARNESS_COMMAND(vkBeginCommandBuffer, begin_commands),
     HARNESS_COMMAND(vkCmdPipelineBarrier, pipeline_barrier),
