@@ -1,0 +1,25 @@
+# Fails if wtex.hpp, in HEADERS, lacks a call that takes a structure by pointer or makes a handle.
+cmake_minimum_required(VERSION 3.25)
+
+file(READ ${HEADERS}/wtex.hpp wrapped)
+file(GLOB headers ${HEADERS}/*.h)
+list(FILTER headers EXCLUDE REGEX "/validation\\.h$")
+set(count 0)
+foreach(header IN LISTS headers)
+    file(READ ${header} text)
+    string(REGEX REPLACE "const wtex_(device|buffer|readback) \\*" "" text "${text}")
+    string(REGEX MATCHALL "\n[a-z_]+ wtex_[a-z_0-9]+\\([^()]*(const wtex_[a-z_]+ \\*|wtex_[a-z]+ \\*\\*)"
+        calls "${text}")
+    foreach(call IN LISTS calls)
+        string(REGEX MATCH " (wtex_[a-z_0-9]+)\\(" name "${call}")
+        set(name ${CMAKE_MATCH_1})
+        math(EXPR count "${count} + 1")
+        # The options of wtex::texture_create take the place of that one.
+        if(NOT wrapped MATCHES "[ (]${name}[(,]" AND NOT name STREQUAL wtex_texture_create_with_layout)
+            message(SEND_ERROR "wtex.hpp lacks ${name}")
+        endif()
+    endforeach()
+endforeach()
+if(count LESS 30)
+    message(FATAL_ERROR "Found only ${count} calls, so the headers were not understood")
+endif()
