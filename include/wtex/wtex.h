@@ -87,7 +87,7 @@ typedef struct wtex_tuning {
     uint64_t staging_cap;
     uint32_t worker_threads;  // count, held to 15; default by the number of cores, at most 7
     wtex_path host_copy;      // VK_EXT_host_image_copy, for idle unexposed textures
-    wtex_path compute_copy;   // copies as compute dispatches; adds storage usage to images
+    wtex_path compute_copy;   // copies as compute dispatches; adds storage usage
     wtex_path shader_convert; // external images converted in a shader instead of on the CPU
     wtex_path bands;          // large transfers cut up so that the CPU and the GPU overlap
     wtex_path draw_copy;      // copies and filters as draws; adds attachment usage

@@ -21,7 +21,7 @@ static wtex_status copy_textures_unlocking(wtex_call *call, wtex_encoder *encode
     if (!from || !to || wtex_size_is_empty(op.size))
         return WTEX_OK;
     return wtex_gpu_add_image_copy_unlocking(wtex_gpu_of(call), &encoder->recording.ops, &op,
-                                             encoder->frame);
+                                             !encoder->frame || encoder->info.may_bind);
 }
 
 wtex_status wtex_copy_texture_to_texture(wtex_encoder *encoder, const wtex_texture_copy *source,

@@ -94,7 +94,8 @@ wtex_status wtex_frame_record_unlocking(wtex_call *call, wtex_encoder *encoder) 
     if (unlocked)
         return WTEX_AGAIN;
     const wtex_frame_commands commands = {&recording->ops, encoder->stated.at,
-                                          encoder->stated.count, encoder->command_buffer};
+                                          encoder->stated.count, encoder->command_buffer,
+                                          encoder->info.may_bind};
     return wtex_gpu_record_frame_unlocking(gpu, &commands);
 }
 

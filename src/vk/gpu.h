@@ -106,10 +106,10 @@ void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame);
 // ---- commands.c: what an encoder's commands need of the device. The first three return
 // WTEX_AGAIN, and add nothing, if they had to let go of the lock.
 
-// Adds a copy between images, into reserved room. One `in_frame` is never made by a dispatch.
+// Adds a copy between images, into reserved room. Unless it `may_bind`, no shader makes it.
 WTEX_INLINE wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_ops *ops,
-                                                          const wtex_op *op, bool in_frame) {
-    if (!in_frame && wtex_scatter_is_missing(&gpu->context, op, ops->list.count)) {
+                                                          const wtex_op *op, bool may_bind) {
+    if (may_bind && wtex_scatter_is_missing(&gpu->context, op, ops->list.count)) {
         WTEX_TRY(wtex_queue_build_scatter_unlocking(&gpu->queue, op));
         return WTEX_AGAIN;
     }

@@ -90,6 +90,20 @@ TEST_LOOP(many_copies_into_a_compressed_mip_are_one_dispatch, 2) {
     twin_check(to);
 }
 
+TEST_LOOP(copies_are_drawn_from_a_texture_that_differs_by_srgb, 2) {
+    wtex_device *device = device_with(WTEX_PATH_ALWAYS, WTEX_PATH_ALWAYS);
+    wtex_texture_desc desc = {.size = {30, 20}, _i ? WTEX_FORMAT_BGRA8_UNORM : RGBA8};
+    twin *from = twin_new(device, desc);
+    desc.format = _i ? WTEX_FORMAT_BGRA8_UNORM_SRGB : WTEX_FORMAT_RGBA8_UNORM_SRGB;
+    twin *to = twin_new(device, desc);
+    twin_fill(from);
+    EXPECT_OK(wtex_flush(device, NULL));
+    const wtex_stats before = wtex_device_stats(device);
+    twin_copy(AT(from, 0, {3, 1}), AT(to, 0, {7, 9}), EXTENT(20, 10));
+    CHECK_EQ(SPENT(draw_copies), 1);
+    twin_check(to);
+}
+
 TEST_LOOP(a_small_read_by_a_dispatch_has_exact_bytes, 7) {
     static const wtex_format formats[] = {WTEX_FORMAT_R8_SNORM,        WTEX_FORMAT_R16_FLOAT,
                                           WTEX_FORMAT_RGBA8_UNORM,     WTEX_FORMAT_RGBA16_FLOAT,

@@ -141,6 +141,7 @@ TEST(what_a_frame_uses_lasts_until_it_retires) {
 TEST(bound_state_is_left_alone) {
     test_setup setup = test_default_setup();
     setup.desc.tuning.compute_copy = setup.desc.tuning.shader_convert = WTEX_PATH_ALWAYS;
+    setup.desc.tuning.draw_copy = WTEX_PATH_ALWAYS;
     app *a = app_start(test_private_device(&setup));
     wtex_texture *source = small_texture(a);
     wtex_texture *copy = small_texture(a);
@@ -173,6 +174,33 @@ TEST(bound_state_is_left_alone) {
     CHECK_TEXELS(found, pattern(10));
     CHECK_BYTES(collect(read), pattern(10), BYTES);
     CHECK_BYTES(read_small(a, CORNER(canvas)), pattern(11), BYTES);
+}
+
+// The second texture has a mip that the encoder does not use, and so cannot be a shader's source.
+TEST_LOOP(many_copies_are_one_draw_where_bindings_are_allowed, 2) {
+    test_setup setup = test_default_setup();
+    setup.desc.tuning =
+        (wtex_tuning){.compute_copy = WTEX_PATH_NEVER, .draw_copy = WTEX_PATH_ALWAYS};
+    app *a = app_start(test_private_device(&setup));
+    wtex_texture_desc desc = small_desc();
+    desc.mip_level_count = 1 + (uint32_t)_i;
+    wtex_texture *source = test_texture(a->device, &desc);
+    wtex_texture *copy = small_texture(a);
+    write_small(a, CORNER(source), pattern(10));
+    EXPECT_OK(wtex_flush(a->device, NULL));
+    const uint64_t before = wtex_device_stats(a->device).draw_copies;
+
+    recording r = record_begin(a, true);
+    EXPECT_OK(wtex_encoder_allow_bindings(r.encoder));
+    for (uint32_t y = 0; y < HEIGHT; y++)
+        EXPECT_OK(wtex_copy_texture_to_texture(r.encoder, &(wtex_texture_copy){source, 0, {0, y}},
+                                               &(wtex_texture_copy){copy, 0, {0, y}},
+                                               (wtex_extent){WIDTH, 1}));
+    EXPECT_OK(wtex_encoder_finish(r.encoder, NULL));
+    app_run(a, r.commands, THROUGH_WTEX);
+    frame_end(r.frame);
+    CHECK_EQ(wtex_device_stats(a->device).draw_copies - before, !_i);
+    CHECK_BYTES(read_small(a, CORNER(copy)), pattern(10), BYTES);
 }
 
 TEST(a_failed_finish_records_nothing) {

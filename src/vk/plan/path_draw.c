@@ -26,7 +26,6 @@ wtex_status wtex_prepare_draw(wtex_plan *plan, wtex_group *group, const wtex_dra
     wtex_context *context = plan->context;
     wtex_vk_image *image = draw->to.image;
     group->draws = image->was_attachment = true;
-    group->alone |= context->profile[WTEX_PASSES_APART] != 0;
     wtex_render_pass pass = pass_key(draw);
     WTEX_TRY(wtex_pipelines_render_pass(&plan->resources->pipelines, &pass));
     wtex_view_key key = view_key(draw);

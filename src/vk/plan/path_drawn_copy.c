@@ -10,7 +10,7 @@
 typedef struct job {
     uint32_t left, top;
     VkExtent2D size;
-    uint32_t first_tile, texel_bytes, blue_first;
+    uint32_t first_tile, texel_bytes, blue_first, source_is_raw;
 } job;
 
 wtex_variant wtex_drawn_copy_shader(VkFormat view_format, bool from_image) {
@@ -29,9 +29,10 @@ wtex_variant wtex_drawn_copy_variant(const wtex_op *op) {
 
 // The source's view has all of its image, so that cannot be the target too.
 static bool can_draw(const wtex_op *op) {
-    return op->kind == WTEX_OP_BUFFER_TO_IMAGE ||
-           (op->kind == WTEX_OP_IMAGE_TO_IMAGE && op->from.place.image->drawn &&
-            !wtex_op_is_within(op));
+    if (op->kind != WTEX_OP_IMAGE_TO_IMAGE)
+        return op->kind == WTEX_OP_BUFFER_TO_IMAGE;
+    const wtex_vk_image *from = op->from.place.image;
+    return (from->drawn || (from->raw && !wtex_vk_image_is_3d(from))) && !wtex_op_is_within(op);
 }
 
 bool wtex_drawn_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others) {
@@ -118,7 +119,9 @@ static void record(wtex_plan *plan, const wtex_group *group) {
                          draw.size,
                          group->source_word / 4 + tiles->first,
                          draw.to.image->format_info->block_bytes,
-                         draw.format == VK_FORMAT_B8G8R8A8_UINT};
+                         draw.format == VK_FORMAT_B8G8R8A8_UINT,
+                         group->head.kind == WTEX_OP_IMAGE_TO_IMAGE &&
+                             group->head.from.place.image->raw};
         wtex_record_draw(plan, group, &draw, &constants, sizeof constants);
         plan->stats.draw_copies++;
     }

@@ -220,6 +220,7 @@ static wtex_status plan_frame(wtex_plan *plan, const wtex_frame_commands *frame)
 wtex_status wtex_plan_frame(wtex_plan *plan, const wtex_frame_commands *frame) {
     begin(plan, NULL);
     plan->commands = frame->command_buffer;
+    plan->may_bind = frame->may_bind;
     wtex_status status = plan_frame(plan, frame);
     if (status == WTEX_OK)
         count_work(plan);

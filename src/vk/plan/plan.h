@@ -73,6 +73,7 @@ typedef struct wtex_frame_commands {
     const wtex_stated_layouts *stated;
     size_t stated_count;
     VkCommandBuffer command_buffer; // the application's
+    bool may_bind;                  // its copies may be made by shaders
 } wtex_frame_commands;
 
 // Records them while their frame is open. Unless it returns WTEX_OK it has recorded nothing.

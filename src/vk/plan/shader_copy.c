@@ -18,12 +18,20 @@ wtex_variant wtex_scatter_variant(const wtex_op *op) {
     return image->drawn ? wtex_drawn_copy_variant(op) : wtex_raw_copy_variant(op);
 }
 
+// Whether a shader can reach one side of a copy. The application's buffers may lack storage usage.
+// A view has all of its image, of which a frame may have a part in another layout.
+static bool is_reachable(const wtex_side *side, wtex_operand operand) {
+    if (operand == WTEX_OPERAND_BUFFER)
+        return side->span.buffer->is_block;
+    const wtex_vk_image *image = side->place.image;
+    const VkImageSubresourceRange *used = &image->resource.use.range;
+    return used->levelCount == image->desc.mips && used->layerCount == image->layers;
+}
+
 wtex_status wtex_prepare_shader_copy(wtex_plan *plan, wtex_group *group) {
     const wtex_op *head = &group->head;
-    // In a frame, a shader would replace the application's pipeline. And the application's buffers
-    // may lack storage usage.
-    if (!plan->pool || (wtex_op_kinds[head->kind].from == WTEX_OPERAND_BUFFER &&
-                        !head->from.span.buffer->is_block))
+    if (!(plan->pool || plan->may_bind) ||
+        !is_reachable(&head->from, wtex_op_kinds[head->kind].from))
         return WTEX_OK;
     if (head->kind == WTEX_OP_BUFFER_TO_BUFFER)
         return wtex_prepare_moves(plan, group);
@@ -32,6 +40,8 @@ wtex_status wtex_prepare_shader_copy(wtex_plan *plan, wtex_group *group) {
     const wtex_vk_image *image = head->to.place.image;
     if (image->patched)
         return wtex_prepare_patch(plan, group);
-    return image->drawn ? wtex_prepare_drawn_copies(plan, group)
-                        : wtex_prepare_scatter(plan, group);
+    if (image->drawn)
+        return wtex_prepare_drawn_copies(plan, group);
+    return is_reachable(&head->to, WTEX_OPERAND_IMAGE) ? wtex_prepare_scatter(plan, group)
+                                                       : WTEX_OK;
 }

@@ -98,6 +98,7 @@ struct wtex_plan {
     wtex_need need;
     uint64_t number;
     wtex_command_pool *pool; // NULL in a frame
+    bool may_bind;           // in a frame: the application's bindings may be replaced
     wtex_command_pool *sets; // where descriptor sets come from; a frame gets one when it needs it
     uint32_t floor;          // no operation goes below this level
     WTEX_ARRAY(wtex_vk_buffer *) buffers;

@@ -8,12 +8,18 @@
 layout(location = 0) flat in uvec3 tile;
 layout(location = 0) out uvec4 channels;
 
+uvec4 channels_of(uint word) {
+    uvec4 bytes = uvec4(word) >> uvec4(0, 8, 16, 24) & 0xFF;
+    return job.blue_first != 0 ? bytes.bgra : bytes;
+}
+
 #ifdef SOURCE_IMAGE
 layout(binding = 2) uniform utexture2DArray source;
 
 uvec4 load(uvec2 at) {
     uvec2 layer_mip = halves(tile.y);
-    return texelFetch(source, ivec3(halves(tile.x) + at, layer_mip.x), int(layer_mip.y));
+    uvec4 texel = texelFetch(source, ivec3(halves(tile.x) + at, layer_mip.x), int(layer_mip.y));
+    return job.source_is_raw != 0 ? channels_of(texel.x) : texel;
 }
 #else
 layout(binding = 0) readonly buffer Source {
@@ -22,8 +28,7 @@ layout(binding = 0) readonly buffer Source {
 
 uvec4 load(uvec2 at) {
     uint byte = tile.x + at.y * tile.y + at.x * job.texel_bytes;
-    uvec4 bytes = uvec4(source[byte / 4] >> byte % 4 * 8) >> uvec4(0, 8, 16, 24) & 0xFF;
-    return job.blue_first != 0 ? bytes.bgra : bytes;
+    return channels_of(source[byte / 4] >> byte % 4 * 8);
 }
 #endif
 

@@ -5,4 +5,5 @@ layout(push_constant) uniform Job {
     uint first_tile;
     uint texel_bytes;
     uint blue_first;
+    uint source_is_raw; // its view gives a word, and not a byte in each channel
 } job;

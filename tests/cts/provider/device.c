@@ -148,7 +148,9 @@ static wtex_tuning to_tuning(call *c, napi_value flags) {
                          .host_copy = to_path(c, flags, "host_copy"),
                          .compute_copy = to_path(c, flags, "compute_copy"),
                          .shader_convert = to_path(c, flags, "shader_convert"),
-                         .bands = to_path(c, flags, "bands")};
+                         .bands = to_path(c, flags, "bands"),
+                         .draw_copy = to_path(c, flags, "draw_copy"),
+                         .inline_write = to_path(c, flags, "inline_write")};
 }
 
 // (owner, descriptor, flags, listener) => the device's capabilities, or an error.
@@ -232,6 +234,7 @@ static napi_value path_counts(call *c) {
     set_number(c, counts, "host_copy", (double)stats.host_copies);
     set_number(c, counts, "compute_copy", (double)stats.compute_copies);
     set_number(c, counts, "shader_convert", (double)stats.shader_conversions);
+    set_number(c, counts, "draw_copy", (double)stats.draw_copies);
     set_number(c, counts, "bands", (double)stats.bands);
     return counts;
 }

@@ -6,9 +6,9 @@
 
 // Larger allocations are refused, which keeps an input quick and tests running out of memory.
 #define MOST_BYTES (16U << 20)
-// A trimmed device keeps itself, two planners, its list of pipelines, four arrays of the queue and
-// three of the transfers.
-#define MOST_KEPT_BLOCKS 11
+// A trimmed device keeps itself, two planners, its lists of pipelines and render passes, four
+// arrays of the queue and three of the transfers.
+#define MOST_KEPT_BLOCKS 12
 
 static wtex_vulkan_handles hosts[LASTING_DEVICES];
 static int64_t live_blocks[LASTING_DEVICES + 1];
