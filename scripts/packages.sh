@@ -34,6 +34,7 @@ lcms2          | has_library lcms2              | liblcms2-dev                  
 check          | has_library check              | check                          | tools check
 jansson        | has_library jansson            | libjansson-dev                 | tools jansson
 glfw           | has_library glfw3              | libglfw3-dev                   | tools glfw
+imgui          | has_library imgui              | libimgui-dev                   |
 libyuv         | find_header libyuv.h           | libyuv-dev                     |
 wgpu-native    | has_wgpu_native                |                                | peers wgpu-native=27.0.4.0 webgpu-headers
 python         | has_program python3            | python3                        | tools python
@@ -60,7 +61,7 @@ declare -A package_groups=(
     [library]='cc c++ binutils cmake ninja pkg-config glslang volk vulkan-headers vma'
     [image]='libpng libjpeg libwebp libdeflate giflib libavif libjxl openexr stb lcms2'
     [demo]='library image vulkan-loader vulkan-driver'
-    [test]='library image vulkan-loader vulkan-layer check jansson glfw xvfb git'
+    [test]='library image vulkan-loader vulkan-layer check jansson glfw imgui xvfb git'
     [bench]='library vulkan-loader libyuv'
     [lint]='clang clang-format clang-tidy shellcheck'
 )

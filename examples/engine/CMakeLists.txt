@@ -1,0 +1,20 @@
+pkg_check_modules(Imgui IMPORTED_TARGET imgui)
+# VMA is slow to compile, and an instrumented build of the example would show nothing more of wtex.
+if(NOT Imgui_FOUND OR WTEX_SANITIZE OR WTEX_COVERAGE)
+    message(STATUS "The engine example is left out: it needs Dear ImGui, and no instrumentation")
+    return()
+endif()
+pkg_check_modules(Glfw REQUIRED IMPORTED_TARGET glfw3)
+
+add_executable(engine main.cpp gpu.cpp ui.cpp vma.cpp)
+target_compile_features(engine PRIVATE cxx_std_20)
+target_include_directories(engine SYSTEM PRIVATE ${WTEX_VMA_DIR})
+target_link_libraries(engine PRIVATE wtex::wtex Vulkan::Vulkan PkgConfig::Glfw PkgConfig::Imgui)
+foreach(shader screen.vert lights.frag bloom.frag ui.vert ui.frag)
+    string(MAKE_C_IDENTIFIER ${shader} name)
+    wtex_add_shader(engine ${name} shaders/${shader})
+endforeach()
+
+if(WTEX_BUILD_TESTS)
+    add_subdirectory(test)
+endif()
