@@ -65,6 +65,11 @@ TEST_LOOP(every_plain_format_is_converted, SHADER_PATHS) {
             job.width = size.width - job.source.origin.x - below(3);
             job.height = size.height - job.source.origin.y - below(3);
             set_meaning(&job, meaning, &canvas.alpha, &canvas.color_space);
+            if (!below(3)) {
+                canvas.color_space = (wtex_color_space)below(4);
+                job.destination.color_space = (wtex_color_space)below(4);
+                job.destination.premultiplied_linear = below(2);
+            }
             test_context("%s to %s, meaning %u", wtex_format_name(name),
                          wtex_format_name(job.format), meaning);
             if (can_make(device, job.format, DESTINATION_USAGE))

@@ -2,8 +2,8 @@
 //
 //     node chromium.mjs <browser> <frames.json> <output>
 //
-// The input is a list of {init, data, colorSpace}: a VideoFrameBufferInit, the frame's bytes and the
-// destination's colour space. The output is the textures' floats, end to end.
+// The input is a list of {init, data, ...}: a VideoFrameBufferInit, the frame's bytes and the
+// destination's options. The output is the textures' floats, end to end.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -16,14 +16,14 @@ import { buffer } from 'node:stream/consumers';
 async function copyFrames(frames) {
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();
     const rows = [];
-    for (const { init, data, colorSpace } of frames) {
+    for (const { init, data, ...options } of frames) {
         const source = new VideoFrame(new Uint8Array(data), { ...init, timestamp: 0 });
         const size = [source.displayWidth, source.displayHeight];
         const { COPY_SRC, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
         const usage = COPY_SRC | COPY_DST | RENDER_ATTACHMENT;
         device.pushErrorScope('validation');
         const texture = device.createTexture({ size, format: 'rgba32float', usage });
-        device.queue.copyExternalImageToTexture({ source }, { texture, colorSpace }, size);
+        device.queue.copyExternalImageToTexture({ source }, { texture, ...options }, size);
         const bytesPerRow = Math.ceil(size[0] / 16) * 256;
         const buffer = device.createBuffer({
             size: bytesPerRow * size[1],

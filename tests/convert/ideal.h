@@ -31,10 +31,10 @@ void ideal_tone_map(ideal *c, double peak_nits);
 // A video format, by what its name says.
 #define VIDEO_FORMATS 11
 typedef struct video_format {
-    const char *name;        // in a browser, if it has the format
-    const char *ffmpeg_name; // with no alpha
-    uint32_t bits, bytes;    // of a sample
-    uint32_t across, down;   // the pixels that one chroma sample covers
+    const char *name; // in a browser, if it has the format
+    const char *ffmpeg_name;
+    uint32_t bits, bytes;  // of a sample
+    uint32_t across, down; // the pixels that one chroma sample covers
     uint32_t chroma_planes;
 } video_format;
 extern const video_format video_formats[VIDEO_FORMATS];

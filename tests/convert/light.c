@@ -4,28 +4,33 @@
 
 #include <math.h>
 
-static copy random_light_copy(uint32_t layout, wtex_format format, contents floats) {
-    copy job = random_copy(layout, below(MEANINGS), format, 1 + below(40), 1 + below(5), floats);
+static copy random_light_copy(uint32_t layout, wtex_format format, uint32_t least_side,
+                              contents floats) {
+    copy job = random_copy(layout, below(MEANINGS), format, least_side + below(40),
+                           least_side + below(5), floats);
     vary_light(&job);
     return job;
 }
 
 TEST_LOOP(every_curve_gives_the_ideal_texels, LAYOUTS) {
     for (uint32_t i = 0; i < test_scaled(DESTINATIONS * 10); i++) {
-        copy job = random_light_copy((uint32_t)_i, destinations[i % DESTINATIONS], PLAUSIBLE);
+        copy job = random_light_copy((uint32_t)_i, destinations[i % DESTINATIONS], 1, PLAUSIBLE);
         ideal_check(&job, convert_on_cpu(&job));
     }
 }
 
-// Float32 shows the last bit of each step but tone mapping, of which unorm16 shows the most.
+// Float32 shows the last bit of each step but tone mapping, of which unorm16 shows the most. A few
+// of the copies are large enough to be given a pipeline of their own.
 TEST_LOOP(every_curve_gives_the_same_bits, PATHS) {
     wtex_device *device = path_device((path)_i);
     for (uint32_t i = 0; i < test_scaled(LAYOUTS * 10); i++) {
+        size_t mark = test_mark();
         wtex_format format = below(3) ? WTEX_FORMAT_RGBA32_FLOAT : WTEX_FORMAT_RGBA16_UNORM;
-        copy job = random_light_copy(i % LAYOUTS, format, ANY_BITS);
+        copy job = random_light_copy(i % LAYOUTS, format, i % 50 == 49 ? 256 : 1, ANY_BITS);
         if (can_make(device, format, DESTINATION_USAGE))
             CHECK_BYTES(convert_on_device(device, (path)_i, &job), convert_on_cpu(&job),
                         copy_bytes(&job));
+        test_unwind(mark);
     }
 }
 
