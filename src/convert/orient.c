@@ -46,13 +46,15 @@ static void convert_sideways(wtex_convert_loop *loop, const wtex_conversion *con
                              uint8_t *out) {
     uint8_t tile[TILE_BYTES];
     uint32_t rows = (uint32_t)(SIDEWAYS_BYTES / bytes);
+    // Converting a few columns too many costs less than a vector that is only partly filled.
+    uint32_t columns = WTEX_MIN(wtex_blocks(count, 16) * 16, conversion->width - x);
     for (uint32_t y = 0; y < conversion->height; y += rows) {
-        wtex_rect part = {x, y, count, WTEX_MIN(rows, conversion->height - y)};
+        wtex_rect part = {x, y, columns, WTEX_MIN(rows, conversion->height - y)};
         loop(conversion, part, tile);
         for (size_t i = 0; i < count; i++)
             gather_texels(out + (i * conversion->height + y) * bytes,
-                          tile + (mirrored ? count - 1 - i : i) * bytes, (ptrdiff_t)(count * bytes),
-                          part.height, bytes);
+                          tile + (mirrored ? count - 1 - i : i) * bytes,
+                          (ptrdiff_t)(columns * bytes), part.height, bytes);
     }
 }
 

@@ -51,7 +51,8 @@ void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uin
 }
 
 static uint64_t rows_in_chunk(const wtex_rows *rows) {
-    return WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, 1);
+    uint32_t least = rows->conversion ? rows->conversion->least_rows : 1;
+    return WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, least);
 }
 
 uint32_t wtex_rows_chunks(const wtex_rows *rows, uint64_t count) {
