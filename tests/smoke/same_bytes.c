@@ -44,7 +44,7 @@ static void convert_to_each(wtex_vectors set, const wtex_external_source *source
         wtex_conversion conversion;
         wtex_conversion_init(&conversion, source, WTEX_FORMAT_UNDEFINED, &destination, format,
                              WIDTH, HEIGHT);
-        wtex_convert_loop_for(set)(&conversion, 0, HEIGHT, output);
+        wtex_convert_rows_by(wtex_convert_loop_for(set), &conversion, 0, HEIGHT, output);
         hash_output((size_t)WIDTH * HEIGHT * wtex_formats[format].block_bytes);
     }
 }
