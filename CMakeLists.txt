@@ -49,6 +49,7 @@ add_subdirectory(src)
 if(WTEX_BUILD_IMAGE)
     include(cmake/Codecs.cmake)
     add_subdirectory(src/image)
+    add_subdirectory(src/load)
 endif()
 
 # The library opens the loader at run time. These programs call Vulkan themselves.

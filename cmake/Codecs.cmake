@@ -4,7 +4,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/wtex-codecs.cmake)
 
 block(PROPAGATE WTEX_CODECS WTEX_CODEC_MODULES WTEX_CODEC_DEFINITIONS)
     set(usual png jpeg webp) # a build that lacks one of these must have asked for that
-    set(all ${usual} deflate gif bmp avif jxl exr stb)
+    set(all ${usual} deflate gif bmp avif jxl exr stb zstd)
 
     set(wtex_oldest_avif 0.11)
     set(wtex_oldest_exr 3.1.5)

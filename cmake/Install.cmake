@@ -6,7 +6,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/wtex)
 set_target_properties(wtex_validation PROPERTIES EXPORT_NAME validation)
 install(TARGETS wtex wtex_validation EXPORT wtex-targets)
 install(EXPORT wtex-targets NAMESPACE wtex:: DESTINATION ${package_dir})
-install(DIRECTORY include/wtex TYPE INCLUDE PATTERN image.h EXCLUDE)
+install(DIRECTORY include/wtex TYPE INCLUDE PATTERN image.h EXCLUDE PATTERN load.h EXCLUDE)
 
 # wtex_install_pc(<module> <library> <description> [LIBS <flag>...] [REQUIRES <module>...])
 # The libraries are static, so what they link with is public.
@@ -27,15 +27,17 @@ wtex_install_pc(wtex-validation wtex_validation "WebGPU's texture rules, without
 # A separate export, so that a project without the codecs can still find the rest.
 if(TARGET wtex_image)
     set_target_properties(wtex_image PROPERTIES EXPORT_NAME image)
-    install(TARGETS wtex_image EXPORT wtex-image-targets)
+    set_target_properties(wtex_load PROPERTIES EXPORT_NAME load)
+    install(TARGETS wtex_image wtex_load EXPORT wtex-image-targets)
     install(EXPORT wtex-image-targets NAMESPACE wtex:: DESTINATION ${package_dir})
-    install(FILES include/wtex/image.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wtex)
+    install(FILES include/wtex/image.h include/wtex/load.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/wtex)
     install(FILES cmake/wtex-codecs.cmake DESTINATION ${package_dir})
     if(gif IN_LIST WTEX_CODECS)
         set(gif_flag -lgif)
     endif()
     wtex_install_pc(wtex-image wtex_image "Image files for wtex"
         LIBS ${gif_flag} ${math_flag} REQUIRES wtex-validation ${WTEX_CODEC_MODULES})
+    wtex_install_pc(wtex-load wtex_load "From a file to a wtex texture" REQUIRES wtex-image wtex)
 endif()
 
 configure_file(cmake/wtex-config.cmake.in wtex-config.cmake @ONLY)

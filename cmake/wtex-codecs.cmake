@@ -2,6 +2,7 @@
 
 # For each: its pkg-config modules | its CMake package | the targets, of which that may lack some.
 set(wtex_codec_lcms2   "lcms2                | lcms2      | lcms2::lcms2")
+set(wtex_codec_zstd    "libzstd              | zstd       | zstd::libzstd_shared zstd::libzstd_static")
 set(wtex_codec_png     "libpng zlib          | PNG        | PNG::PNG ZLIB::ZLIB")
 set(wtex_codec_jpeg    "libjpeg              | JPEG       | JPEG::JPEG")
 set(wtex_codec_webp    "libwebp libwebpdemux | WebP       | WebP::webpdemux WebP::webp")

@@ -31,6 +31,7 @@ libjxl         | has_library libjxl             | libjxl-dev                    
 openexr        | has_library OpenEXR            | libopenexr-dev                 | tools openexr
 stb            | find_header stb_image.h stb    | libstb-dev                     |
 lcms2          | has_library lcms2              | liblcms2-dev                   | tools lcms2
+zstd           | has_library libzstd            | libzstd-dev                    | tools zstd
 check          | has_library check              | check                          | tools check
 jansson        | has_library jansson            | libjansson-dev                 | tools jansson
 glfw           | has_library glfw3              | libglfw3-dev                   | tools glfw
@@ -59,10 +60,10 @@ gcovr          | has_program gcovr              | gcovr                         
 # Names for sets of the above.
 declare -A package_groups=(
     [library]='cc c++ binutils cmake ninja pkg-config glslang volk vulkan-headers vma'
-    [image]='libpng libjpeg libwebp libdeflate giflib libavif libjxl openexr stb lcms2'
+    [image]='libpng libjpeg libwebp libdeflate giflib libavif libjxl openexr stb zstd lcms2'
     [demo]='library image vulkan-loader vulkan-driver'
     [test]='library image vulkan-loader vulkan-layer check jansson glfw imgui xvfb git'
-    [bench]='library vulkan-loader libyuv'
+    [bench]='library image vulkan-loader libyuv'
     [lint]='clang clang-format clang-tidy shellcheck'
 )
 

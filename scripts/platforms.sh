@@ -5,7 +5,7 @@
 
 # The libraries of wtex::image, the tests and the driver, as Debian names them.
 sysroot_packages=(libc6-dev check libjansson-dev libpng-dev libjpeg-dev libwebp-dev liblcms2-dev
-    libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers)
+    libzstd-dev libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers)
 
 # once <folder> <function> [argument]...
 # Has the function fill the folder, unless an earlier run got to the end of that.
@@ -65,7 +65,7 @@ download_sources() {
 build_windows_libraries() {
     local name log=$1/build.log
     "$(conda_client)" create -q -y -p "$1/codecs" --platform win-64 --override-channels \
-        -c conda-forge libpng zlib libjpeg-turbo libwebp-base lcms2 >&2
+        -c conda-forge zstd libpng zlib libjpeg-turbo libwebp-base lcms2 >&2
     mkdir "$1/source"
     download_sources "$1/source" check jansson glfw3
     for name in check jansson glfw3; do

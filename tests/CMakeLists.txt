@@ -21,7 +21,7 @@ endfunction()
 # For programs without the harness. What lavapipe's globals held looks leaked once it is unloaded.
 set(unloads_its_driver LSAN_OPTIONS=detect_leaks=0)
 
-foreach(directory support rules convert core gpus interop image robust drivers docs fuzz webgpu cpp)
+foreach(directory support rules convert core gpus interop image load robust drivers docs fuzz webgpu cpp)
     add_subdirectory(${directory})
 endforeach()
 if(WTEX_BUILD_DEMO AND TARGET wtex_image)

@@ -23,6 +23,8 @@ static void add_points(const bench_options *options) {
     bench_add_in_place();
     bench_add_mipmaps();
     bench_add_filters(options->seed);
+    bench_add_scene();
+    bench_add_containers();
     bench_add_width(options->seed);
     bench_add_sweep();
     bench_add_scaling();
@@ -66,6 +68,10 @@ static bench_adapter open_device(const bench_options *options) {
     bench_adapter adapter = {.cpu = info.type == WTEX_ADAPTER_CPU};
     snprintf(adapter.name, sizeof adapter.name, "%.120s, %.120s", info.name, info.driver);
     return adapter;
+}
+
+wtex_device *bench_wtex_device(void) {
+    return device;
 }
 
 static void close_device(void) {

@@ -54,6 +54,7 @@ void bench_add_scaling(void);
 // The points for wtex and for raw Vulkan.
 void bench_add_mipmaps(void);
 void bench_add_filters(uint64_t seed);
+void bench_add_scene(void);
 void bench_add_rendering(void);
 void bench_add_streaming(void);
 
@@ -62,6 +63,10 @@ void bench_add_loader(void);
 
 // The points for wtex alone: each layout of video against NV12.
 void bench_add_video(void);
+
+// More for wtex alone, which call it directly on its backend's device: KTX2 and DDS files.
+void bench_add_containers(void);
+wtex_device *bench_wtex_device(void);
 
 // The points for raw Vulkan alone.
 void bench_add_floor_images(void);

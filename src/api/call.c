@@ -158,6 +158,13 @@ void wtex_compound_begin(wtex_compound *compound) {
 wtex_status wtex_compound_end(wtex_compound *compound, const char *name, wtex_device *device,
                               wtex_status status, wtex_error *error) {
     compound_error = compound->outer;
+    if (!device) {
+        if (error)
+            *error = compound->error;
+        else
+            wtex_tell(NULL, NULL, &compound->error);
+        return status;
+    }
     wtex_call call;
     wtex_enter(&call, name, device);
     if (status != WTEX_OK && status < WTEX_OPERATION_ERROR && device->gpu.context.lost)

@@ -15,7 +15,8 @@ typedef struct wtex_compound {
 void wtex_compound_begin(wtex_compound *compound);
 
 // Ends the call `name`, and returns its final status. The cause of a failure goes to `error` or,
-// without one, where any call's would. Its message gets `name` in place of the inner call's.
+// without one, where any call's would. Its message gets `name` in place of the inner call's. A
+// NULL `device` is itself the failure, whose error the caller has set.
 wtex_status wtex_compound_end(wtex_compound *compound, const char *name, wtex_device *device,
                               wtex_status status, wtex_error *error);
 

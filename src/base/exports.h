@@ -6,6 +6,7 @@
 
 #pragma GCC visibility push(default)
 #include <wtex/image.h>
+#include <wtex/load.h>
 #include <wtex/validation.h>
 #include <wtex/wtex.h>
 #ifdef VK_NO_PROTOTYPES // only the library that has the back end is built with Vulkan's headers

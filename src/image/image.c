@@ -15,24 +15,34 @@ static wtex_status refuse(const char *call, const char *cause, wtex_error *error
     return WTEX_TYPE_ERROR;
 }
 
-// Fills in the job's options and zeroes the output. Returns what is wrong with them, or NULL.
-static const char *prepare(wtex_job *job, const wtex_image_options *options, wtex_pixels *pixels) {
+// Zeroes the output. Returns what is wrong with the arguments, or NULL.
+static const char *prepare(const wtex_image_options *options, wtex_pixels *pixels) {
     if (!pixels)
         return "pixels is NULL";
     *pixels = (wtex_pixels){0};
+    if (options && (unsigned)options->image_orientation > WTEX_IMAGE_ORIENTATION_NONE)
+        return "image_orientation is not a wtex_image_orientation";
+    if (options && (unsigned)options->color_space_conversion > WTEX_IMAGE_CONVERSION_NONE)
+        return "color_space_conversion is not a wtex_image_conversion";
+    return NULL;
+}
+
+void wtex_job_open(wtex_job *job, const char *path, const void *data, size_t size,
+                   const wtex_image_options *options) {
+    *job = (wtex_job){.path = path, .input = {.next = data, .left = path ? 0 : size, .fd = -1}};
     if (options)
         job->options = *options;
     if (!job->options.max_pixels)
         job->options.max_pixels = WTEX_IMAGE_MAX_PIXELS;
-    if ((unsigned)job->options.image_orientation > WTEX_IMAGE_ORIENTATION_NONE)
-        return "image_orientation is not a wtex_image_orientation";
-    if ((unsigned)job->options.color_space_conversion > WTEX_IMAGE_CONVERSION_NONE)
-        return "color_space_conversion is not a wtex_image_conversion";
     job->color.ignored = job->options.color_space_conversion == WTEX_IMAGE_CONVERSION_NONE;
-    return NULL;
+    if (!path)
+        return;
+    job->input.fd = wtex_file_open(path);
+    if (job->input.fd < 0)
+        job->input.error = errno;
 }
 
-static wtex_status run(wtex_job *job, wtex_pixels *pixels, wtex_error *error) {
+wtex_status wtex_job_run(wtex_job *job, wtex_pixels *pixels, wtex_error *error) {
     wtex_float_mode callers_mode = wtex_float_mode_reset();
     if (wtex_job_read(job))
         *pixels = wtex_job_take(job);
@@ -45,23 +55,22 @@ static wtex_status run(wtex_job *job, wtex_pixels *pixels, wtex_error *error) {
 
 wtex_status wtex_image_decode(const void *data, size_t size, const wtex_image_options *options,
                               wtex_pixels *pixels, wtex_error *error) {
-    wtex_job job = {.input = {.next = data, .left = size, .fd = -1}};
-    const char *wrong = prepare(&job, options, pixels);
+    const char *wrong = prepare(options, pixels);
     if (wrong || (!data && size))
         return refuse(__func__, wrong ? wrong : "data is NULL", error);
-    return run(&job, pixels, error);
+    wtex_job job;
+    wtex_job_open(&job, NULL, data, size, options);
+    return wtex_job_run(&job, pixels, error);
 }
 
 wtex_status wtex_image_load(const char *path, const wtex_image_options *options,
                             wtex_pixels *pixels, wtex_error *error) {
-    wtex_job job = {.path = path};
-    const char *wrong = prepare(&job, options, pixels);
+    const char *wrong = prepare(options, pixels);
     if (wrong || !path)
         return refuse(__func__, wrong ? wrong : "path is NULL", error);
-    job.input.fd = wtex_file_open(path);
-    if (job.input.fd < 0)
-        job.input.error = errno;
-    return run(&job, pixels, error);
+    wtex_job job;
+    wtex_job_open(&job, path, NULL, 0, options);
+    return wtex_job_run(&job, pixels, error);
 }
 
 void wtex_image_free(wtex_pixels *pixels) {

@@ -40,6 +40,15 @@ typedef struct wtex_job {
     uint8_t *result;
 } wtex_job;
 
+// ---- image.c. src/load uses these too.
+
+// Starts a job on the file at `path` or, without one, on memory. `options` is valid or NULL.
+void wtex_job_open(wtex_job *job, const char *path, const void *data, size_t size,
+                   const wtex_image_options *options);
+
+// Decodes the file, and closes the job. `error` is optional.
+wtex_status wtex_job_run(wtex_job *job, wtex_pixels *pixels, wtex_error *error);
+
 // ---- The readers, each in the file that is named after its codec. A build may lack any of them.
 
 bool wtex_read_png(wtex_job *job);

@@ -10,14 +10,14 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.m[d] ${PROJECT_SO
 list(FILTER pages INCLUDE REGEX "/(README|api|images|rules|conversion)\\.md$")
 
 wtex_extract_code(${guide} porting programs)
-wtex_add_tests(docs LIBRARIES wtex::wtex wtex::image)
+wtex_add_tests(docs LIBRARIES wtex::load)
 target_include_directories(test_docs PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 configure_file(${PROJECT_SOURCE_DIR}/docs/images/cube.png cube.png COPYONLY)
 
 function(add_doc_program name)
     add_executable(docs_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
     target_include_directories(docs_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(docs_${name} PRIVATE wtex::wtex wtex::image Vulkan::Vulkan m)
+    target_link_libraries(docs_${name} PRIVATE wtex::load Vulkan::Vulkan m)
     # A fragment shows one thing, and leaves its results unused. It must still be standard C.
     target_compile_options(docs_${name} PRIVATE
         -Wno-unused -Wno-unused-parameter -Wno-shadow -Wno-missing-prototypes -Wno-sign-conversion

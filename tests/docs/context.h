@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wtex/image.h>
+#include <wtex/load.h>
 #include <wtex/validation.h>
 #include <wtex/vulkan.h>
 

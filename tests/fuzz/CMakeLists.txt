@@ -26,3 +26,12 @@ if(TARGET test_image)
         ENVIRONMENT WTEX_IMAGE_SEEDS=${CMAKE_CURRENT_BINARY_DIR}/image_fuzz_corpus)
     set_tests_properties(image_fuzz PROPERTIES FIXTURES_REQUIRED image_seeds)
 endif()
+
+if(TARGET test_load)
+    wtex_add_fuzzer(container_fuzz 50000 wtex::load wtex_internal)
+    add_dependencies(container_fuzz test_load)
+    add_test(NAME container_fuzz_seeds COMMAND test_load)
+    set_tests_properties(container_fuzz_seeds PROPERTIES FIXTURES_SETUP container_seeds
+        ENVIRONMENT WTEX_CONTAINER_SEEDS=${CMAKE_CURRENT_BINARY_DIR}/container_fuzz_corpus)
+    set_tests_properties(container_fuzz PROPERTIES FIXTURES_REQUIRED container_seeds)
+endif()

@@ -110,7 +110,7 @@ case_symbols() {
     nm "$rules_archive" | awk '$NF ~ /^(vk|vma|volk|dlopen|malloc|pthread_)/' |
         expect_none "wtex::validation has"
     if ((HAS_IMAGE)); then
-        nm --extern-only --defined-only "$prefix/$LIBDIR/libwtex_image.a" |
+        nm --extern-only --defined-only "$prefix/$LIBDIR"/libwtex_{image,load}.a |
             awk 'NF == 3 && $3 !~ /^wtex_/' | expect_none "wtex::image exports"
     fi
 }
@@ -170,7 +170,7 @@ case_shared_object() {
 # Whole archives in a shared library export each call that the headers declare, and nothing else.
 case_shared_exports() {
     local archives=("$archive") headers=("$prefix"/include/wtex/*.h)
-    ((!HAS_IMAGE)) || archives+=("$prefix/$LIBDIR/libwtex_image.a")
+    ((!HAS_IMAGE)) || archives+=("$prefix/$LIBDIR"/libwtex_{image,load}.a)
     "$CC" -shared -Wl,--whole-archive "${archives[@]}" -Wl,--no-whole-archive -o libwhole.so
     nm --dynamic --defined-only libwhole.so | awk '{ print $3 }' | sort >exported.txt
     # A declaration starts its line; an inline function, which is no symbol, starts with `static`.
@@ -203,6 +203,7 @@ case_pkg_config() {
     link_by_pkg_config wtex-validation "$consumer/rules_only.c"
     if ((HAS_IMAGE)); then
         link_by_pkg_config wtex-image "$consumer/image_only.c"
+        link_by_pkg_config wtex-load "$consumer/load_only.c"
     fi
 }
 

@@ -2,6 +2,7 @@
 #include "trial.h"
 
 #include <string.h>
+#include <wtex/load.h>
 
 #define TEXTURE(index, desc)                                                                       \
     MAKE(texture, s->textures[index], wtex_texture_create(s->device, desc, &s->textures[index]))
@@ -213,6 +214,17 @@ static void compressed(stage *s) {
     READ(AT(t[1], 1), 32, 8, 8);
     LENIENT_STEP(wtex_write_mips(s->device, t[0], &(wtex_mip_chain){s->bytes, 72 + 32}));
     READ(AT(t[0], 1), 32, 8, 8);
+#if HAS_LOAD
+    // Two 4x4 DDS files of 24-bit RGB, whose mips must be made.
+    uint8_t dds[128 + 48] = {'D',       'D',         'S',         ' ',
+                             124,       [12] = 4,    [16] = 4,    [80] = 0x40,
+                             [88] = 24, [92] = 0xFF, [97] = 0xFF, [102] = 0xFF};
+    memcpy(dds + 128, s->bytes, 48);
+    const wtex_file files[] = {{NULL, dds, sizeof dds}, {NULL, dds, sizeof dds}};
+    const wtex_load_desc load = {.files = files, .file_count = 2, .label = "a file"};
+    LENIENT_STEP(wtex_texture_load(s->device, &load, &t[2], NULL, NULL));
+    READ(AT(t[2], 1), 32, 2, 2, 2);
+#endif
 }
 
 static void passes(stage *s) {
