@@ -62,13 +62,15 @@ bool wtex_container_unpack(wtex_job *job, wtex_container *container);
 
 void wtex_container_close(wtex_container *container);
 
-// The dimension of the texture that holds the container.
-wtex_dimension wtex_container_dimension(const wtex_container *container);
-
-// ---- For the other files here
+// ---- ktx2.c and dds.c
 
 bool wtex_read_ktx2(wtex_job *job, wtex_container *container);
 bool wtex_read_dds(wtex_job *job, wtex_container *container);
+
+// ---- levels.c
+
+// The dimension of the texture that holds the container.
+wtex_dimension wtex_container_dimension(const wtex_container *container);
 
 // Brings the file's bytes from its start to `offset + size` to `job->input.next`, which may move.
 bool wtex_container_need(wtex_job *job, uint64_t offset, uint64_t size);
