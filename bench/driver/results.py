@@ -5,7 +5,7 @@ with "targets", "options", "seconds", "left_out" (the points that the budget cut
 signal, "interrupted". There, cells is {backend: [run, ...]} and a run is an executable's answer.
 """
 
-from statistics import median
+from statistics import median, median_low
 
 from backends import HANDICAPPED, OURS, PEERS
 
@@ -42,9 +42,13 @@ class Point:
         return next((run["error"] for run in self.cells.get(backend, []) if "error" in run), None)
 
     def figure(self, backend, key="us"):
-        """The median over the rounds. A point that failed in any round has no figures."""
+        """The median over the rounds. A point that failed in any round has no figures.
+
+        Of two it is the lower: on an H100 that several processes share, one of them at a time pays
+        50 us more for each round trip, and which one it is changes during a run.
+        """
         values = [run[key] for run in self.cells.get(backend, []) if key in run]
-        return median(values) if values and not self.error(backend) else None
+        return median_low(values) if values and not self.error(backend) else None
 
     def baseline(self, backend):
         """The time of the fastest backend that is not wtex, or of the point that it is against."""

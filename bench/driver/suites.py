@@ -44,7 +44,7 @@ SUITES = {
 
 # What --all measures once, and then again for as long as its seconds (on a GPU, on a CPU) last.
 ALL = [suite for suite in SUITES if suite not in ("floor", "sweep")]
-REPEATED = (*model.NAMED, "streaming")
+REPEATED = (*model.NAMED, "width")
 ALL_SECONDS, ALL_ROUNDS = (95, 225), 5
 
 # Points that need a pipeline, and are small enough for building it to show.
@@ -180,7 +180,6 @@ class Session:
         self.budget = self.options.budget or ALL_SECONDS[model.on_cpu(self.results)]
         for suite in ALL:
             self.run_round(suite, 0)
-        self.retry("width", 1)
         for turn in range(1, self.options.rounds or ALL_ROUNDS):
             for suite in REPEATED:
                 self.run_round(suite, turn)
@@ -198,11 +197,16 @@ class Session:
                 self.measure(suite, point.name, turn=rounds + turn)
 
     def run_resources(self):
-        """It comes first, so that each process is fresh: no pipeline built, and no peak reached."""
+        """Starts each process afresh: the first start also reads the driver from the disk."""
         cells = self.results["suites"].setdefault("resources", {}).setdefault("start", {})
         for backend in self.backends:
             if backend.name in SUITES["resources"].backends:
-                cells[backend.name] = [{"us": backend.hello["start_us"]}]
+                backend.stop()
+                try:
+                    backend.start()
+                    cells[backend.name] = [{"us": backend.hello["start_us"]}]
+                except Failure as failure:
+                    cells[backend.name] = [{"error": str(failure)}]
         for point in self.points("resources"):
             self.measure("resources", point)
         for point in filter(self.wanted, FIRST_USE):

@@ -1,6 +1,7 @@
 """Tries other values for each of the profile's paths and thresholds, and says which win here."""
 
 from fnmatch import fnmatchcase
+from math import prod
 from statistics import median
 
 from backends import Backend, Failure, measure
@@ -16,6 +17,8 @@ MORE += ("external_nv12", "mipmaps_256_srgb", "mipmaps_1080p_half", "blit_720p_t
 CAP_MS, ROUNDS = 5, 4
 # A point has moved if every round of one side beats every round of the other by this much.
 MARGIN = 1.1
+# A winner may slow a point down to this, which a threshold that is tried later can often mend.
+LEAST_KEPT = 0.75
 UNBOUNDED = 2**64 - 1
 # It says how a driver rounds, which no timing can show.
 NOT_TRIED = ("WTEX_ROUNDS_TO_NEAREST",)
@@ -76,7 +79,7 @@ def describe(moved):
 
 
 class Trials:
-    """A setting that speeds something up and slows nothing down is kept for the later trials."""
+    """A value that gains more than it loses is kept for the later trials."""
 
     def __init__(self, options):
         self.options = options
@@ -96,7 +99,7 @@ class Trials:
         try:
             seen = first_look(trial, self.points)
             moved = moves(self.present, trial, self.times, seen)
-            if moved and min(moved.values()) > 1:
+            if prod(moved.values()) > MARGIN and min(moved.values()) > LEAST_KEPT:
                 self.kept[setting] = value, moved
                 self.present, trial, self.times = trial, self.present, seen
             return describe(moved)
@@ -123,7 +126,7 @@ class Trials:
 
     def rows(self, hello):
         if not self.kept:
-            return "No trial won: the rows of src/vk/device/profile.c already suit this GPU."
+            return "No trial won, so src/vk/device/profile.c needs no row for this GPU."
         chip = f"0x{hello['id']:04X}"
         kind = f".vendor = 0x{hello['vendor']:04X}, .first_id = {chip}, .last_id = {chip}"
         lines = ["Rows for src/vk/device/profile.c, after those under 'Paths and thresholds':\n"]

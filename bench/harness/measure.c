@@ -113,12 +113,12 @@ static bool wants_more(size_t count, double spent_us, double cap_us) {
 static timing time_samples(bench_run *run, const bench_workload *workload, double cap_us) {
     double times[MOST_SAMPLES];
     timing t = {0};
-    double cpu = counted_cpu_us(), first = bench_now(), end;
+    double cpu = counted_cpu_us(), first = bench_now() - paused_us, end;
     do {
         double start = bench_now() - paused_us;
         t.operations = workload->sample(run);
-        end = bench_now();
-        times[t.samples++] = (end - paused_us - start) / t.operations;
+        end = bench_now() - paused_us;
+        times[t.samples++] = (end - start) / t.operations;
     } while (!workload->once && wants_more(t.samples, end - first, cap_us));
     t.cpu_us = (counted_cpu_us() - cpu) / t.operations / (double)t.samples;
     t.us = bench_median(times, t.samples);
