@@ -138,13 +138,13 @@ def main():
     use_bundled_libraries(options.programs)
     if options.profile:
         return try_profiles(options)
-    if options.docs:
-        print(rewrite(Path(__file__).parents[2] / "docs", *options.docs))
-        return None
-    results = None if options.report else measure(options)
+    results = None if options.report or options.docs else measure(options)
 
     # With the executables gone, a closed pipe can only be the reader of this output.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if options.docs:
+        print(rewrite(Path(__file__).parents[2] / "docs", *options.docs))
+        return None
     if options.report:
         print("\n\n".join(report(run, options.stats) for run in options.report))
         return None

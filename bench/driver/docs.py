@@ -89,11 +89,11 @@ def hardware(runs):
 def headline(results):
     """The figures for the README."""
     name = model.short_name(results)
-    members = model.points(results, *model.NAMED, "width")
-    for backend in model.OURS:
-        if pair := model.spread(members, backend):
-            worst = f"{times(pair[1].peer_gain(backend))} ({pair[1].name})"
-            yield f"{name}, {tables.heading(backend)}: median {times(pair[0])}, worst {worst}"
+    sets = {"named": model.NAMED, "random": ("width",), "both": (*model.NAMED, "width")}
+    for label, suites in sets.items():
+        if pair := model.spread(model.points(results, *suites), "exposed"):
+            worst = f"{times(pair[1].peer_gain('exposed'))} ({pair[1].name})"
+            yield f"{name}, {label}: median {times(pair[0])}, worst {worst}"
 
 
 def rewrite(folder, gpu, cpu):
@@ -119,4 +119,4 @@ def rewrite(folder, gpu, cpu):
     )
     Path(folder, "images/speed.svg").write_text(chart(runs))
     lines = (line for results in runs for line in headline(results))
-    return "\n".join(["Over the faster peer, on named workloads and random shapes:", *lines])
+    return "\n".join(["The exposed device over the faster peer, on named and random shapes:", *lines])
