@@ -85,8 +85,8 @@ void wtex_workers_init(wtex_workers *workers, uint32_t wanted) {
 
 void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts,
                       uint32_t least_share) {
-    const uint32_t threads = WTEX_MIN(parts / least_share, workers->wanted + 1);
-    if (threads < 2 || atomic_exchange(&workers->taken, true)) {
+    const uint32_t helpers = WTEX_MIN(parts / least_share, workers->wanted);
+    if (!helpers || atomic_exchange(&workers->taken, true)) {
         for (uint32_t part = 0; part < parts; part++)
             task(job, part, 0);
         return;
@@ -98,7 +98,7 @@ void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_
     workers->parts = parts;
     atomic_store(&workers->unfinished, parts);
     atomic_store(&workers->unclaimed, (int)parts);
-    call(workers, threads - 1);
+    call(workers, helpers);
     (void)run_parts(workers, 0);
     await_last_part(workers);
     atomic_store(&workers->taken, false);

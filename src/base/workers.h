@@ -33,7 +33,7 @@ uint32_t wtex_workers_default(void);
 void wtex_workers_init(wtex_workers *workers, uint32_t wanted);
 
 // Runs every part, on the caller and on the workers if they are free, and returns when all are
-// done. Waking a thread costs CPU time, so each is only woken for `least_share` parts or more.
+// done. Waking a thread costs CPU time, so one is woken for each `least_share` parts.
 void wtex_workers_run(wtex_workers *workers, wtex_task *task, void *job, uint32_t parts,
                       uint32_t least_share);
 

@@ -24,6 +24,8 @@ static bool has_raw_images(const wtex_op *op) {
            (from->raw && from->desc.dimension == op->to.place.image->desc.dimension);
 }
 
+#define LEAST_BUS_BOUND_BYTES (8 * WTEX_MIB)
+
 static bool pays(const wtex_context *context, uint64_t regions, uint64_t bytes) {
     return regions >= context->profile[WTEX_LEAST_COMPUTE_COPY_REGIONS] ||
            bytes >= context->profile[WTEX_LEAST_COMPUTE_COPY_BYTES];
@@ -44,6 +46,10 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
         return WTEX_OK;
     wtex_tile_sum sum = wtex_tiles_add_up(plan, group);
     if (!wtex_tiles_fit(&sum) || !pays(plan->context, sum.regions, sum.bytes))
+        return WTEX_OK;
+    // The bus is then the limit, and one copy command reaches it with the least work.
+    if (sum.regions == 1 && sum.bytes >= LEAST_BUS_BOUND_BYTES &&
+        head->kind == WTEX_OP_BUFFER_TO_IMAGE && head->from.span.buffer->mapped)
         return WTEX_OK;
     wtex_variant variant = wtex_raw_copy_variant(head);
     group->pipeline = wtex_pipelines_find(&plan->resources->pipelines, &variant);

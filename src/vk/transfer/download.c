@@ -62,11 +62,9 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
                                          wtex_download *download) {
     wtex_shape shape = wtex_shape_of(&read->from, read->size);
     uint64_t bytes = wtex_shape_bytes(shape);
-    uint64_t band_bytes = how == IN_FRAME
-                              ? 0
-                              : wtex_band_bytes(queue, bytes,
-                                                how == BLOCKING ? WTEX_LEAST_BANDED_READ_BYTES
-                                                                : WTEX_LEAST_BANDED_BYTES);
+    // Bands let a read that blocks deliver while the device works. Any other is collected later.
+    uint64_t band_bytes =
+        how == BLOCKING ? wtex_band_bytes(queue, bytes, WTEX_LEAST_BANDED_READ_BYTES) : 0;
     const bool banded = band_bytes;
     band_bytes = band_bytes ? WTEX_MAX(band_bytes, bytes / MOST_BANDS) : WTEX_PIECE_BYTES;
     *download = (wtex_download){

@@ -140,7 +140,7 @@ static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
 static uint32_t share_of(const wtex_delivery *delivery) {
     if (delivery->floats)
         return WTEX_CONVERT_SHARE;
-    return delivery->cold ? 4 : 16;
+    return delivery->cold ? 4 : 32;
 }
 
 void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,

@@ -12,8 +12,8 @@
 #define WTEX_CHUNK (128 * WTEX_KIB)
 
 // The fewest of those that repay waking a thread: to copy, and to convert.
-#define WTEX_COPY_SHARE 7U
-#define WTEX_CONVERT_SHARE 2U
+#define WTEX_COPY_SHARE 8U
+#define WTEX_CONVERT_SHARE 3U
 
 // Where the rows of a write come from: `data`, or else `unpadded`, or else `produce`.
 typedef struct wtex_rows {
