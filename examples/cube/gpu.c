@@ -116,7 +116,8 @@ static void on_wtex_lost(void *user, wtex_lost_reason reason, const char *messag
         fatal("%s", message);
 }
 
-static void import_into_wtex(struct gpu *gpu, const VkDeviceCreateInfo *enabled) {
+static void import_into_wtex(struct gpu *gpu, const VkDeviceCreateInfo *enabled,
+                             uint32_t transfer_family) {
     wtex_device_desc desc = {
         .label = "cube", .best_limits = true, .on_error = on_wtex_error, .on_lost = on_wtex_lost};
     wtex_vulkan_import import = {.handles = {.get_instance_proc_addr = vkGetInstanceProcAddr,
@@ -129,7 +130,11 @@ static void import_into_wtex(struct gpu *gpu, const VkDeviceCreateInfo *enabled)
                                  .debug_utils = true,
                                  .lock_queue = lock_queue,
                                  .unlock_queue = unlock_queue,
-                                 .user = gpu};
+                                 .user = gpu,
+                                 .transfer_queue_family = transfer_family};
+    // On this queue the loader's pixels cross the bus while frames are being drawn.
+    if (transfer_family != VK_QUEUE_FAMILY_IGNORED)
+        vkGetDeviceQueue(gpu->device, transfer_family, 0, &import.transfer_queue);
     wtex_error error;
     if (wtex_device_import(&desc, &import, &gpu->wtex, &error) != WTEX_OK)
         fatal("%s", error.message);
@@ -153,20 +158,23 @@ static void create_device(struct gpu *gpu, const wtex_vulkan_wishes *wishes) {
         .pNext = wishes->next,
         .timelineSemaphore = VK_TRUE};
 
-    VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                     .queueFamilyIndex = gpu->queue_family,
-                                     .queueCount = 1,
-                                     .pQueuePriorities = &(float){1}};
+    VkDeviceQueueCreateInfo queues[2] = {{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                          .queueFamilyIndex = gpu->queue_family,
+                                          .queueCount = 1,
+                                          .pQueuePriorities = &(float){1}}};
+    queues[1] = queues[0];
+    queues[1].queueFamilyIndex = wishes->transfer_queue_family;
+    bool streams = wishes->transfer_queue_family != VK_QUEUE_FAMILY_IGNORED;
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = &features12,
-                               .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queue,
+                               .queueCreateInfoCount = streams ? 2 : 1,
+                               .pQueueCreateInfos = queues,
                                .enabledExtensionCount = count,
                                .ppEnabledExtensionNames = extensions,
                                .pEnabledFeatures = &features};
     VK(vkCreateDevice(gpu->physical_device, &info, NULL, &gpu->device));
     vkGetDeviceQueue(gpu->device, gpu->queue_family, 0, &gpu->queue);
-    import_into_wtex(gpu, &info);
+    import_into_wtex(gpu, &info, wishes->transfer_queue_family);
 }
 
 void gpu_init(struct gpu *gpu, GLFWwindow *window, bool validate) {

@@ -37,6 +37,9 @@ typedef struct wtex_vulkan_wishes {
     // wishes.
     void *next;
     uint64_t storage[16]; // private
+    // The family of the queue to lend as `transfer_queue`; VK_QUEUE_FAMILY_IGNORED if there is
+    // none.
+    uint32_t transfer_queue_family;
 } wtex_vulkan_wishes;
 
 // Fills `wishes` for one physical device. WTEX_UNAVAILABLE if it cannot run wtex. `error` is
@@ -76,7 +79,7 @@ typedef struct wtex_vulkan_import {
     // Optional. wtex builds its pipelines through it, on any thread, so it must not be externally
     // synchronized. It stays the application's, and must outlive wtex_device_destroy.
     VkPipelineCache pipeline_cache;
-    // Optional: a second queue, best of a family with neither graphics nor compute. Large writes
+    // Optional: a second queue, best of the family that the wishes name. Large writes
     // then cross the bus while the frames go on. The same lock guards both queues. Work of your
     // own on it holds up wtex's, so it must not wait for a signal that is yet to be submitted.
     VkQueue transfer_queue;

@@ -75,6 +75,7 @@ static wtex_status get_wishes(const char *call, const wtex_vulkan_import *import
     if (lacks)
         return wtex_fault(WTEX_UNAVAILABLE, "%s lacks %s", context.adapter.info.name, lacks);
     wtex_wish_for(&context.adapter.supported, context.adapter.api_version, wishes);
+    wishes->transfer_queue_family = context.adapter.transfer_family;
     return WTEX_OK;
 }
 

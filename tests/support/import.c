@@ -56,24 +56,16 @@ static VkResult choose_adapter(wtex_vulkan_handles *handles) {
     return VK_ERROR_INITIALIZATION_FAILED;
 }
 
-// A family that only copies, or 0 if there is none.
-static uint32_t transfer_family(const wtex_vulkan_handles *handles) {
-    VkQueueFamilyProperties families[HARNESS_FAMILIES] = {{0}};
-    uint32_t count = HARNESS_FAMILIES;
-    harness_get_families(handles->physical_device, &count, families);
-    for (uint32_t family = 1; family < count; family++)
-        if ((families[family].queueFlags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) ==
-            VK_QUEUE_TRANSFER_BIT)
-            return family;
-    return 0;
-}
-
 VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t *family) {
+    wtex_vulkan_wishes wishes;
     VkQueue queue = VK_NULL_HANDLE;
-    *family = transfer_family(handles);
-    if (*family)
-        ((PFN_vkGetDeviceQueue)LOAD(handles->instance, vkGetDeviceProcAddr)(
-            handles->device, "vkGetDeviceQueue"))(handles->device, *family, 0, &queue);
+    if (wtex_vulkan_get_wishes(test_get_instance_proc_addr, handles->instance,
+                               handles->physical_device, &wishes, NULL) != WTEX_OK ||
+        wishes.transfer_queue_family == VK_QUEUE_FAMILY_IGNORED)
+        return queue;
+    *family = wishes.transfer_queue_family;
+    ((PFN_vkGetDeviceQueue)LOAD(handles->instance, vkGetDeviceProcAddr)(
+        handles->device, "vkGetDeviceQueue"))(handles->device, *family, 0, &queue);
     return queue;
 }
 
@@ -126,7 +118,8 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         keep_only_compression(&wishes, vulkan_1_1);
 
     const float priority = 1;
-    const uint32_t second = setup->origin == TEST_BASELINE ? 0 : transfer_family(handles);
+    const uint32_t second = wishes.transfer_queue_family;
+    const bool lends = setup->origin != TEST_BASELINE && second != VK_QUEUE_FAMILY_IGNORED;
     const VkDeviceQueueCreateInfo queues[] = {
         {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, handles->queue_family, 1, &priority},
         {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, second, 1, &priority}};
@@ -138,7 +131,7 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, wishes.next, VK_TRUE};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = vulkan_1_1 ? (const void *)&old_features : &features,
-                                     .queueCreateInfoCount = second ? 2 : 1,
+                                     .queueCreateInfoCount = lends ? 2 : 1,
                                      .pQueueCreateInfos = queues,
                                      .enabledExtensionCount = wishes.extension_count,
                                      .ppEnabledExtensionNames = wishes.extensions,
@@ -151,7 +144,7 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
     }
     vkGetDeviceQueue(handles->device, handles->queue_family, 0, &handles->queue);
     uint32_t family = 0;
-    VkQueue transfer_queue = second ? test_transfer_queue(handles, &family) : VK_NULL_HANDLE;
+    VkQueue transfer_queue = lends ? test_transfer_queue(handles, &family) : VK_NULL_HANDLE;
 
     const wtex_vulkan_import import = {.handles = *handles,
                                        .enabled = &info,

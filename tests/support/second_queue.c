@@ -29,6 +29,7 @@ typedef struct simulated {
     const void *dispatch_key; // its address serves as the VkQueue
     struct simulated *next;
     VkQueue real;
+    PFN_vkQueueSubmit2 submit2;
     VkExtent3D granularity;
     object *objects;
     object *writes; // those of the second queue that the first has not waited for
@@ -127,6 +128,9 @@ void harness_open_second_queue(VkPhysicalDevice adapter, VkDevice device) {
         abort();
     *made = (simulated){harness_dispatch_key(device), .granularity = granularity_of(adapter)};
     vkGetDeviceQueue(device, 0, 0, &made->real);
+    PFN_vkVoidFunction submit2 = vkGetDeviceProcAddr(device, "vkQueueSubmit2");
+    made->submit2 =
+        (PFN_vkQueueSubmit2)(submit2 ? submit2 : vkGetDeviceProcAddr(device, "vkQueueSubmit2KHR"));
     pthread_mutex_lock(&mutex);
     made->next = devices;
     devices = made;
@@ -361,18 +365,29 @@ static VKAPI_ATTR void VKAPI_CALL get_queue(VkDevice device, uint32_t family, ui
     }
 }
 
+static void note_wait(simulated *books, VkSemaphore semaphore, const uint64_t *value) {
+    if (semaphore != books->timeline)
+        return;
+    books->awaited = *value;
+    drop(&books->writes, 0, books->awaited);
+}
+
+static const object *check_commands(simulated *books, bool second, VkCommandBuffer buffer) {
+    const object *commands = find(books, KEY(buffer));
+    if (commands->second != second)
+        harness_report("A command buffer is submitted to a queue of the other family");
+    if (!second && commands->ticket > books->awaited)
+        harness_report("The first queue uses what the second wrote, without waiting for it");
+    return commands;
+}
+
 static void check_submit(simulated *books, bool second, const VkSubmitInfo *submit) {
     const VkTimelineSemaphoreSubmitInfo *values = submit->pNext;
-    for (uint32_t i = 0; !second && i < submit->waitSemaphoreCount; i++)
-        if (submit->pWaitSemaphores[i] == books->timeline)
-            books->awaited = values->pWaitSemaphoreValues[i];
+    for (uint32_t i = 0; !second && values && i < submit->waitSemaphoreCount; i++)
+        note_wait(books, submit->pWaitSemaphores[i], values->pWaitSemaphoreValues);
     for (uint32_t i = 0; i < submit->commandBufferCount; i++) {
-        const object *commands = find(books, KEY(submit->pCommandBuffers[i]));
-        if (commands->second != second)
-            harness_report("A command buffer is submitted to a queue of the other family");
-        if (!second && commands->ticket > books->awaited)
-            harness_report("The first queue uses what the second wrote, without waiting for it");
-        if (second && commands->target)
+        const object *commands = check_commands(books, second, submit->pCommandBuffers[i]);
+        if (second && values && commands->target)
             push(&books->writes, (object){.handle = commands->target,
                                           .start = commands->start,
                                           .end = commands->end,
@@ -380,7 +395,6 @@ static void check_submit(simulated *books, bool second, const VkSubmitInfo *subm
     }
     if (second)
         books->timeline = submit->pSignalSemaphores[0];
-    drop(&books->writes, 0, books->awaited);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue queue, uint32_t count,
@@ -390,6 +404,22 @@ static VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue queue, uint32_t count
         check_submit(books, queue != books->real, &submits[i]);
     leave();
     return vkQueueSubmit(books->real, count, submits, fence);
+}
+
+// Only the first queue gets these.
+static VKAPI_ATTR VkResult VKAPI_CALL queue_submit2(VkQueue queue, uint32_t count,
+                                                    const VkSubmitInfo2 *submits, VkFence fence) {
+    simulated *books = enter(queue);
+    for (const VkSubmitInfo2 *submit = submits; submit < submits + count; submit++) {
+        for (uint32_t i = 0; i < submit->waitSemaphoreInfoCount; i++)
+            note_wait(books, submit->pWaitSemaphoreInfos[i].semaphore,
+                      &submit->pWaitSemaphoreInfos[i].value);
+        for (uint32_t i = 0; i < submit->commandBufferInfoCount; i++)
+            check_commands(books, false, submit->pCommandBufferInfos[i].commandBuffer);
+    }
+    PFN_vkQueueSubmit2 submit2 = books->submit2;
+    leave();
+    return submit2(queue, count, submits, fence);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL queue_wait_idle(VkQueue queue) {
@@ -411,6 +441,7 @@ const harness_command harness_second_queue_commands[] = {
     HARNESS_COMMAND(vkCmdCopyBufferToImage, copy_to_image),
     HARNESS_COMMAND(vkGetDeviceQueue, get_queue),
     HARNESS_COMMAND(vkQueueSubmit, queue_submit),
+    HARNESS_COMMAND(vkQueueSubmit2, queue_submit2),
     HARNESS_COMMAND(vkQueueWaitIdle, queue_wait_idle),
     {NULL, NULL},
 };
