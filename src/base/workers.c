@@ -29,11 +29,7 @@ static bool await_job(wtex_workers *workers, bool finished_last) {
         wtex_condition_wait_unlocking(&workers->wake, &workers->sleep_lock);
     bool called = !workers->stop;
     workers->calls -= called;
-    const uint32_t more = WTEX_MIN(workers->calls, 2);
     wtex_mutex_unlock(&workers->sleep_lock);
-    // Each wakes two more, so that the caller pays for one wake-up instead of all.
-    for (uint32_t i = 0; i < more; i++)
-        wtex_condition_wake_one(&workers->wake);
     return called;
 }
 
@@ -56,7 +52,9 @@ static void call(wtex_workers *workers, uint32_t helpers) {
     wtex_mutex_lock(&workers->sleep_lock);
     workers->calls = helpers;
     wtex_mutex_unlock(&workers->sleep_lock);
-    wtex_condition_wake_one(&workers->wake);
+    // Waking takes long enough that a thread which only passed it on would make the others late.
+    for (uint32_t i = 0; i < helpers; i++)
+        wtex_condition_wake_one(&workers->wake);
 }
 
 static void await_last_part(wtex_workers *workers) {
