@@ -119,4 +119,4 @@ def rewrite(folder, gpu, cpu):
     )
     Path(folder, "images/speed.svg").write_text(chart(runs))
     lines = (line for results in runs for line in headline(results))
-    return "\n".join(["The exposed device over the faster peer, on named and random shapes:", *lines])
+    return "\n".join(["The exposed device over the faster peer:", *lines])
