@@ -48,7 +48,7 @@ typedef struct wtex_image_options {
 //
 // On success `*pixels` has tight rows, and is the caller's to wtex_image_free. Its channels, type
 // and colour space are whichever keep the file's precision, range and gamut, so read them from it.
-// Alpha is straight, but for an OpenEXR's and some JPEG XLs' under WTEX_IMAGE_CONVERSION_DEFAULT.
+// Alpha is straight, but for an OpenEXR's under WTEX_IMAGE_CONVERSION_DEFAULT.
 // On failure it is zeroed, and `*error` names the cause under WTEX_RULE_NONE:
 //   WTEX_OPERATION_ERROR  the data is empty, truncated, corrupt, or of a kind that is not read
 //   WTEX_RANGE_ERROR      the image is past a limit; no memory was allocated for its pixels

@@ -84,6 +84,7 @@ static bool read_image(reader *r) {
     JxlDecoderSubscribeEvents(r->decoder,
                               JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
     JxlDecoderSetKeepOrientation(r->decoder, JXL_TRUE);
+    JxlDecoderSetUnpremultiplyAlpha(r->decoder, !job->color.ignored);
     JxlDecoderSetInput(r->decoder, job->input.next, job->input.left);
     if (!run_until(r, JXL_DEC_BASIC_INFO, "its header is malformed"))
         return false;
@@ -95,7 +96,6 @@ static bool read_image(reader *r) {
     wtex_layout *layout = &job->color.from;
     *layout = (wtex_layout){info->num_color_channels, info->alpha_bits > 0,
                             info->bits_per_sample > 8 ? WTEX_CHANNEL_UNORM16 : WTEX_CHANNEL_UNORM8};
-    job->color.premultiplied = layout->alpha && info->alpha_premultiplied && !job->color.ignored;
     if (!read_color_space(r) ||
         !run_until(r, JXL_DEC_NEED_IMAGE_OUT_BUFFER, "its frame's header is malformed") ||
         !wtex_job_begin(job, true))
