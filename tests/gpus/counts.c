@@ -137,7 +137,7 @@ TEST_LOOP(buffer_writes_cost_no_more_than_dawns, COUNT_OF(gpus)) {
     wtex_buffer *buffers[COUNT + 1];
     for (uint32_t i = 0; i <= COUNT; i++) {
         VkBuffer handle;
-        buffers[i] = test_buffer(device, i < COUNT ? sizeof data : COUNT * 256, usage);
+        buffers[i] = test_buffer(device, i < COUNT ? sizeof data : (size_t)COUNT * 256, usage);
         EXPECT_OK(wtex_buffer_vk_buffer(buffers[i], &handle));
     }
     start_counting(device);
