@@ -56,8 +56,6 @@ wtex_status wtex_gpu_warm_up_unlocking(wtex_gpu *gpu) {
     const uint64_t *profile = gpu->context.profile;
     WTEX_TRY(build_all_unlocking(gpu, &wtex_move_shader,
                                  profile[WTEX_LEAST_MOVED_WRITES] != WTEX_UNBOUNDED));
-    WTEX_TRY(
-        build_all_unlocking(gpu, &wtex_gather_shader, profile[WTEX_LARGEST_GATHERED_READ] != 0));
     for (uint32_t i = 0; i < 2 * WTEX_LENGTH(wtex_drawn_formats); i++) {
         wtex_variant drawn = wtex_drawn_copy_shader(wtex_drawn_formats[i / 2], i % 2);
         WTEX_TRY(build_all_unlocking(gpu, &drawn, gpu->context.drawn_formats >> i / 2 & 1));

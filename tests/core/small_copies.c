@@ -1,4 +1,4 @@
-// The paths for many small transfers: writes to small buffers, compressed atlases and small reads.
+// The paths for many small transfers: writes to small buffers, and copies into atlases.
 #include "calls.h"
 #include "pick.h"
 
@@ -102,23 +102,4 @@ TEST_LOOP(copies_are_drawn_from_a_texture_that_differs_by_srgb, 2) {
     twin_copy(AT(from, 0, {3, 1}), AT(to, 0, {7, 9}), EXTENT(20, 10));
     CHECK_EQ(SPENT(draw_copies), 1);
     twin_check(to);
-}
-
-TEST_LOOP(a_small_read_by_a_dispatch_has_exact_bytes, 7) {
-    static const wtex_format formats[] = {WTEX_FORMAT_R8_SNORM,        WTEX_FORMAT_R16_FLOAT,
-                                          WTEX_FORMAT_RGBA8_UNORM,     WTEX_FORMAT_RGBA16_FLOAT,
-                                          WTEX_FORMAT_RGBA32_FLOAT,    WTEX_FORMAT_RGBA8_UNORM_SRGB,
-                                          WTEX_FORMAT_BGRA8_UNORM_SRGB};
-    if (test_default_setup().origin == TEST_BASELINE)
-        test_skip("the baseline device has no compute copies");
-    wtex_device *device = device_with(WTEX_PATH_ALWAYS, WTEX_PATH_ALWAYS);
-    twin *texture = twin_new(
-        device, (wtex_texture_desc){.size = {37, 29, 3}, formats[_i], .mip_level_count = 2});
-    twin_fill(texture);
-    EXPECT_OK(wtex_flush(device, NULL));
-    const wtex_stats before = wtex_device_stats(device);
-    twin_check_box(AT(texture, 1, {3, 5, 1}), EXTENT(7, 6, 2));
-    CHECK_EQ(SPENT(compute_copies), 1);
-    CHECK_EQ(SPENT(copy_commands), 0);
-    twin_check_box(AT(texture, 0, {36, 28, 2}), EXTENT(1, 1));
 }

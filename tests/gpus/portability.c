@@ -47,7 +47,7 @@ TEST_LOOP(no_shader_stores_through_another_format_unless_the_subset_allows_it, 2
     const wtex_texture_copy at = {TEXTURE(device, .size = {1, 1})};
     EXPECT_OK(wtex_write_texture(device, &at, "rgba", 4, NULL, (wtex_extent){1, 1}));
     CHECK_BYTES(read_box(device, at, (wtex_extent){1, 1}, 4), "rgba", 4);
-    CHECK_CALLS("dispatch", _i ? 2 : 0); // the write and the read
+    CHECK_CALLS("dispatch", _i == 1);
 }
 
 TEST_LOOP(without_views_of_slices_a_slice_is_cleared_by_a_copy, 2) {

@@ -73,7 +73,7 @@ TEST_LOOP(workgroups_are_no_larger_than_the_device_allows, 2) {
         (gpu){AMD, .hardware = _i ? 0 : TEST_PHONE,
               .tuning = {.compute_copy = WTEX_PATH_ALWAYS, .shader_convert = WTEX_PATH_ALWAYS}});
     check_conversion(device);
-    CHECK_CALLS(_i ? "group=32x8=256" : "group=32x4=128", 2); // to convert, and to read
+    CHECK_CALLS(_i ? "group=32x8=256" : "group=32x4=128", 1);
     CHECK_CALLS(_i ? "dispatch(2,3)" : "dispatch(2,5)", 1);
 
     const wtex_texture_copy at = {TEXTURE(device, .size = {30, 30})};

@@ -261,7 +261,6 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_LEAST_COMPUTE_COPY_BYTES], tuning->compute_copy, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_LEAST_MOVED_WRITES], tuning->compute_copy, WTEX_UNBOUNDED, 2);
     force(&profile[WTEX_LEAST_PATCHED_REGIONS], tuning->compute_copy, WTEX_UNBOUNDED, 2);
-    force(&profile[WTEX_LARGEST_GATHERED_READ], tuning->compute_copy, 0, 64 * WTEX_KIB);
     force(&profile[WTEX_LEAST_DRAW_COPY_IMAGE], tuning->draw_copy, WTEX_UNBOUNDED, 0);
     force(&profile[WTEX_LEAST_DRAW_COPY_REGIONS], tuning->draw_copy, 0, 0);
     force(&profile[WTEX_LARGEST_DRAWN_REGION], tuning->draw_copy, 0, WTEX_UNBOUNDED);

@@ -25,7 +25,6 @@ typedef enum wtex_setting {
     WTEX_LEAST_COMPUTE_COPY_BYTES,
     WTEX_LEAST_MOVED_WRITES,    // to one buffer or arena, that are one dispatch
     WTEX_LEAST_PATCHED_REGIONS, // in one compressed mip, that go by way of a buffer
-    WTEX_LARGEST_GATHERED_READ, // in bytes, that a dispatch makes
     WTEX_LEAST_DRAW_COPY_IMAGE, // in bytes; from here an image is made so that copies can be drawn
     WTEX_LEAST_DRAW_COPY_REGIONS, // for each draw
     WTEX_LARGEST_DRAWN_REGION,    // in texels, on average

@@ -127,13 +127,25 @@ static void record(wtex_plan *plan, const wtex_group *group) {
     }
 }
 
+// All of the source, through its integer view.
+static wtex_status bind_source(wtex_plan *plan, wtex_bindings *bindings, wtex_vk_image *image) {
+    wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                         .format = image->drawn ? image->drawn
+                                                : wtex_raw_format(image->format_info->block_bytes),
+                         .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+                         .range = wtex_vk_image_whole(image)};
+    VkDescriptorImageInfo *source = &bindings->images[WTEX_BIND_SOURCE_IMAGE];
+    source->imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    return wtex_plan_view(plan, image, &key, &source->imageView);
+}
+
 static wtex_status prepare_draws(wtex_plan *plan, wtex_group *group, const wtex_tile_sum *sum,
                                  const reach *all) {
     wtex_tile_draw *draws = &plan->tile_draws.at[group->first_draw];
     bool from_image = group->head.kind == WTEX_OP_IMAGE_TO_IMAGE;
     wtex_bindings bindings = {0};
     if (from_image)
-        WTEX_TRY(wtex_bind_bits(plan, &bindings, group->head.from.place.image));
+        WTEX_TRY(bind_source(plan, &bindings, group->head.from.place.image));
     wtex_tile_list list;
     WTEX_TRY(wtex_tiles_begin(plan, group, sum, &bindings, &list));
     const wtex_op *op = NULL;

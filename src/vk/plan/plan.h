@@ -105,10 +105,8 @@ wtex_view_key wtex_sampled_view_key(const wtex_place *place, uint32_t layers);
 // The vertex shader whose one instance covers a draw's box.
 extern const wtex_vertex_shader wtex_cover_shader;
 
-// Whether a read of this box is best made by wtex_gather_shader, and the shader that makes many
-// small writes to buffers at once.
-bool wtex_gather_pays(const wtex_context *context, const wtex_place *from, wtex_size size);
-extern const wtex_variant wtex_gather_shader, wtex_move_shader;
+// The shader that makes many small writes to buffers at once.
+extern const wtex_variant wtex_move_shader;
 
 // The variant that draws copies into a view of this format.
 wtex_variant wtex_drawn_copy_shader(VkFormat view_format, bool from_image);

@@ -36,7 +36,7 @@ wtex_status wtex_prepare_shader_copy(wtex_plan *plan, wtex_group *group) {
     if (head->kind == WTEX_OP_BUFFER_TO_BUFFER)
         return wtex_prepare_moves(plan, group);
     if (head->kind == WTEX_OP_IMAGE_TO_BUFFER)
-        return wtex_prepare_gather(plan, group);
+        return WTEX_OK;
     const wtex_vk_image *image = head->to.place.image;
     if (image->patched)
         return wtex_prepare_patch(plan, group);

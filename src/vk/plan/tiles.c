@@ -50,14 +50,3 @@ void wtex_record_tiles(wtex_plan *plan, const wtex_group *group, uint32_t consta
     plan->context->vk.vkCmdDispatch(plan->commands, wtex_blocks(group->tiles, rows), rows, 1);
     plan->stats.compute_copies++;
 }
-
-wtex_status wtex_bind_bits(wtex_plan *plan, wtex_bindings *bindings, wtex_vk_image *image) {
-    wtex_view_key key = {.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                         .format = image->drawn ? image->drawn
-                                                : wtex_raw_format(image->format_info->block_bytes),
-                         .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
-                         .range = wtex_vk_image_whole(image)};
-    VkDescriptorImageInfo *source = &bindings->images[WTEX_BIND_SOURCE_IMAGE];
-    source->imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    return wtex_plan_view(plan, image, &key, &source->imageView);
-}

@@ -104,9 +104,6 @@ wtex_status wtex_tiles_end(wtex_plan *plan, wtex_group *group, const wtex_bindin
 // of its shader's three.
 void wtex_record_tiles(wtex_plan *plan, const wtex_group *group, uint32_t constant);
 
-// Binds all of a 2D image that is raw or drawn as the source, through its integer view.
-wtex_status wtex_bind_bits(wtex_plan *plan, wtex_bindings *bindings, wtex_vk_image *image);
-
 // ---- The paths that shader_copy.c chooses from. Each prepares a group only if that pays.
 
 // path_scatter.c
@@ -118,8 +115,5 @@ wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group);
 bool wtex_drawn_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others);
 wtex_variant wtex_drawn_copy_variant(const wtex_op *op);
 wtex_status wtex_prepare_drawn_copies(wtex_plan *plan, wtex_group *group);
-
-// path_gather.c
-wtex_status wtex_prepare_gather(wtex_plan *plan, wtex_group *group);
 
 #endif

@@ -118,9 +118,6 @@ static wtex_status add_ops(const wtex_allocator *allocator, const wtex_read *rea
 static wtex_status submit_unlocking(wtex_transfers *transfers, const wtex_read *read, manner how,
                                     wtex_download *download) {
     wtex_queue *queue = transfers->queue;
-    VkPipeline gather;
-    if (wtex_gather_pays(queue->context, &read->from, read->size))
-        WTEX_TRY(wtex_queue_pipeline_unlocking(queue, &wtex_gather_shader, &gather));
     WTEX_TRY(wtex_queue_poll(queue));
     WTEX_TRY(take_slices_unlocking(queue, read, how, download));
     wtex_status status;
