@@ -9,7 +9,7 @@
 // A tile stays in the first-level cache. On its side, it gives each of the destination's rows this
 // many bytes at a time, which are whole cache lines.
 #define SIDEWAYS_BYTES 128U
-#define TILE_BYTES (WTEX_SIDEWAYS_ROWS * SIDEWAYS_BYTES)
+#define TILE_BYTES ((size_t)WTEX_SIDEWAYS_ROWS * SIDEWAYS_BYTES)
 
 static inline void gather(uint8_t *to, const uint8_t *from, ptrdiff_t step, size_t count,
                           size_t bytes) {
