@@ -15,7 +15,7 @@
 // LANES codes of one plane, from sample `i`.
 LANE_FN lane_u load_samples(const uint8_t *row, size_t i, uint32_t source) {
     return video_bits(source) == 8 ? load_bytes(row + i)
-                                   : wide_codes(load_shorts(row + i * 2), source);
+                                   : sample_codes(load_shorts(row + i * 2), source);
 }
 
 // U and V of LANES samples, in the halves of a word, from sample `i` of one row's planes.
@@ -23,7 +23,7 @@ LANE_FN lane_u load_pairs(const uint8_t *const planes[2], size_t i, uint32_t sou
     if (source & VIDEO_PLANAR)
         return load_samples(planes[0], i, source) | load_samples(planes[1], i, source) << 16U;
     if (video_bits(source) > 8)
-        return wide_codes(load_words(planes[0] + i * 4), source);
+        return sample_codes(load_words(planes[0] + i * 4), source);
     lane_u pair = load_shorts(planes[0] + i * 2);
     return (pair | pair << 8U) & 0x00FF00FFU;
 }

@@ -6,13 +6,11 @@
 #include "convert/texel.h"
 
 LANE_FN uint32_t video_bits(const uint32_t source) {
-    if ((source & AS_MASK) == AS_UNORM8)
-        return 8U;
-    return (source & VIDEO_12_BITS) != 0U ? 12U : 10U;
+    return (source & AS_MASK) == AS_UNORM8 ? 8U : (source & VIDEO_12_BITS) != 0U ? 12U : 10U;
 }
 
-// The codes of the 16-bit samples in the two halves of a word. Their spare bits are ignored.
-LANE_FN lane_u wide_codes(const lane_u word, const uint32_t source) {
+// The codes of the samples in the two halves of a word. Their spare bits are ignored.
+LANE_FN lane_u sample_codes(const lane_u word, const uint32_t source) {
     uint32_t spare = 16U - video_bits(source);
     return (word >> ((source & VIDEO_HIGH_BITS) != 0U ? spare : 0U)) &
            ((0xFFFFU >> spare) * 0x10001U);

@@ -32,9 +32,14 @@ layout(binding = 0) readonly buffer Source {
     uint source_words[];
 };
 
+// The word that holds the byte at `offset` in a row of the input.
+uint word_at(const uint row, const uint offset) {
+    return job.source_word + row * (job.params.unit_bytes / 4) + offset / 4;
+}
+
 // The low `bytes` of the result, at most 4, are those at `offset` in a row of the input.
 uint fetch(const uint row, const uint offset, const uint bytes) {
-    uint index = job.source_word + row * (job.params.unit_bytes / 4) + offset / 4;
+    uint index = word_at(row, offset);
     uint skipped = offset % 4;
     uint word = source_words[index] >> (skipped * 8);
     if (skipped + bytes > 4)
@@ -59,24 +64,28 @@ Texel load_pixel(const uvec2 at) {
     return words;
 }
 
-// The code of sample `x` in a unit of the input. No sample, nor pair of them, straddles two words.
-uint load_sample(const uint unit, const uint x) {
-    uint source = JOB_SOURCE;
-    uint word = fetch(unit, x * layout_bytes(source), 0);
-    return video_bits(source) == 8 ? word & 0xFF : wide_codes(word & 0xFFFF, source);
+// The word that starts with sample `x` of a unit. No sample, nor pair of them, straddles two words.
+uint fetch_samples(const uint unit, const uint x) {
+    uint offset = x * layout_bytes(JOB_SOURCE);
+    return source_words[word_at(unit, offset)] >> (offset % 4 * 8);
+}
+
+// The codes of the first samples of two such words, in the halves of one.
+uint paired_codes(const uint low, const uint high) {
+    return sample_codes((low & 0xFFFF) | high << 16, JOB_SOURCE);
 }
 
 // U and V of one chroma sample.
 uint load_chroma(const uint x, const uint y) {
     uint source = JOB_SOURCE;
-    if ((source & VIDEO_PLANAR) != 0) {
-        bool together = (source & VIDEO_HALF_WIDTH) != 0;
-        uvec2 u = together ? uvec2(y, x) : uvec2(y * 2, x);
-        uvec2 v = u + (together ? uvec2(0, (job.params.chroma_size & 0xFFFF) + 1) : uvec2(1, 0));
-        return load_sample(u.x, u.y) | load_sample(v.x, v.y) << 16;
+    if ((source & VIDEO_PLANAR) == 0) {
+        uint pair = fetch_samples(y, x * 2);
+        return paired_codes(pair, pair >> (layout_bytes(source) * 8));
     }
-    uint pair = fetch(y, x * 2 * layout_bytes(source), 0);
-    return video_bits(source) == 8 ? (pair & 0xFF) | (pair & 0xFF00) << 8 : wide_codes(pair, source);
+    uint apart = uint((source & VIDEO_HALF_WIDTH) == 0);
+    uint after_u = (1 - apart) * ((job.params.chroma_size & 0xFFFF) + 1);
+    return paired_codes(fetch_samples(y << apart, x),
+                        fetch_samples((y << apart) + apart, x + after_u));
 }
 
 // Along one axis: the chroma sample that a pixel has, and the one that it lies towards.
@@ -98,14 +107,18 @@ Texel load_video(const uvec2 texel) {
     uvec2 x = chroma_taps((job.params.x & 0xFFFF) + at.x, last.x, half_width, left);
     uvec2 y = chroma_taps(job.params.y + at.y * job.params.z, last.y,
                           (source & VIDEO_HALF_HEIGHT) != 0, top);
-    uint chroma = blend_chroma(blend_chroma(load_chroma(x[0], y[0]), load_chroma(x[0], y[1]), top),
-                               blend_chroma(load_chroma(x[1], y[0]), load_chroma(x[1], y[1]), top),
-                               left);
+    // Loops, here and for HDR, keep the pipeline for all jobs quick to compile.
+    uvec4 taps;
+    for (int i = 0; i < 4; i++)
+        taps[i] = load_chroma(x[i / 2], y[i % 2]);
+    uint chroma = blend_chroma(blend_chroma(taps[0], taps[1], top),
+                               blend_chroma(taps[2], taps[3], top), left);
     bool opaque = (source & LAYOUT_OPAQUE) != 0;
     uint unit = (last.y + 1) * (half_width ? 1 : 2) + at.y * (opaque ? 1 : 2);
-    Texel c = clamp_color(from_yuv(load_sample(unit, at.x), chroma, source, job.params.yuv));
+    uint codes = paired_codes(fetch_samples(unit, at.x), fetch_samples(unit + uint(!opaque), at.x));
+    Texel c = clamp_color(from_yuv(codes & 0xFFFF, chroma, source, job.params.yuv));
     if (!opaque)
-        c.a = from_video_alpha(load_sample(unit + 1, at.x), source);
+        c.a = from_video_alpha(codes >> 16, source);
     return c;
 }
 #endif
@@ -128,8 +141,8 @@ uvec4 produce(ivec3 at) {
     c = steps_before(c, steps, job.params.gamut);
 #ifndef SOURCE_TEXTURE
     if ((steps & STEPS_FROM_HDR) != 0) {
-        c = Texel(from_hdr_signal(c.r, steps), from_hdr_signal(c.g, steps),
-                  from_hdr_signal(c.b, steps), c.a);
+        for (int i = 0; i < 3; i++)
+            c = Texel(c.g, c.b, from_hdr_signal(c.r, steps), c.a);
         c = steps_of_hdr(c, steps, job.params.gamut, job.params.peak);
     }
 #endif
