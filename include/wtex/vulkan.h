@@ -231,9 +231,9 @@ wtex_status wtex_frame_encoder(wtex_frame *frame, VkCommandBuffer command_buffer
 
 // Lets the encoder's later commands run shaders. After finishing it, bind your pipelines,
 // descriptor sets, push constants and dynamic state again. Without it, a frame's encoder refuses
-// what vkCmdBlitImage cannot do: canvas copies, mipmaps with an odd side or a filter's option, and
-// most blits that scale or convert a curve. With it, many small copies between textures can also be
-// one draw or dispatch. An encoder outside a frame never needs it.
+// what vkCmdBlitImage cannot do: mipmaps with an odd side or a filter's option, most blits that
+// scale or have `srgb` set, and canvas copies that convert. With it, many small copies between
+// textures can also be one draw or dispatch. An encoder outside a frame never needs it.
 wtex_status wtex_encoder_allow_bindings(wtex_encoder *encoder);
 
 // Says that a frame's encoder finds `texture` in layout `before` and leaves it in `after`, instead

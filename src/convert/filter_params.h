@@ -14,9 +14,13 @@
 #define FILTER_COVERAGE 0x40U // alpha is moved by the threshold in the tally
 
 // Where the texels come from.
-#define FILTER_HALVES 0x100U    // the mip before
-#define FILTER_OF_FOUR 0x200U   // the same, and exactly four make each new one
-#define FILTER_FROM_SUMS 0x400U // rows of rgba32float in a buffer
+#define FILTER_HALVES 0x100U       // the mip before: two texels each way, unless...
+#define FILTER_THREE_ACROSS 0x200U // ...a side may be odd
+#define FILTER_THREE_DOWN 0x400U
+#define FILTER_FROM_SUMS 0x800U   // rows of rgba32float in a buffer
+#define FILTER_FROM_CODES 0x1000U // the mip before, as four bytes for each texel in a buffer
+#define FILTER_SAME_SIZE 0x2000U  // one for each that is made
+#define FILTER_FLIPS 0x4000U      // upside down; only for vkCmdBlitImage
 
 // To keep alpha-test coverage, each layer has a tally of this many words: how many texels have each
 // alpha from 0 to TALLY_TOP, and then two results. The mean of four bytes is a whole bin.

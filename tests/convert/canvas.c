@@ -100,24 +100,36 @@ TEST_LOOP(bytes_in_a_canvas_equal_bytes_in_memory, SHADER_PATHS) {
     }
 }
 
-// A draw leaves the last step, from floats to bytes, to the driver.
-TEST(a_drawn_canvas_equals_bytes_in_memory) {
-    wtex_device *device = path_device(SHADER_TO_ATTACHMENT);
-    uint8_t *bytes = test_alloc(1024);
-    for (int i = 0; i < 1024; i++)
-        bytes[i] = (uint8_t)(i / 4 + i % 4 * 50);
-    wtex_canvas canvas = make_canvas(device, WTEX_FORMAT_RGBA8_UNORM, (wtex_extent){16, 16}, bytes);
-    wtex_pixels pixels = {bytes, 1024, 16, 16};
-    for (uint32_t i = 0; i < 12; i++) {
+// A draw or a blit leaves the last step, from floats to bytes, to the driver. Among these texels is
+// every code under every alpha.
+TEST_LOOP(a_drawn_canvas_equals_bytes_in_memory, 2) {
+    const path way = _i ? DRIVER_BLIT : SHADER_TO_ATTACHMENT;
+    wtex_device *device = path_device(way);
+    const wtex_extent size = {89, 259};
+    wtex_pixels pixels = {.size = (size_t)89 * 259 * 4, size.width, size.height};
+    uint8_t *bytes = test_alloc(pixels.size);
+    for (size_t i = 0; i < pixels.size; i++)
+        bytes[i] = (uint8_t)(i % 4 == 3 ? i / 4 / 89 : i / 4 % 89 * 3 + i % 4);
+    pixels.data = bytes;
+    for (uint32_t i = 0; i < (_i ? 6U : 18U); i++) {
+        size_t mark = test_mark();
         copy job = whole_copy(&pixels, destinations[i % 6]);
-        uint32_t meaning = i < 6 ? 0 : below(MEANINGS);
+        bool srgb = i < 12 ? stored_describe(job.format).srgb : below(2);
+        wtex_canvas canvas = make_canvas(
+            device, srgb ? WTEX_FORMAT_RGBA8_UNORM_SRGB : WTEX_FORMAT_RGBA8_UNORM, size, bytes);
+        uint32_t meaning = i < 12 ? 0 : below(MEANINGS);
         test_context("%s, meaning %u", wtex_format_name(job.format), meaning);
         set_meaning(&job, meaning, &pixels.alpha, &pixels.color_space);
         set_meaning(&job, meaning, &canvas.alpha, &canvas.color_space);
-        bool flip = job.source.flip_y = below(2);
+        job.destination.premultiplied_alpha |= i / 6 == 1;
+        job.width -= job.source.origin.x = below(3);
+        job.height -= job.source.origin.y = below(3);
+        job.source.flip_y = below(2);
         uint8_t *want = convert_on_cpu(&job);
-        job.source = (wtex_external_source){.canvas = &canvas, .flip_y = flip};
-        CHECK_BYTES(convert_on_device(device, SHADER_TO_ATTACHMENT, &job), want, copy_bytes(&job));
+        job.source.pixels = NULL;
+        job.source.canvas = &canvas;
+        CHECK_BYTES(convert_on_device(device, way, &job), want, copy_bytes(&job));
+        test_unwind(mark);
     }
     CHECK_EQ(wtex_device_stats(device).scratch_bytes, 0);
 }

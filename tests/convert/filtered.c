@@ -102,6 +102,11 @@ static ideal ideal_filtered(path way, const level *from, const level *to, size_t
             largest = fmax(fmax(total.highest[0], total.highest[1]), total.highest[2]);
         want.slack[c] = largest * relative_step(&to->format, c) + FLT_MIN +
                         (total.highest[c] - total.lowest[c]) * weights;
+        // A driver may filter with no more precision than the source has.
+        if (way == DRIVER_BLIT && from->format.bits[c] != to->format.bits[c])
+            want.slack[c] += from->format.kind == 'u' || from->format.kind == 's'
+                                 ? ldexp(1, (from->format.kind == 's') - (int)from->format.bits[c])
+                                 : largest * relative_step(&from->format, c);
     }
     for (int c = 0; c < 3 && to->format.kind == 'e'; c++)
         want.value[c] = fmax(0, want.value[c]);

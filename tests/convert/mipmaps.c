@@ -114,10 +114,12 @@ TEST_LOOP(chains_in_one_submit_stay_apart, FILTER_PATHS) {
     wtex_texture *textures[12];
     wtex_encoder *encoder = test_encoder(device);
     for (size_t i = 0; i < COUNT_OF(textures); i++) {
-        textures[i] = chain(device,
-                            (wtex_texture_desc){.size = {1 + below(48), 1 + below(48), 1},
-                                                .format = WTEX_FORMAT_RGBA8_UNORM},
-                            test_random_bytes((size_t)48 * 48 * 4));
+        textures[i] =
+            chain(device,
+                  (wtex_texture_desc){.size = {1 + below(48), 1 + below(24), 1 + below(2)},
+                                      .format = i % 2 ? WTEX_FORMAT_RGBA8_UNORM
+                                                      : WTEX_FORMAT_BGRA8_UNORM_SRGB},
+                  test_random_bytes((size_t)48 * 48 * 4));
         EXPECT_OK(wtex_generate_mipmaps(encoder, textures[i]));
     }
     submit(device, encoder);

@@ -120,7 +120,7 @@ uint8_t *convert_on_device(wtex_device *device, path way, const copy *job) {
     uint8_t *after = read_level(device, whole, level);
     wtex_texture_release(to.texture);
     dispatches = wtex_device_stats(device).shader_conversions - dispatches;
-    if (way == CPU_TO_STAGING)
+    if (way == CPU_TO_STAGING || way == DRIVER_BLIT)
         CHECK_EQ(dispatches, 0);
     else if (job->source.canvas || !plan(job).verbatim)
         CHECK_MSG(dispatches > 0, "no shader ran");

@@ -190,6 +190,10 @@ TEST(null_handles_are_type_errors) {
     NO_HANDLE(wtex_clear_buffer(NULL, NULL, 0, 0));
     NO_HANDLE(wtex_clear_attachment(NULL, NULL, NULL));
     NO_HANDLE(wtex_generate_mipmaps(NULL, copy.texture));
+    NO_HANDLE(wtex_generate_mipmaps_with_options(NULL, copy.texture, NULL));
+    NO_HANDLE(wtex_blit_texture(NULL, NULL, NULL));
+    NO_HANDLE(wtex_copy_canvas_to_texture(NULL, NULL, NULL, (wtex_extent){0}));
+    NO_HANDLE(wtex_encoder_allow_bindings(NULL));
     NO_HANDLE(wtex_encoder_submit(NULL));
     CHECK(strstr(stderr_text(), "wtex_flush: device is NULL"));
 }
@@ -253,6 +257,10 @@ TEST(null_pointers_are_type_errors_that_reach_the_callback) {
     NO_POINTER(wtex_discard_attachment(encoder, NULL));
     NO_POINTER(wtex_resolve_attachment(encoder, NULL, NULL));
     NO_POINTER(wtex_generate_mipmaps(encoder, NULL));
+    NO_POINTER(wtex_blit_texture(encoder, NULL, &(wtex_blit_region){0}));
+    NO_POINTER(wtex_blit_texture(encoder, &(wtex_blit_region){0}, &(wtex_blit_region){0}));
+    NO_POINTER(wtex_copy_canvas_to_texture(encoder, &(wtex_external_source){0},
+                                           &(wtex_external_dest){0}, (wtex_extent){0}));
     finish_and_submit(device, encoder);
     check_unchanged(all);
 }

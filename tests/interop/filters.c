@@ -70,30 +70,36 @@ TEST_LOOP(without_leave_a_shader_is_refused, 3) {
     wtex_texture *texture = test_texture(a->device, &desc);
     recording r = record_begin(a, true);
     wtex_status status =
-        _i < 2 ? wtex_generate_mipmaps_with_options(r.encoder, texture,
-                                                    &(wtex_mipmap_options){.weight_by_alpha = _i})
-               : wtex_copy_canvas_to_texture(
-                     r.encoder, &(wtex_external_source){.canvas = &(wtex_canvas){texture}},
-                     &(wtex_external_dest){small_texture(a)}, desc.size);
+        _i < 2
+            ? wtex_generate_mipmaps_with_options(r.encoder, texture,
+                                                 &(wtex_mipmap_options){.weight_by_alpha = _i})
+            : wtex_copy_canvas_to_texture(
+                  r.encoder, &(wtex_external_source){.canvas = &(wtex_canvas){texture}},
+                  &(wtex_external_dest){small_texture(a), .premultiplied_alpha = true}, desc.size);
     CHECK_EQ(status, WTEX_VALIDATION_ERROR);
     EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_BINDINGS);
 }
 
-TEST(a_canvas_is_copied_as_it_is_at_that_point_of_the_frame) {
+// An opaque canvas needs a shader, to set its alpha.
+TEST_LOOP(a_canvas_is_copied_as_it_is_at_that_point_of_the_frame, 2) {
     app *a = app_start(test_device());
-    const wtex_canvas canvas = {small_texture(a)};
+    const wtex_canvas canvas = {small_texture(a),
+                                .alpha = _i ? WTEX_ALPHA_OPAQUE : WTEX_ALPHA_STRAIGHT};
     wtex_texture *copy = small_texture(a);
     surface drawn = surface_of(canvas.texture, NULL);
     recording r = record_begin(a, true);
     paint(a, r.commands, &drawn, 5);
-    EXPECT_OK(wtex_encoder_allow_bindings(r.encoder));
+    if (_i)
+        EXPECT_OK(wtex_encoder_allow_bindings(r.encoder));
     EXPECT_OK(wtex_copy_canvas_to_texture(
         r.encoder, &(wtex_external_source){.canvas = &canvas, .flip_y = true},
         &(wtex_external_dest){copy}, WHOLE));
     EXPECT_OK(wtex_encoder_finish(r.encoder, NULL));
     paint(a, r.commands, &drawn, 6);
     app_run(a, r.commands, THROUGH_WTEX);
-    const uint8_t *got = read_small(a, CORNER(copy)), *want = pattern(5);
+    uint8_t *got = read_small(a, CORNER(copy)), *want = pattern(5);
+    for (size_t i = 3; _i && i < BYTES; i += 4)
+        want[i] = 255;
     for (size_t y = 0, row = BYTES / HEIGHT; y < HEIGHT; y++)
         CHECK_BYTES(got + y * row, want + (HEIGHT - 1 - y) * row, row);
 }
@@ -133,7 +139,8 @@ static const struct {
     uint32_t bits; // of the colour below
 } screens[] = {{WTEX_FORMAT_BGRA8_UNORM_SRGB, VK_FORMAT_B8G8R8A8_SRGB, 0xFFFFBC00},
                {WTEX_FORMAT_BGRA8_UNORM, VK_FORMAT_B8G8R8A8_UNORM, 0xFFFFBC00},
-               {WTEX_FORMAT_RGB10A2_UNORM, VK_FORMAT_A2B10G10R10_UNORM_PACK32, 0xC00BC7FF}};
+               {WTEX_FORMAT_RGB10A2_UNORM, VK_FORMAT_A2B10G10R10_UNORM_PACK32, 0xC00BC7FF},
+               {WTEX_FORMAT_RGB10A2_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32, 0xFFFBC400}};
 
 // Red must not turn blue, as in https://github.com/amethyst/rendy/issues/34. Each screen comes with
 // and without transfer usage, and takes a scene of its own size, a larger and a far larger one.

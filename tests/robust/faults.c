@@ -42,6 +42,7 @@ static void check_reach(mode paths, const tally *count, const wtex_stats *work) 
         bool caches =
             name == POINT_vkFlushMappedMemoryRanges || name == POINT_vkInvalidateMappedMemoryRanges;
         bool elsewhere = name == POINT_vkCreateSemaphore || name == POINT_vkQueueWaitIdle ||
+                         name == POINT_vkCreateSampler ||
                          name == POINT_vkCreateDescriptorSetLayout ||
                          name == POINT_vkCreatePipelineLayout ||
                          (name == POINT_vkCreateGraphicsPipelines && paths != LIKE_GPU);

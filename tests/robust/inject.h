@@ -40,6 +40,7 @@ typedef enum point_name {
     X(vkEndCommandBuffer)                                                                          \
     X(vkCreateRenderPass)                                                                          \
     X(vkCreateFramebuffer)                                                                         \
+    X(vkCreateSampler)                                                                             \
     X(vkCreateDescriptorSetLayout)                                                                 \
     X(vkCreatePipelineLayout)                                                                      \
     X(vkCreateShaderModule)                                                                        \

@@ -282,6 +282,32 @@ static wtex_status end_frame(stage *s) {
     return wtex_frame_end(frame, NULL);
 }
 
+// With odd sides, coverage and a box that takes two rounds, every mode runs shaders here.
+static void filters_in_a_frame(stage *s) {
+    wtex_texture **t = s->textures;
+    TEXTURE(0, RGBA8({70, 37}, .mip_level_count = 3));
+    TEXTURE(1, RGBA8({6, 5}, .mip_level_count = 2));
+    WRITE(AT(t[0]), 70, 37);
+    VkCommandBuffer commands = app_begin(s->application);
+    STEP(wtex_frame_begin(s->device, &s->frame));
+    STEP(wtex_frame_encoder(s->frame, commands, NULL, &s->encoder));
+    STEP(wtex_encoder_allow_bindings(s->encoder));
+    STEP(wtex_generate_mipmaps_with_options(
+        s->encoder, t[0], &(wtex_mipmap_options){.weight_by_alpha = true, .alpha_cutoff = 0.5F}));
+    STEP(wtex_copy_canvas_to_texture(
+        s->encoder, &(wtex_external_source){.canvas = &(wtex_canvas){t[0], 2}},
+        &(wtex_external_dest){t[1], .premultiplied_alpha = true}, (wtex_extent){6, 4}));
+    STEP(wtex_blit_texture(s->encoder, &(wtex_blit_region){t[0]},
+                           &(wtex_blit_region){t[1], .rect = {2, 4, 1, 1}}));
+    STEP(wtex_generate_mipmaps(s->encoder, t[1]));
+    STEP(wtex_encoder_finish(s->encoder, NULL));
+    VK(vkEndCommandBuffer(commands));
+    const VkSubmitInfo submit = app_submit_info(&commands);
+    STEP(wtex_submit_vulkan(s->device, 1, &submit, VK_NULL_HANDLE, NULL));
+    STEP_WITH(false, end_frame(s), WTEX_OK);
+    READ(AT(t[1], 1), 24, 3, 2);
+}
+
 static void frames(stage *s) {
     wtex_texture **t = s->textures;
     const wtex_texture_desc *desc = RGBA8({8, 8}, .label = "shared");
@@ -335,4 +361,5 @@ const scene scenes[SCENE_COUNT] = {{"textures", textures},
                                    {"passes", passes},
                                    {"external images", external_images},
                                    {"dispatches", dispatches},
-                                   {"frames", frames}};
+                                   {"frames", frames},
+                                   {"filters in a frame", filters_in_a_frame}};

@@ -19,6 +19,7 @@ typedef enum kind {
     CONVERT,
     CANVAS,
     MIPMAPS,
+    BLIT,
     KINDS
 } kind;
 static unsigned successes[KINDS];
@@ -118,6 +119,10 @@ static void conversions(wtex_device *device, wtex_texture *texture, wtex_texture
                        device, &(wtex_external_source){.canvas = &(wtex_canvas){texture}},
                        &(wtex_external_dest){plain}, size));
     COMMAND(MIPMAPS, wtex_generate_mipmaps(encoder, texture));
+    const wtex_blit_region mine = {texture, .rect = {0, 0, 4, 4}},
+                           other = {plain, .rect = {0, 0, 8, 8}};
+    COMMAND(BLIT, wtex_blit_texture(encoder, &mine, &other));
+    COMMAND(BLIT, wtex_blit_texture(encoder, &other, &mine));
 }
 
 static void exposure(wtex_device *device, wtex_texture *texture) {

@@ -3,9 +3,11 @@
 #include "vk/plan/plan.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "convert_buffer_buffer.spv.h"
 #include "convert_buffer_image.spv.h"
+#include "convert_corners.spv.h"
 #include "convert_texture_buffer.spv.h"
 #include "convert_texture_draw.spv.h"
 #include "convert_texture_image.spv.h"
@@ -33,9 +35,10 @@ const wtex_variant wtex_resample_shaders[3] = {WTEX_SHADER(resample_2d_buffer, f
 const wtex_variant wtex_mipmap_shaders[4] = {
     WTEX_SHADER(mipmap_buffer, false), WTEX_SHADER(mipmap_image, true),
     WTEX_SHADER(mipmap_coverage_2d, false), WTEX_SHADER(mipmap_coverage_3d, false)};
-const wtex_variant wtex_convert_draw = {wtex_spv_convert_texture_draw,
-                                        sizeof wtex_spv_convert_texture_draw,
-                                        .vertex = &wtex_cover_shader};
+static const wtex_vertex_shader canvas_corners = {wtex_spv_convert_corners,
+                                                  sizeof wtex_spv_convert_corners};
+const wtex_variant wtex_convert_draw = {
+    wtex_spv_convert_texture_draw, sizeof wtex_spv_convert_texture_draw, .vertex = &canvas_corners};
 const wtex_variant wtex_resample_draw = {
     wtex_spv_resample_2d_draw, sizeof wtex_spv_resample_2d_draw, .vertex = &wtex_cover_shader};
 static const wtex_variant sums_draw = {
@@ -52,8 +55,8 @@ static uint64_t texels_in(wtex_size size) {
     return (uint64_t)size.width * size.height * size.depth;
 }
 
-// Adds a round that runs `general`, which is NULL for a blit. A job of many `texels` gets a
-// pipeline of its own.
+// Adds a round that runs `general`, which is NULL for a blit or a copy. A job of many `texels` gets
+// a pipeline of its own.
 static void add(wtex_rounds *rounds, wtex_round round, const wtex_variant *general,
                 uint64_t texels) {
     wtex_variant variant = general ? *general : (wtex_variant){0};
@@ -222,26 +225,28 @@ static void set_cutoff(Filter *filter, float cutoff) {
 }
 
 // Adds a task of coverage.comp, for the texels that `round` makes.
-static void add_tally(wtex_rounds *rounds, wtex_round round, uint32_t task) {
+static void add_tally(wtex_rounds *rounds, wtex_round round, uint32_t task, uint64_t texels) {
     bool is_3d = wtex_vk_image_is_3d(rounds->op.to.place.image);
     round.way = WTEX_TO_SIDE;
     round.filter.source = task;
-    round.filter.steps &= FILTER_HALVES | FILTER_OF_FOUR; // nothing else changes alpha
+    round.filter.steps &= FILTER_SAME_SIZE | FILTER_HALVES | FILTER_THREE_ACROSS |
+                          FILTER_THREE_DOWN; // nothing else changes alpha
     if (task != TALLY_COUNT)
         round.size = (wtex_size){1, 1, is_3d ? 1 : round.size.depth};
-    add(rounds, round, &wtex_mipmap_shaders[2 + is_3d], 0);
+    add(rounds, round, &wtex_mipmap_shaders[2 + is_3d], task == TALLY_COUNT ? texels : 0);
 }
 
 // Measures the share of the first mip's texels that pass the alpha test.
 static void begin_coverage(wtex_rounds *rounds, float cutoff) {
     wtex_op *op = &rounds->op;
     wtex_size size = mip_size(op, op->from.place.mip);
-    wtex_round same = resampling(rounds, WTEX_TO_SIDE, 0, op->from.place.mip, size, size);
+    wtex_round same =
+        resampling(rounds, WTEX_TO_SIDE, FILTER_SAME_SIZE, op->from.place.mip, size, size);
     set_cutoff(&same.filter, cutoff);
     op->bytes = (uint64_t)(size.depth / same.filter.to_depth) * TALLY_WORDS * 4;
-    add_tally(rounds, same, TALLY_EMPTY);
-    add_tally(rounds, same, TALLY_COUNT);
-    add_tally(rounds, same, TALLY_FIND_SHARE);
+    add_tally(rounds, same, TALLY_EMPTY, 0);
+    add_tally(rounds, same, TALLY_COUNT, texels_in(size));
+    add_tally(rounds, same, TALLY_FIND_SHARE, 0);
 }
 
 // How many of the mips after `mip`, up to `last`, mipmap.comp can make this way. It may be none.
@@ -259,6 +264,49 @@ static uint32_t mips_at_once(const wtex_op *op, wtex_way way, uint32_t mip, uint
         mips++;
     }
     return mips;
+}
+
+// How many texels a round reads for each that it makes. Three always work, and small mips take them
+// unless two do both ways, so that few pipelines serve a chain.
+static uint32_t taps_of(const wtex_rounds *rounds, wtex_size from) {
+    uint32_t taps =
+        (from.width % 2 ? FILTER_THREE_ACROSS : 0) | (from.height % 2 ? FILTER_THREE_DOWN : 0);
+    if (taps && texels_in(from) < rounds->context->profile[WTEX_LEAST_SPECIALISED_TEXELS])
+        taps = FILTER_THREE_ACROSS | FILTER_THREE_DOWN;
+    return FILTER_HALVES | taps;
+}
+
+// Makes all the mips after `mip` on the side, each from the one before it there, and copies them at
+// once: a GPU that changes between dispatches and copies for each small mip is mostly idle. False
+// if the format or the size rules that out.
+static bool add_tail(wtex_rounds *rounds, uint32_t steps, uint32_t mip, uint32_t last,
+                     uint64_t texels) {
+    wtex_op *op = &rounds->op;
+    const wtex_vk_image *image = op->to.place.image;
+    uint64_t words = 0;
+    for (uint32_t i = mip + 1; i <= last; i++)
+        words += texels_in(mip_size(op, i));
+    if (wtex_vk_image_is_3d(image) || image->format_info->block_bytes != 4 ||
+        (target_layout(image) & AS_MASK) != AS_UNORM8 || words * 4 > WTEX_DISPATCH_DETOUR_BYTES)
+        return false;
+    op->bytes = words * 4;
+    uint32_t from_word = 0, to_word = 0;
+    for (uint32_t i = mip; i < last; i++) {
+        wtex_size from = mip_size(op, i);
+        wtex_round round = resampling(rounds, WTEX_TO_SIDE, steps, mip, from, mip_size(op, i + 1));
+        round.filter.steps |= taps_of(rounds, from) | (i > mip ? FILTER_FROM_CODES : 0);
+        round.from_word = from_word;
+        round.to_word = from_word = to_word;
+        to_word += (uint32_t)texels_in(round.size);
+        add(rounds, round, wtex_resample_shaders, texels);
+    }
+    add(rounds,
+        (wtex_round){.size = mip_size(op, mip + 1),
+                     .way = WTEX_FROM_SIDE,
+                     .mip = (uint8_t)mip,
+                     .mips = (uint8_t)(last - mip)},
+        NULL, 0);
+    return true;
 }
 
 void wtex_mipmap_rounds(wtex_rounds *rounds, wtex_vk_image *image,
@@ -288,12 +336,14 @@ void wtex_mipmap_rounds(wtex_rounds *rounds, wtex_vk_image *image,
             add(rounds, round, &wtex_mipmap_shaders[way == WTEX_BY_STORE], texels);
             continue;
         }
-        bool four = from.width % 2 == 0 && from.height % 2 == 0 && !wtex_vk_image_is_3d(image);
-        round.filter.steps |= four ? FILTER_OF_FOUR : FILTER_HALVES;
+        if (way == WTEX_BY_BUFFER && !blits && !covers &&
+            add_tail(rounds, steps, mip, last, texels))
+            return;
+        round.filter.steps |= taps_of(rounds, from);
         if (covers) {
             set_cutoff(&round.filter, options->alpha_cutoff);
-            add_tally(rounds, round, TALLY_COUNT);
-            add_tally(rounds, round, TALLY_FIND_THRESHOLD);
+            add_tally(rounds, round, TALLY_COUNT, texels);
+            add_tally(rounds, round, TALLY_FIND_THRESHOLD, 0);
         }
         add(rounds, round, resample_shader(rounds, round.way), texels);
     }
@@ -339,7 +389,8 @@ void wtex_blit_rounds(wtex_rounds *rounds, const wtex_blit_side *from, const wte
     if (!steps && !only_draws && blit_is_right(a.width, b.width, whole.width) &&
         blit_is_right(a.height, b.height, whole.height) && takes_blits(rounds, scales))
         way = WTEX_BY_BLIT;
-    wtex_round round = resampling(rounds, way, steps, from->place.mip, a, b);
+    wtex_round round =
+        resampling(rounds, way, steps | (scales ? 0 : FILTER_SAME_SIZE), from->place.mip, a, b);
     round.filter.x = from->place.x;
     round.filter.y = from->place.y;
     if (wtex_blocks(a.width, b.width) * wtex_blocks(a.height, b.height) > LARGEST_BOX) {
@@ -393,5 +444,17 @@ void wtex_canvas_rounds(wtex_rounds *rounds, const wtex_external_source *source,
     wtex_op op = {WTEX_OP_CONVERT_IMAGE, size, .from.place = from, .to.place = *to};
     // A draw hands over floats, which are sure to give the shader's own bytes only as 8-bit codes.
     bool codes = (target_layout(to->image) & AS_MASK) == AS_UNORM8;
+    Params params;
+    memcpy(&params, &conversion.params, sizeof params);
+    uint32_t differences =
+        (params.source ^ params.target) & (AS_MASK | LAYOUT_SRGB | LAYOUT_OPAQUE);
+    rounds->op = op;
+    if (codes && !params.steps && !differences && takes_blits(rounds, false)) {
+        rounds->op.from.place.x = source->origin.x;
+        rounds->op.from.place.y = source->origin.y;
+        uint32_t steps = source->flip_y ? FILTER_FLIPS : 0;
+        add(rounds, resampling(rounds, WTEX_BY_BLIT, steps, from.mip, size, size), NULL, 0);
+        return;
+    }
     convert(rounds, &op, &conversion.params, may_draw && codes ? &wtex_convert_draw : NULL);
 }

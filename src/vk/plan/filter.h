@@ -16,7 +16,7 @@ typedef struct wtex_rounds {
     wtex_op op;
     uint32_t count;
     wtex_round at[WTEX_MOST_ROUNDS];         // with the pipelines that are already built
-    wtex_variant variants[WTEX_MOST_ROUNDS]; // what each needs; no code for a blit
+    wtex_variant variants[WTEX_MOST_ROUNDS]; // what each needs; no code for a blit or a copy
 } wtex_rounds;
 
 // Empties the list. Then call one of the four functions below.

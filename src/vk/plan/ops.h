@@ -69,7 +69,8 @@ typedef enum wtex_way {
     WTEX_BY_STORE,  // a dispatch into a storable image
     WTEX_BY_DRAW,
     WTEX_BY_BLIT,
-    WTEX_TO_SIDE // a dispatch whose results are only for later rounds
+    WTEX_TO_SIDE,  // a dispatch whose results are only for later rounds
+    WTEX_FROM_SIDE // a copy of the mips that such rounds made
 } wtex_way;
 
 // One pass over the texels of a conversion, a mip chain or a blit. An operation's rounds are
@@ -80,7 +81,8 @@ typedef struct wtex_round {
         Filter filter;
     };
     VkPipeline pipeline;
-    wtex_size size; // of what it makes
+    wtex_size size;              // of what it makes
+    uint32_t from_word, to_word; // where on the side it reads and writes
     wtex_way way;
     uint8_t mip;  // that it reads
     uint8_t mips; // how many it makes

@@ -118,7 +118,7 @@ static void copy_with_buffer(wtex_plan *plan, bool to_image, const wtex_vk_buffe
 
 void wtex_record_upload(wtex_plan *plan, const wtex_span *from, const wtex_place *to,
                         wtex_size size, uint32_t mips) {
-    VkBufferImageCopy regions[MIPS_AT_ONCE];
+    VkBufferImageCopy regions[16];
     wtex_span span = *from;
     wtex_place place = *to;
     for (uint32_t i = 0; i < mips; i++, place.mip++) {

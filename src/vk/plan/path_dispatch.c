@@ -59,7 +59,7 @@ static uint64_t sink_bytes(const wtex_op *op, const wtex_round *round) {
     return bytes;
 }
 
-// The tallies or sums that an operation keeps at the start of its part of the detour.
+// The tallies, sums or mips that an operation keeps at the start of its part of the detour.
 static uint64_t side_bytes(const wtex_op *op) {
     return op->kind == WTEX_OP_CONVERT_BUFFER ? 0 : wtex_align(op->bytes, WTEX_BINDING_ALIGNMENT);
 }
@@ -125,7 +125,7 @@ static wtex_status add_commands(wtex_plan *plan, const wtex_group *group, uint32
     EACH_ROUND(group, detail) {
         wtex_command command = {&group->head, &detail->round, group->label, offset};
         for (; command.part < split_of(command.op, command.round).count; command.part++) {
-            command.uploads = false;
+            command.uploads = command.round->way == WTEX_FROM_SIDE;
             WTEX_TRY(add_command(plan, phase++, command));
             command.uploads = true;
             if (command.round->way == WTEX_BY_BUFFER)
@@ -268,6 +268,10 @@ static void record_blit(wtex_plan *plan, const wtex_command *command) {
                           {wtex_place_offset(&to),
                            {(int32_t)(to.x + filter->to_width), (int32_t)(to.y + filter->to_height),
                             (int32_t)filter->to_depth}}};
+    if (filter->steps & FILTER_FLIPS) {
+        region.srcOffsets[0].y = region.srcOffsets[1].y;
+        region.srcOffsets[1].y = (int32_t)from.y;
+    }
     bool scales = filter->from_width != filter->to_width ||
                   filter->from_height != filter->to_height ||
                   filter->from_depth != filter->to_depth;
@@ -278,8 +282,8 @@ static void record_blit(wtex_plan *plan, const wtex_command *command) {
 }
 
 static void record_upload(wtex_plan *plan, const wtex_command *command, const wtex_part *part) {
-    wtex_span rows = {&plan->detour.block->buffer,
-                      plan->detour.offset + command->offset + side_bytes(command->op),
+    uint64_t skipped = command->round->way == WTEX_FROM_SIDE ? 0 : side_bytes(command->op);
+    wtex_span rows = {&plan->detour.block->buffer, plan->detour.offset + command->offset + skipped,
                       part->shape.row_bytes, part->shape.rows};
     wtex_place place = wtex_part_place(part, wtex_command_target(command));
     wtex_record_upload(plan, &rows, &place,
@@ -297,9 +301,9 @@ static void record_shader(wtex_plan *plan, const wtex_command *command, const wt
         .first_layer = part->layer,
         .origin = {to->x, to->y, 0},
         .texel_bytes = wtex_round_texel_bytes(command->op, round),
-        .sink_word = command->sink_word,
+        .sink_word = command->sink_word + round->to_word,
         .row_words = part->shape.row_bytes / 4,
-        .source_word = command->source_word,
+        .source_word = command->source_word + round->from_word,
         .rows = (uint64_t)round->size.width * round->size.height < LARGE_JOB ? 1 : LARGE_JOB_ROWS,
         .params = round->params};
     const wtex_group group = {

@@ -8,11 +8,17 @@
 
 wtex_status wtex_pipelines_open(wtex_pipelines *pipelines, wtex_context *context) {
     pipelines->context = context;
+    const VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                         .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                         .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    WTEX_TRY(WTEX_CREATE(context, vkCreateSampler, &nearest, &pipelines->sampler));
     VkDescriptorSetLayoutBinding bindings[WTEX_BINDING_COUNT];
     for (uint32_t i = 0; i < WTEX_BINDING_COUNT; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
             i, wtex_binding_type(i), 1,
             i < WTEX_BIND_SINK_IMAGE ? WTEX_SHADER_STAGES : VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    bindings[WTEX_BIND_SAMPLER].stageFlags = VK_SHADER_STAGE_FRAGMENT_BIT;
+    bindings[WTEX_BIND_SAMPLER].pImmutableSamplers = &pipelines->sampler;
     VkDescriptorSetLayoutCreateInfo set = {.sType =
                                                VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = WTEX_BINDING_COUNT,
@@ -38,6 +44,7 @@ void wtex_pipelines_close(wtex_pipelines *pipelines) {
     wtex_free(&context->allocator, pipelines->render_passes.at);
     context->vk.vkDestroyPipelineLayout(context->device, pipelines->layout, NULL);
     context->vk.vkDestroyDescriptorSetLayout(context->device, pipelines->set_layout, NULL);
+    context->vk.vkDestroySampler(context->device, pipelines->sampler, NULL);
 }
 
 static VkPipeline find_exactly(const wtex_pipelines *pipelines, const wtex_variant *variant) {

@@ -17,10 +17,14 @@ typedef enum wtex_binding {
     WTEX_BIND_SINK_IMAGE,
     WTEX_BIND_SINK_BUFFER,
     WTEX_BIND_MORE_SINK_IMAGES, // three, for a dispatch that makes several mips
-    WTEX_BINDING_COUNT = WTEX_BIND_MORE_SINK_IMAGES + 3
+    WTEX_BIND_SAMPLER =
+        WTEX_BIND_MORE_SINK_IMAGES + 3, // of the nearest texel; a part of the layout
+    WTEX_BINDING_COUNT
 } wtex_binding;
 
 static inline VkDescriptorType wtex_binding_type(uint32_t binding) {
+    if (binding == WTEX_BIND_SAMPLER)
+        return VK_DESCRIPTOR_TYPE_SAMPLER;
     if (binding == WTEX_BIND_SOURCE_IMAGE)
         return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
     return binding == WTEX_BIND_SINK_IMAGE || binding >= WTEX_BIND_MORE_SINK_IMAGES
@@ -72,6 +76,7 @@ typedef struct wtex_render_pass {
 
 typedef struct wtex_pipelines {
     wtex_context *context;
+    VkSampler sampler;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     WTEX_ARRAY(wtex_pipeline) built;

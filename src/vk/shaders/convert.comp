@@ -20,9 +20,21 @@ uint pixel_layout() {
     return (stored <= AS_UNORM16 ? stored : AS_FLOAT32) | (source & LAYOUT_OPAQUE);
 }
 
+#ifdef SINK_DRAW
+layout(binding = 8) uniform sampler nearest; // which lavapipe runs twice as fast as texelFetch
+layout(location = 0) in vec2 in_canvas;
+#endif
+
+vec4 sample_canvas(const uvec2 at) {
+#ifdef SINK_DRAW
+    return textureLod(sampler2DArray(canvas, nearest), vec3(in_canvas, 0), 0);
+#else
+    return texelFetch(canvas, ivec3(job.params.x + at.x, job.params.y + at.y * job.params.z, 0), 0);
+#endif
+}
+
 Texel load_pixel(const uvec2 at) {
-    uint y = job.params.y + at.y * job.params.z;
-    vec4 color = texelFetch(canvas, ivec3(job.params.x + at.x, y, 0), 0);
+    vec4 color = sample_canvas(at);
     if ((JOB_SOURCE & LAYOUT_SRGB) != 0)
         color.rgb = rough_srgb(color.rgb);
     return pack_sampled(color, pixel_layout() & AS_MASK);
@@ -126,6 +138,18 @@ Texel load_video(const uvec2 texel) {
 uvec4 produce(ivec3 at) {
     uint steps = JOB_STEPS;
     Texel c;
+#ifdef SINK_DRAW
+    // From floats to floats, there is no need to pack codes. Each is rounded to a whole one, as
+    // convert_codes does, so that the driver's rounding has nothing to decide.
+    if (stays_in_codes(JOB_SOURCE, JOB_TARGET, steps) && ((JOB_SOURCE | JOB_TARGET) & LAYOUT_SRGB) == 0) {
+        vec4 codes = roundEven(sample_canvas(uvec2(at.xy)) * 255);
+        if ((JOB_SOURCE & LAYOUT_OPAQUE) != 0)
+            codes.a = 255;
+        if (steps != 0)
+            codes.rgb = roundEven(codes.rgb * codes.a * (1.0 / 255));
+        return floatBitsToUint(codes * (1.0 / 255));
+    }
+#endif
 #ifndef SOURCE_TEXTURE
     if ((JOB_SOURCE & LAYOUT_VIDEO) != 0)
         c = load_video(uvec2(at.xy));

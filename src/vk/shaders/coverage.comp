@@ -17,10 +17,12 @@ layout(binding = 4) buffer Tallies {
     uint tallies[];
 };
 
-shared uint bins[TALLY_TOP + 1];
+#define RUN 32u // of bins that one invocation adds up
+shared uint bins[TALLY_WORDS], runs[TALLY_WORDS / RUN];
+shared uint least_miss, best;
 
 #define EACH_BIN(bin) \
-    for (uint bin = gl_LocalInvocationIndex; bin <= TALLY_TOP; bin += gl_WorkGroupSize.x * gl_WorkGroupSize.y)
+    for (uint bin = gl_LocalInvocationIndex; bin < TALLY_WORDS; bin += gl_WorkGroupSize.x * gl_WorkGroupSize.y)
 
 void count() {
     uint top = gl_WorkGroupID.y * gl_WorkGroupSize.y * job.rows;
@@ -30,46 +32,68 @@ void count() {
             atomicAdd(bins[bin_of(box(ivec3(gl_GlobalInvocationID.x, y, gl_WorkGroupID.z)).a)], 1);
 }
 
-float passing_share(const float texels) {
-    uint passing = 0;
-    for (uint bin = job.params.cutoff; bin <= TALLY_TOP; bin++)
-        passing += bins[bin];
-    return passing / texels;
+// How many texels are in this bin or above it.
+uint passing(const uint lowest) {
+    uint sum = 0;
+    for (uint bin = lowest; bin < (lowest / RUN + 1) * RUN; bin++)
+        sum += bins[bin];
+    for (uint run = lowest / RUN + 1; run < TALLY_WORDS / RUN; run++)
+        sum += runs[run];
+    return sum;
 }
 
-// Of equally good thresholds, the one that changes alpha least. An alpha of 0 never passes.
-uint best_threshold(const float wanted) {
-    uint best = 0, passing = 0;
-    float least_miss = 0;
-    for (uint bin = TALLY_TOP; bin > 0; bin--) {
-        passing += bins[bin];
-        float miss = abs(passing - wanted);
-        if (best == 0 || miss < least_miss || (miss == least_miss && bin >= job.params.cutoff)) {
-            best = bin;
-            least_miss = miss;
-        }
-    }
-    return best;
+// An alpha of 0 never passes.
+uint miss(const uint threshold, const uint wanted) {
+    uint got = passing(threshold);
+    return threshold == 0 || threshold > TALLY_TOP ? ~0u : max(got, wanted) - min(got, wanted);
+}
+
+// Of equally good thresholds, the one nearest to the cutoff, which changes alpha least.
+uint best_threshold(const uint wanted) {
+    EACH_BIN(bin)
+        atomicMin(least_miss, miss(bin, wanted));
+    barrier();
+    EACH_BIN(bin)
+        if (miss(bin, wanted) == least_miss)
+            atomicMin(best, abs(int(bin - job.params.cutoff)) * TALLY_WORDS + bin);
+    barrier();
+    return best % TALLY_WORDS;
 }
 
 void main() {
-    uint task = job.params.source, first = job.sink_word + tally_start(gl_WorkGroupID.z);
+    uint task = JOB_SOURCE, first = job.sink_word + tally_start(gl_WorkGroupID.z);
+    uint index = gl_LocalInvocationIndex;
     EACH_BIN(bin) {
-        bins[bin] = task == TALLY_COUNT ? 0 : tallies[first + bin];
-        if (task != TALLY_COUNT)
+        bool taken = task != TALLY_COUNT && bin <= TALLY_TOP;
+        bins[bin] = taken ? tallies[first + bin] : 0;
+        if (taken)
             tallies[first + bin] = 0;
     }
     barrier();
-    float texels = float(job.params.to_width) * job.params.to_height * job.params.to_depth;
-    if (task == TALLY_COUNT)
+    if (task == TALLY_COUNT) {
         count();
-    else if (task == TALLY_FIND_SHARE && gl_LocalInvocationIndex == 0)
-        tallies[first + TALLY_SHARE] = floatBitsToUint(passing_share(texels));
-    else if (task == TALLY_FIND_THRESHOLD && gl_LocalInvocationIndex == 0)
-        tallies[first + TALLY_THRESHOLD] =
-            best_threshold(uintBitsToFloat(tallies[first + TALLY_SHARE]) * texels);
+        barrier();
+        EACH_BIN(bin)
+            if (bins[bin] != 0)
+                atomicAdd(tallies[first + bin], bins[bin]);
+        return;
+    }
+    if (index < TALLY_WORDS / RUN) {
+        uint sum = 0;
+        for (uint i = 0; i < RUN; i++)
+            sum += bins[index * RUN + i];
+        runs[index] = sum;
+    }
+    if (index == 0)
+        least_miss = best = ~0u;
     barrier();
-    EACH_BIN(bin)
-        if (task == TALLY_COUNT && bins[bin] != 0)
-            atomicAdd(tallies[first + bin], bins[bin]);
+    float texels = float(job.params.to_width) * job.params.to_height * job.params.to_depth;
+    if (task == TALLY_FIND_SHARE && index == 0)
+        tallies[first + TALLY_SHARE] = floatBitsToUint(passing(job.params.cutoff) / texels);
+    if (task == TALLY_FIND_THRESHOLD) {
+        uint threshold =
+            best_threshold(uint(uintBitsToFloat(tallies[first + TALLY_SHARE]) * texels + 0.5));
+        if (index == 0)
+            tallies[first + TALLY_THRESHOLD] = threshold;
+    }
 }

@@ -20,15 +20,18 @@ vec4 as_color(const Texel c) {
 }
 
 // A texel as the numbers that are averaged: linear light, or a vector.
-vec4 fetch(const ivec3 at) {
-    vec4 value = texelFetch(source, at, 0);
-    if (HAS(FILTER_FROM_SRGB))
+vec4 decode(vec4 value, const bool srgb) {
+    if (srgb)
         value = as_color(linear_color(tame_color(as_texel(value), FLOAT_SMALLEST, FLOAT_POWER(48))));
     if (HAS(FILTER_BIASED))
         value.xyz = value.xyz * 2 - 1;
     if (HAS(FILTER_NO_Z))
         value.z = sqrt(max(1 - dot(value.xy, value.xy), 0));
     return value;
+}
+
+vec4 fetch(const ivec3 at) {
+    return decode(texelFetch(source, at, 0), HAS(FILTER_FROM_SRGB));
 }
 
 vec4 by_alpha(const vec4 value) {

@@ -5,6 +5,8 @@
 static wtex_status ready_round_unlocking(wtex_queue *queue, const wtex_rounds *rounds,
                                          wtex_detail *detail) {
     detail->round = rounds->at[0];
+    if (!wtex_rounds_bind(rounds))
+        return WTEX_OK;
     return wtex_queue_pipeline_unlocking(queue, rounds->variants, &detail->round.pipeline);
 }
 

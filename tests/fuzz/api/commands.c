@@ -1,6 +1,8 @@
 // Moves that record, finish and submit commands.
 #include "world.h"
 
+#include <math.h>
+
 static void create_encoder(uint32_t slot) {
     forget_encoder(slot);
     wtex_encoder **encoder = REFILL(encoders, slot, wtex_encoder_release, world.home);
@@ -122,7 +124,50 @@ void move_resolve(void) {
 void move_generate_mipmaps(void) {
     wtex_texture *texture = ANY(textures);
     world.computed = true;
-    COMMAND(wtex_generate_mipmaps, texture);
+    if (coin()) {
+        COMMAND(wtex_generate_mipmaps, texture);
+        return;
+    }
+    wtex_mipmap_options options = {.weight_by_alpha = coin()};
+    options.base_mip_level = near(below(2));
+    options.mip_level_count = near(below(4));
+    options.base_array_layer = near(below(2));
+    options.array_layer_count = near(below(2));
+    options.alpha_cutoff = hostile() ? NAN : (float)near(below(3)) / 2;
+    options.normals = coin() ? WTEX_NORMALS_NONE : choice(3);
+    COMMAND(wtex_generate_mipmaps_with_options, texture, OR_NULL(&options));
+}
+
+static wtex_blit_region any_region(void) {
+    box part = any_box(ANY(textures), NULL);
+    wtex_rect rect = {part.at.origin.x, part.at.origin.y, part.extent.width, part.extent.height};
+    return (wtex_blit_region){part.at.texture, part.at.mip_level, part.at.origin.z,
+                              coin() ? rect : (wtex_rect){0}, coin()};
+}
+
+void move_blit(void) {
+    const wtex_blit_region source = any_region(), destination = any_region();
+    world.computed = true;
+    COMMAND(wtex_blit_texture, OR_NULL(&source), OR_NULL(&destination));
+}
+
+void move_copy_canvas(void) {
+    box from = any_box(ANY(textures), NULL), to = any_box(ANY(textures), &from);
+    const wtex_canvas canvas = {from.at.texture, from.at.mip_level, from.at.origin.z, choice(4),
+                                choice(3)};
+    const wtex_external_source source = {.canvas = OR_NULL(&canvas),
+                                         .origin = {near(from.at.origin.x), near(from.at.origin.y)},
+                                         .flip_y = coin()};
+    const wtex_external_dest destination = {
+        to.at.texture, to.at.mip_level, to.at.origin, to.at.aspect, choice(4), coin(), coin()};
+    to.extent.depth_or_array_layers = near(1);
+    world.computed = true;
+    COMMAND(wtex_copy_canvas_to_texture, OR_NULL(&source), OR_NULL(&destination), to.extent);
+}
+
+void move_allow_bindings(void) {
+    uint32_t slot = frame_encoder_slot();
+    accepted(wtex_encoder_allow_bindings(OR_NULL(world.encoders[slot].handle)));
 }
 
 static wtex_commands *finish(uint32_t encoder) {

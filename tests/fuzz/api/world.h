@@ -140,7 +140,8 @@ VkImage application_image(uint32_t device, const VkImageCreateInfo *info);
     X(map_buffer) X(use_mapping) X(change_buffer) X(create_encoder) X(copy_textures)               \
     X(copy_textures) X(copy_rows) X(copy_rows) X(copy_bytes) X(clear_attachment) X(resolve)        \
     X(generate_mipmaps) X(finish) X(submit) X(submit) X(use_queue) X(use_frame) X(frame_encoder)   \
-    X(set_layouts) X(frame_read) X(use_scopes) X(ask) X(change_device) X(reserve) X(commit)
+    X(set_layouts) X(frame_read) X(use_scopes) X(ask) X(change_device) X(reserve) X(commit)     \
+    X(blit) X(copy_canvas) X(allow_bindings)
 // clang-format on
 
 // NOLINTBEGIN(readability-redundant-declaration)
