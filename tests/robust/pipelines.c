@@ -32,7 +32,7 @@ static wtex_device *counting_device(mode paths) {
     TEST_INTERCEPT(vkCreateComputePipelines, count_compile);
     test_setup setup = setup_for(paths);
     setup.origin = TEST_CREATED;
-    setup.desc.tuning.bands = WTEX_PATH_NEVER;
+    setup.desc.tuning.bands = setup.desc.tuning.blit = WTEX_PATH_NEVER;
     setup.desc.tuning.staging_cap = 0;
     compiles = 0;
     return test_private_device(&setup);
@@ -58,7 +58,10 @@ static const uint8_t *use_shaders(wtex_device *device, wtex_format format, const
     EXPECT_OK(wtex_copy_texture_to_texture(encoder, AT(second), AT(first), size));
     EXPECT_OK(wtex_copy_texture_to_texture(encoder, AT(volume), AT(other), desc.size));
     EXPECT_OK(wtex_generate_mipmaps(encoder, first));
-    EXPECT_OK(wtex_generate_mipmaps(encoder, other));
+    EXPECT_OK(wtex_generate_mipmaps_with_options(encoder, other,
+                                                 &(wtex_mipmap_options){.alpha_cutoff = 0.5F}));
+    EXPECT_OK(wtex_blit_texture(encoder, &(wtex_blit_region){first},
+                                &(wtex_blit_region){second, .rect = {1, 1, 50, 2}}));
 
     const unsigned before = compiles;
     EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
