@@ -266,3 +266,20 @@ TEST(an_ordinary_encoder_has_no_reads_or_layouts) {
                                                    VK_IMAGE_LAYOUT_GENERAL),
                           WTEX_RULE_FRAME_ONLY);
 }
+
+// Such a read is not zeroed beforehand. Its commands show that they have run.
+TEST(a_large_read_in_a_frame_delivers_its_texels) {
+    app *a = app_start(test_device());
+    const wtex_extent size = {301, 203};
+    const size_t bytes = (size_t)size.width * size.height * 4;
+    wtex_texture_desc desc = small_desc();
+    desc.size = size;
+    wtex_texture *texture = test_texture(a->device, &desc);
+    const uint8_t *written = test_random_bytes(bytes);
+    EXPECT_OK(wtex_write_texture(a->device, CORNER(texture), written, bytes,
+                                 &(wtex_data_layout){.bytes_per_row = size.width * 4}, size));
+    recording r = record_begin(a, true);
+    wtex_readback *read = record_read(r.encoder, CORNER(texture), size, WTEX_READ_BYTES);
+    record_submit(a, &r);
+    CHECK_BYTES(collect(read), written, bytes);
+}

@@ -188,19 +188,23 @@ static void check_exposed_mapping(wtex_device *device) {
 // Its staging is cut from a block that is full of secrets, and no copy ever fills it.
 static void check_reads_that_never_run(wtex_device *device) {
     app *a = app_start(device);
-    for (int destroyed = 0; destroyed < 2; destroyed++) {
-        wtex_texture *texture = test_texture(device, RGBA8({16, 16}));
-        if (destroyed)
+    for (int i = 0; i < 4; i++) {
+        const wtex_extent size = {i < 2 ? 16 : LARGE_SIDE, i < 2 ? 16 : LARGE_SIDE};
+        const size_t bytes = (size_t)size.width * size.height * 4;
+        wtex_texture *texture = test_texture(device, RGBA8(size));
+        if (i % 2)
             wtex_texture_destroy(texture);
         recording frame = record_begin(a, true);
         wtex_readback *readback;
-        EXPECT_OK(wtex_encoder_read(frame.encoder, AT(texture), (wtex_extent){16, 16},
-                                    WTEX_READ_BYTES, &readback));
+        EXPECT_OK(wtex_encoder_read(frame.encoder, AT(texture), size, WTEX_READ_BYTES, &readback));
         test_defer(release_readback, readback);
         frame_end(frame.frame);
-        uint8_t *got = filled(1024, UNTOUCHED);
-        EXPECT_OK(wtex_readback_wait(readback, got, 1024));
-        check_only_own(got, 1024, 0);
+        const void *in_place;
+        EXPECT_OK(wtex_readback_map(readback, WTEX_FOREVER, &in_place));
+        check_only_own(in_place, bytes, 0);
+        uint8_t *got = filled(bytes, UNTOUCHED);
+        EXPECT_OK(wtex_readback_wait(readback, got, bytes));
+        check_only_own(got, bytes, 0);
     }
 }
 

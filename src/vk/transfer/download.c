@@ -6,6 +6,7 @@
 
 // Each band is a command buffer, so a huge read has larger ones.
 #define MOST_BANDS 64U
+#define MARK_BYTES 4U
 // Every device can have a buffer of this size.
 #define LARGEST_WHOLE_READ (256 * WTEX_MIB)
 // Less than this may stay in the caller's cache.
@@ -81,10 +82,14 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
     // A part that takes a good share of its block may as well keep all of it from other use.
     bool large = slice_bytes(download, 0) >= queue->resources->staging.large.block_bytes / 4;
     wtex_role role = how == BLOCKING || large ? WTEX_ROLE_READ : WTEX_ROLE_OPEN_READ;
+    if (how == IN_FRAME && bytes >= WTEX_BRIEF_BYTES)
+        download->mark = wtex_align(slice_bytes(download, 0), 256);
     for (uint32_t i = 0; i < count; i++) {
+        uint64_t size =
+            download->mark && !i ? download->mark + MARK_BYTES : slice_bytes(download, i);
         wtex_download_part *part = i ? &download->others[i - 1] : &download->first;
-        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, slice_bytes(download, i),
-                                            how == BLOCKING ? &backlog : NULL, &part->slice));
+        WTEX_TRY(wtex_queue_stage_unlocking(queue, role, size, how == BLOCKING ? &backlog : NULL,
+                                            &part->slice));
         download->held++;
         if (how == BLOCKING)
             continue;
@@ -95,7 +100,7 @@ static wtex_status take_slices_unlocking(wtex_queue *queue, const wtex_read *rea
     return WTEX_OK;
 }
 
-// With `cuts`, each part gets a ticket of its own.
+// With `cuts`, each part gets a ticket of its own. It leaves room for one more operation.
 static wtex_status add_ops(const wtex_allocator *allocator, const wtex_read *read,
                            const wtex_download *download, bool cuts, wtex_ops *ops) {
     if (!wtex_ops_reserve(allocator, ops, (size_t)download->split.count * 2, 0))
@@ -154,16 +159,45 @@ static wtex_status zero_slice_unlocking(const wtex_queue *queue, wtex_slice slic
     return status;
 }
 
-static wtex_status record_unlocking(wtex_queue *queue, const wtex_read *read, wtex_ops *ops,
-                                    wtex_download *download) {
-    WTEX_TRY(take_slices_unlocking(queue, read, IN_FRAME, download));
+static wtex_status zero_unlocking(const wtex_queue *queue, const wtex_download *download) {
     for (uint32_t i = 0; i < download->held; i++)
         WTEX_TRY(
             zero_slice_unlocking(queue, part_at(download, i)->slice, slice_bytes(download, i)));
+    return WTEX_OK;
+}
+
+static wtex_slice mark_of(const wtex_download *download) {
+    return (wtex_slice){download->first.slice.block, download->first.slice.offset + download->mark};
+}
+
+static wtex_status record_unlocking(wtex_queue *queue, const wtex_read *read, wtex_ops *ops,
+                                    wtex_download *download) {
+    WTEX_TRY(take_slices_unlocking(queue, read, IN_FRAME, download));
+    const wtex_slice mark = mark_of(download);
+    if (download->mark) {
+        memset(wtex_slice_bytes(mark), 1, MARK_BYTES);
+        WTEX_TRY(wtex_slice_flush(queue->context, mark, MARK_BYTES));
+    } else {
+        WTEX_TRY(zero_unlocking(queue, download));
+    }
     WTEX_TRY(add_ops(&queue->context->allocator, read, download, false, ops));
+    if (download->mark)
+        wtex_ops_add(ops,
+                     &(wtex_op){WTEX_OP_ZERO_BUFFER, .to.span = {&mark.block->buffer, mark.offset},
+                                .bytes = MARK_BYTES},
+                     NULL);
     for (uint32_t i = 0; i < download->held; i++)
         wtex_lease_until_frames(part_at(download, i)->lease);
     return WTEX_OK;
+}
+
+// The staging of a read that never ran holds what other transfers left there.
+static wtex_status zero_unless_run_unlocking(const wtex_queue *queue,
+                                             const wtex_download *download) {
+    const wtex_slice mark = mark_of(download);
+    WTEX_TRY(
+        wtex_vk_buffer_invalidate(queue->context, &mark.block->buffer, mark.offset, MARK_BYTES));
+    return *wtex_slice_bytes(mark) ? zero_unlocking(queue, download) : WTEX_OK;
 }
 
 wtex_status wtex_download_record_unlocking(wtex_transfers *transfers, const wtex_read *read,
@@ -203,13 +237,13 @@ wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
                                             void *out) {
     wtex_delivery delivery = download->delivery;
     delivery.out = out;
-    const uint64_t staged = wtex_shape_bytes(download->split.shape);
-    delivery.cold = (delivery.floats ? staged / delivery.texel_bytes * delivery.out_bytes
-                                     : staged) >= LEAST_COLD_READ;
+    delivery.cold = wtex_shape_bytes(download->split.shape) >= LEAST_COLD_READ;
     wtex_queue *queue = transfers->queue;
-    if (timeout_ns != WTEX_FOREVER || !out)
+    if (timeout_ns != WTEX_FOREVER || !download->banded)
         WTEX_TRY(wtex_queue_wait_unlocking(queue, frame_ticket ? *frame_ticket : download->ticket,
                                            timeout_ns));
+    if (download->mark)
+        WTEX_TRY(zero_unless_run_unlocking(queue, download));
     const uint32_t count = download->held ? download->split.count : 0;
     // A band is delivered as soon as it has come, while the device moves the next.
     for (uint32_t i = 0, end; i < count; i = end) {

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define COLD_STEP (32 * WTEX_KIB)
+
 static WTEX_NOINLINE void gather_plain(const wtex_rows *rows, uint64_t first, uint64_t count,
                                        uint8_t *out) {
     size_t row_bytes = rows->shape.row_bytes;
@@ -50,9 +52,25 @@ void wtex_rows_gather(const wtex_rows *rows, uint64_t first, uint64_t count, uin
         rows->produce(rows->conversion, (uint32_t)first, (uint32_t)count, out);
 }
 
+static uint64_t least_rows(const wtex_rows *rows) {
+    return rows->conversion ? WTEX_MAX(rows->conversion->least_rows, 1) : 1;
+}
+
 static uint64_t rows_in_chunk(const wtex_rows *rows) {
-    uint32_t least = rows->conversion ? rows->conversion->least_rows : 1;
-    return WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, least);
+    return WTEX_MAX(WTEX_CHUNK / rows->shape.row_bytes, least_rows(rows));
+}
+
+// A device reads memory much faster than it fetches lines from the caches of several cores. So rows
+// are made a few at a time in one small buffer, and sent on from there.
+static WTEX_NOINLINE void gather_cold(const wtex_rows *rows, uint64_t first, uint64_t count,
+                                      uint8_t *out) {
+    _Alignas(64) uint8_t few[COLD_STEP];
+    const size_t row_bytes = rows->shape.row_bytes;
+    for (uint64_t done = 0, now; done < count; done += now) {
+        now = WTEX_MIN(sizeof few / row_bytes, count - done);
+        wtex_rows_gather(rows, first + done, now, few);
+        wtex_copy_past_cache(out + done * row_bytes, few, (size_t)now * row_bytes);
+    }
 }
 
 uint32_t wtex_rows_chunks(const wtex_rows *rows, uint64_t count) {
@@ -70,6 +88,8 @@ void wtex_rows_gather_chunk(const wtex_rows *rows, uint64_t first, uint64_t coun
     out += done * row_bytes;
     if (cold && is_one_run(rows))
         wtex_copy_past_cache(out, rows->data + first * row_bytes, (size_t)(count * row_bytes));
+    else if (cold && !rows->unpadded && least_rows(rows) * row_bytes <= COLD_STEP)
+        gather_cold(rows, first, count, out);
     else
         wtex_rows_gather(rows, first, count, out);
 }
@@ -95,24 +115,9 @@ void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uin
                      wtex_rows_share(rows));
 }
 
-// Decodes a little at a time into the cache, and sends that past it.
-static void decode_cold(const wtex_delivery *delivery, const uint8_t *texels, size_t count,
-                        uint8_t *out) {
-    _Alignas(64) uint8_t floats[12 * WTEX_KIB];
-    const size_t step = sizeof floats / delivery->out_bytes;
-    for (size_t done = 0; done < count; done += step) {
-        const size_t now = WTEX_MIN(step, count - done);
-        wtex_decode_floats(delivery->floats, texels + done * delivery->texel_bytes, now, floats);
-        wtex_copy_past_cache(out + done * delivery->out_bytes, floats, now * delivery->out_bytes);
-    }
-}
-
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
                   uint64_t size) {
-    if (delivery->floats && delivery->cold)
-        decode_cold(delivery, texels, (size_t)size / delivery->texel_bytes,
-                    delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
-    else if (delivery->floats)
+    if (delivery->floats)
         wtex_decode_floats(delivery->floats, texels, (size_t)size / delivery->texel_bytes,
                            delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
     else if (delivery->cold)
@@ -138,8 +143,8 @@ static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
 // Bytes that fit a cache are delivered by one thread about as soon as a second could wake. A larger
 // read comes a band at a time, and needs all threads for each.
 static uint32_t share_of(const wtex_delivery *delivery) {
-    if (delivery->floats)
-        return WTEX_CONVERT_SHARE;
+    if (delivery->floats) // more threads would only wait for memory
+        return 6;
     return delivery->cold ? 4 : 32;
 }
 

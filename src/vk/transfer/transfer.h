@@ -84,6 +84,9 @@ typedef struct wtex_download {
     wtex_delivery delivery; // without its `out`
     wtex_split split;
     bool banded;
+    // In a frame, its commands may never run. Unless this is 0, they clear a word that lies this
+    // far into the first slice, to show that they have. A small read is zeroed beforehand instead.
+    uint64_t mark;
     uint32_t held;      // how many slices it has: one for each part, or one that they share
     wtex_ticket ticket; // of the last part; those of the others come just before
     wtex_download_part first, *others;
