@@ -213,6 +213,7 @@ TEST_LOOP(textures_that_are_written_and_exposed_share_a_submit, 3) {
     h->import.announces_submits = _i == 2;
     test_setup setup = test_default_setup();
     setup.origin = TEST_CREATED;
+    setup.desc.tuning.transfer_queue = h->desc.tuning.transfer_queue = WTEX_PATH_AUTO;
     app *a = app_start(_i ? host_import(h) : test_private_device(&setup));
     if (_i != 1)
         EXPECT_OK(wtex_flush(a->device, NULL));

@@ -228,7 +228,8 @@ wtex_status series_import(const series *all, const wtex_device_desc *desc, wtex_
                                            .ppEnabledExtensionNames = wishes.extensions,
                                            .pEnabledFeatures = &wishes.features};
     if (all->setup.desc.tuning.transfer_queue != WTEX_PATH_NEVER)
-        import.transfer_queue = test_transfer_queue(&import.handles, &import.transfer_queue_family);
+        import.transfer_queue = test_transfer_queue(&import.handles, wishes.transfer_queue_family);
+    import.transfer_queue_family = wishes.transfer_queue_family;
     return wtex_device_import(desc, &import, device, error);
 }
 

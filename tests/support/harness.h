@@ -178,8 +178,8 @@ wtex_encoder *test_encoder(wtex_device *device);
 // Finishes an encoder without error. The commands are released when the case ends.
 wtex_commands *test_finish(wtex_encoder *encoder);
 
-// The transfer queue that a created device has taken, and its family; VK_NULL_HANDLE for none.
-VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t *family);
+// The queue of a family that the hardware presents; VK_NULL_HANDLE for VK_QUEUE_FAMILY_IGNORED.
+VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t family);
 
 // Holds up the device's queue, so that work submitted from now on stays pending until
 // test_queue_resume (which any thread may call) or the end of the case. One at a time. Resume it

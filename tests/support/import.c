@@ -56,16 +56,11 @@ static VkResult choose_adapter(wtex_vulkan_handles *handles) {
     return VK_ERROR_INITIALIZATION_FAILED;
 }
 
-VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t *family) {
-    wtex_vulkan_wishes wishes;
+VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t family) {
     VkQueue queue = VK_NULL_HANDLE;
-    if (wtex_vulkan_get_wishes(test_get_instance_proc_addr, handles->instance,
-                               handles->physical_device, &wishes, NULL) != WTEX_OK ||
-        wishes.transfer_queue_family == VK_QUEUE_FAMILY_IGNORED)
-        return queue;
-    *family = wishes.transfer_queue_family;
-    ((PFN_vkGetDeviceQueue)LOAD(handles->instance, vkGetDeviceProcAddr)(
-        handles->device, "vkGetDeviceQueue"))(handles->device, *family, 0, &queue);
+    if (family != VK_QUEUE_FAMILY_IGNORED)
+        ((PFN_vkGetDeviceQueue)LOAD(handles->instance, vkGetDeviceProcAddr)(
+            handles->device, "vkGetDeviceQueue"))(handles->device, family, 0, &queue);
     return queue;
 }
 
@@ -143,8 +138,7 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
         return failure(error, "vkCreateDevice", result);
     }
     vkGetDeviceQueue(handles->device, handles->queue_family, 0, &handles->queue);
-    uint32_t family = 0;
-    VkQueue transfer_queue = lends ? test_transfer_queue(handles, &family) : VK_NULL_HANDLE;
+    VkQueue transfer_queue = lends ? test_transfer_queue(handles, second) : VK_NULL_HANDLE;
 
     const wtex_vulkan_import import = {.handles = *handles,
                                        .enabled = &info,
@@ -153,7 +147,7 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
                                        .unlock_queue = unlock_queue,
                                        .user = host,
                                        .transfer_queue = transfer_queue,
-                                       .transfer_queue_family = family};
+                                       .transfer_queue_family = second};
     return wtex_device_import(&setup->desc, &import, device, error);
 }
 

@@ -122,6 +122,9 @@ wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_n
 // Only the wait, for a caller that has let go of the lock. It spins for `watch_ns`, then sleeps.
 VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watch_ns);
 
+// Waits until the band that is being submitted, if any, is on the queue or has failed.
+void wtex_queue_await_band_unlocking(wtex_queue *queue);
+
 // Waits until no host copy uses a pinned image.
 void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *image);
 
@@ -255,9 +258,6 @@ static inline bool wtex_queue_is_heavy(const wtex_queue *queue) {
 
 // Submits a band. WTEX_AGAIN if it only waited for its turn. Its resources must be held or pinned.
 wtex_status wtex_queue_try_band_unlocking(wtex_queue *queue, const wtex_band *band);
-
-// Waits until the band that is being submitted, if any, is on the queue or has failed.
-void wtex_queue_await_band_unlocking(wtex_queue *queue);
 
 // Makes the main queue's next ticket stand for the bands so far as well.
 void wtex_queue_follow_stream(wtex_queue *queue);

@@ -60,12 +60,6 @@ wtex_status wtex_queue_try_band_unlocking(wtex_queue *queue, const wtex_band *ba
     return WTEX_OK;
 }
 
-void wtex_queue_await_band_unlocking(wtex_queue *queue) {
-    const wtex_timeline *stream = queue->stream.timeline;
-    for (uint64_t band = stream->promised; stream->submitted < band && stream->promised == band;)
-        wtex_lock_await_unlocking(queue->lock);
-}
-
 void wtex_queue_follow_stream(wtex_queue *queue) {
     const wtex_timeline *stream = queue->stream.timeline;
     if (stream->submitted <= WTEX_MAX(stream->completed, queue->stream.followed))

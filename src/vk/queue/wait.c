@@ -1,4 +1,4 @@
-// Waiting for the device, and for another thread's host copy.
+// Waiting for the device, and for another thread's host copy or band.
 #include "vk/queue/queue.h"
 
 // The longest sleep between two looks at the timeline. vkWaitSemaphores should return when the
@@ -71,4 +71,10 @@ void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *imag
         image->contended = true; // so that no thread has to wait for this image again
         wtex_lock_await_unlocking(queue->lock);
     }
+}
+
+void wtex_queue_await_band_unlocking(wtex_queue *queue) {
+    const wtex_timeline *stream = queue->stream.timeline;
+    for (uint64_t band = stream->promised; stream->submitted < band && stream->promised == band;)
+        wtex_lock_await_unlocking(queue->lock);
 }

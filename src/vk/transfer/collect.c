@@ -1,0 +1,74 @@
+// Collecting a read: waiting for its parts, and delivering them.
+#include "vk/transfer/download.h"
+
+// Less than this may stay in the caller's cache.
+#define LEAST_COLD_READ (8 * WTEX_MIB)
+
+// The staging of a read that never ran holds what other transfers left there.
+static wtex_status zero_unless_run_unlocking(const wtex_queue *queue,
+                                             const wtex_download *download) {
+    const wtex_slice mark = wtex_download_mark(download);
+    WTEX_TRY(wtex_vk_buffer_invalidate(queue->context, &mark.block->buffer, mark.offset,
+                                       WTEX_MARK_BYTES));
+    return *wtex_slice_bytes(mark) ? wtex_download_zero_unlocking(queue, download) : WTEX_OK;
+}
+
+static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_delivery *delivery,
+                                     wtex_slice slice, uint64_t offset, uint64_t bytes) {
+    const wtex_queue *queue = transfers->queue;
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_unlock(queue->lock);
+    wtex_status status =
+        wtex_vk_buffer_invalidate(queue->context, &slice.block->buffer, slice.offset, bytes);
+    if (status == WTEX_OK && delivery->out)
+        wtex_deliver_together(&transfers->workers, delivery, wtex_slice_bytes(slice), offset,
+                              bytes);
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_relock(queue->lock);
+    return status;
+}
+
+static wtex_ticket ticket_of(const wtex_download *download, const wtex_ticket *frame_ticket,
+                             uint32_t index) {
+    wtex_ticket ticket = download->ticket;
+    ticket.value -= download->split.count - 1 - index;
+    return frame_ticket ? *frame_ticket : ticket;
+}
+
+wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
+                                            const wtex_download *download,
+                                            const wtex_ticket *frame_ticket, uint64_t timeout_ns,
+                                            void *out) {
+    wtex_delivery delivery = download->delivery;
+    delivery.out = out;
+    delivery.cold = wtex_shape_bytes(download->split.shape) >= LEAST_COLD_READ;
+    wtex_queue *queue = transfers->queue;
+    if (timeout_ns != WTEX_FOREVER || !download->banded)
+        WTEX_TRY(wtex_queue_wait_unlocking(queue, frame_ticket ? *frame_ticket : download->ticket,
+                                           timeout_ns));
+    if (download->mark)
+        WTEX_TRY(zero_unless_run_unlocking(queue, download));
+    const uint32_t count = download->held ? download->split.count : 0;
+    // A band is delivered as soon as it has come, while the device moves the next.
+    for (uint32_t i = 0, end; i < count; i = end) {
+        WTEX_TRY(
+            wtex_queue_wait_unlocking(queue, ticket_of(download, frame_ticket, i), WTEX_FOREVER));
+        wtex_part part = wtex_split_part(&download->split, i);
+        uint64_t bytes = wtex_shape_bytes(part.shape);
+        if (wtex_download_is_whole(download) && i + 1 < count)
+            WTEX_TRY(wtex_queue_poll(queue));
+        for (end = i + 1; wtex_download_is_whole(download) && end < count &&
+                          wtex_ticket_is_done(ticket_of(download, frame_ticket, end));
+             end++)
+            bytes += wtex_shape_bytes(wtex_split_part(&download->split, end).shape);
+        WTEX_TRY(deliver_unlocking(transfers, &delivery, wtex_download_slice(download, i, &part),
+                                   part.first * part.shape.row_bytes, bytes));
+    }
+    return WTEX_OK;
+}
+
+const uint8_t *wtex_download_in_place(const wtex_download *download) {
+    return download->held && wtex_download_is_whole(download) && !download->delivery.floats
+               ? wtex_slice_bytes(download->first.slice)
+               : NULL;
+}
