@@ -11,6 +11,14 @@ wtex_status wtex_queue_open(wtex_queue *queue) {
     return queue->plan && queue->frame_plan ? WTEX_OK : wtex_no_memory();
 }
 
+wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_ns) {
+    WTEX_TRY(wtex_queue_flush_unlocking(queue));
+    const wtex_ticket last_band = wtex_timeline_latest(queue->stream.timeline);
+    WTEX_TRY(wtex_queue_wait_unlocking(queue, wtex_timeline_latest(queue->timeline), timeout_ns));
+    return wtex_ticket_is_done(last_band) ? WTEX_OK
+                                          : wtex_queue_wait_unlocking(queue, last_band, timeout_ns);
+}
+
 // `signalled`: the timeline's last ticket follows all the work that must finish.
 static void drain_unlocking(wtex_queue *queue, wtex_timeline *timeline, VkQueue vk_queue,
                             bool signalled) {

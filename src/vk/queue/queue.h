@@ -86,6 +86,9 @@ typedef struct wtex_queue {
 // Start from zero with the first four members, and close the queue even if opening it fails.
 wtex_status wtex_queue_open(wtex_queue *queue);
 
+// Flushes, and waits for all work on both queues.
+wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_ns);
+
 // Submits what is batched and waits for all that is on the queue, whatever fails.
 void wtex_queue_drain_unlocking(wtex_queue *queue);
 
@@ -115,9 +118,6 @@ void wtex_queue_put_back_pool(wtex_queue *queue, wtex_pools *pools, wtex_command
 
 // Waits for a ticket, and polls. WTEX_PENDING at the timeout; one of 0 keeps the lock.
 wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uint64_t timeout_ns);
-
-// Flushes, and waits for all work on both queues.
-wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_ns);
 
 // Only the wait, for a caller that has let go of the lock. It spins for `watch_ns`, then sleeps.
 VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watch_ns);

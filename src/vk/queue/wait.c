@@ -58,14 +58,6 @@ wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uin
     return wtex_alive(queue->context);
 }
 
-wtex_status wtex_queue_wait_idle_unlocking(wtex_queue *queue, uint64_t timeout_ns) {
-    WTEX_TRY(wtex_queue_flush_unlocking(queue));
-    const wtex_ticket last_band = wtex_timeline_latest(queue->stream.timeline);
-    WTEX_TRY(wtex_queue_wait_unlocking(queue, wtex_timeline_latest(queue->timeline), timeout_ns));
-    return wtex_ticket_is_done(last_band) ? WTEX_OK
-                                          : wtex_queue_wait_unlocking(queue, last_band, timeout_ns);
-}
-
 void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *image) {
     while (image->host_busy) {
         image->contended = true; // so that no thread has to wait for this image again

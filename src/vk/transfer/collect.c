@@ -1,8 +1,27 @@
 // Collecting a read: waiting for its parts, and delivering them.
 #include "vk/transfer/download.h"
 
+#include <string.h>
+
 // Less than this may stay in the caller's cache.
 #define LEAST_COLD_READ (8 * WTEX_MIB)
+
+static wtex_status zero_slice_unlocking(const wtex_queue *queue, wtex_slice slice, uint64_t bytes) {
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_unlock(queue->lock);
+    memset(wtex_slice_bytes(slice), 0, (size_t)bytes);
+    wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
+    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_relock(queue->lock);
+    return status;
+}
+
+wtex_status wtex_download_zero_unlocking(const wtex_queue *queue, const wtex_download *download) {
+    for (uint32_t i = 0; i < download->held; i++)
+        WTEX_TRY(zero_slice_unlocking(queue, wtex_download_part_at(download, i)->slice,
+                                      wtex_download_slice_bytes(download, i)));
+    return WTEX_OK;
+}
 
 // The staging of a read that never ran holds what other transfers left there.
 static wtex_status zero_unless_run_unlocking(const wtex_queue *queue,

@@ -126,23 +126,6 @@ wtex_status wtex_download_start_unlocking(wtex_transfers *transfers, const wtex_
     return status;
 }
 
-static wtex_status zero_slice_unlocking(const wtex_queue *queue, wtex_slice slice, uint64_t bytes) {
-    if (bytes >= WTEX_BRIEF_BYTES)
-        wtex_unlock(queue->lock);
-    memset(wtex_slice_bytes(slice), 0, (size_t)bytes);
-    wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
-    if (bytes >= WTEX_BRIEF_BYTES)
-        wtex_relock(queue->lock);
-    return status;
-}
-
-wtex_status wtex_download_zero_unlocking(const wtex_queue *queue, const wtex_download *download) {
-    for (uint32_t i = 0; i < download->held; i++)
-        WTEX_TRY(zero_slice_unlocking(queue, wtex_download_part_at(download, i)->slice,
-                                      wtex_download_slice_bytes(download, i)));
-    return WTEX_OK;
-}
-
 static wtex_status record_unlocking(wtex_queue *queue, const wtex_read *read, wtex_ops *ops,
                                     wtex_download *download) {
     WTEX_TRY(take_slices_unlocking(queue, read, IN_FRAME, download));
