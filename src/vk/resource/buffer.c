@@ -136,6 +136,8 @@ VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *bu
 VkResult wtex_vk_buffer_allocate_for_all_uses(wtex_context *context, wtex_vk_buffer *buffer,
                                               uint64_t size) {
     VmaAllocationCreateInfo wanted = memory_for(context, WTEX_HOST_NEVER);
+    // Others are bound to it too, so even memory of its own must not be dedicated to this buffer.
+    wanted.flags |= VMA_ALLOCATION_CREATE_CAN_ALIAS_BIT;
     return allocate(context, buffer, size, vk_usage(~(wtex_buffer_usage)0), 0, &wanted);
 }
 
