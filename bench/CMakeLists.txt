@@ -25,6 +25,7 @@ foreach(name bench_wtex bench_raw)
     target_link_libraries(${name} PRIVATE bench_common bench_vulkan wtex::wtex)
 endforeach()
 
+target_sources(bench_vulkan PRIVATE workloads/engine.c)
 target_sources(bench_wtex PRIVATE workloads/video.c)
 target_sources(bench_raw PRIVATE backends/raw_loader.c)
 target_sources(bench_wtex PRIVATE backends/profile.c backends/wtex_loader.c)

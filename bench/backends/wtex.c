@@ -32,6 +32,7 @@ static void add_points(const bench_options *options) {
     bench_add_loader();
     if (options->exposed) {
         bench_add_rendering();
+        bench_add_engine();
         bench_add_streaming();
     }
 }

@@ -56,6 +56,7 @@ void bench_add_mipmaps(void);
 void bench_add_filters(uint64_t seed);
 void bench_add_scene(void);
 void bench_add_rendering(void);
+void bench_add_engine(void);
 void bench_add_streaming(void);
 
 // The points for wtex alone: a loader, with and without a frame loop beside it.

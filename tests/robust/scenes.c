@@ -351,6 +351,35 @@ static void frames(stage *s) {
     STEP(wtex_wait_idle(s->device));
 }
 
+static void engine_calls(stage *s) {
+    wtex_texture **t = s->textures;
+    const wtex_vulkan_options input = {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,
+                                       VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT};
+    TEXTURE(0, RGBA8({8, 8}, .vulkan = &input));
+    BUFFER(0, 64, BUFFER_COPY_BOTH,
+           .vulkan = &(wtex_vulkan_options){VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT});
+    VIEW(0, t[0], .mip_level_count = 1);
+    VkImageView view;
+    STEP(wtex_view_vk_view(s->views[0], &view));
+    STEP(wtex_texture_set_label(t[0], "albedo"));
+    STEP(wtex_view_set_label(s->views[0], "its view"));
+    STEP(wtex_buffer_set_label(s->buffers[0], "palette"));
+    ENCODER();
+    STEP(wtex_push_debug_group(s->encoder, "outer"));
+    STEP(wtex_push_debug_group(s->encoder, "inner"));
+    STEP(wtex_clear_attachment(s->encoder, &(wtex_attachment){t[0]},
+                               &(wtex_clear_value){{1, 0, 1}}));
+    STEP(wtex_pop_debug_group(s->encoder));
+    STEP(wtex_clear_buffer(s->encoder, s->buffers[0], 0, 64));
+    STEP(wtex_pop_debug_group(s->encoder));
+    SUBMIT();
+    READ(AT(t[0]), 256, 8, 8);
+    STEP(wtex_texture_resize(t[0], 4, 4));
+    STEP(wtex_wait_idle(s->device));
+    wtex_device_trim(s->device);
+    READ(AT(t[0]), 64, 4, 4);
+}
+
 const scene scenes[SCENE_COUNT] = {{"textures", textures},
                                    {"large transfers", large_transfers},
                                    {"in place", in_place},
@@ -361,5 +390,6 @@ const scene scenes[SCENE_COUNT] = {{"textures", textures},
                                    {"passes", passes},
                                    {"external images", external_images},
                                    {"dispatches", dispatches},
+                                   {"engine calls", engine_calls},
                                    {"frames", frames},
                                    {"filters in a frame", filters_in_a_frame}};

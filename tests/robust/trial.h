@@ -27,7 +27,7 @@ typedef struct scene {
     void (*play)(stage *s);
 } scene;
 
-#define SCENE_COUNT 12
+#define SCENE_COUNT 13
 extern const scene scenes[SCENE_COUNT];
 
 // Runs `call`, and if it runs out of memory, `retry`. Leaves the scene once the device is lost.

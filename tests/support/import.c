@@ -118,9 +118,13 @@ static wtex_status create_and_import(const test_setup *setup, harness_host *host
     const VkDeviceQueueCreateInfo queues[] = {
         {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, handles->queue_family, 1, &priority},
         {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, second, 1, &priority}};
+    VkPhysicalDeviceSynchronization2Features synchronization_2 = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, wishes.next, VK_TRUE};
+    const bool vulkan_1_3 =
+        setup->origin != TEST_BASELINE && properties.apiVersion >= VK_API_VERSION_1_3;
     const VkPhysicalDeviceVulkan12Features features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-        .pNext = wishes.next,
+        .pNext = vulkan_1_3 ? &synchronization_2 : wishes.next,
         .timelineSemaphore = VK_TRUE};
     const VkPhysicalDeviceTimelineSemaphoreFeatures old_features = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, wishes.next, VK_TRUE};

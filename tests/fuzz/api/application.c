@@ -72,6 +72,12 @@ void application_submit(uint32_t device, VkCommandBuffer commands) {
                                  .pCommandBuffers = &commands};
     if (coin() && accepted(wtex_submit_vulkan(world.devices[device], 1, &submit, NULL, NULL)))
         return;
+    const VkSubmitInfo2 submit2 = {
+        VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = 1,
+        .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){
+            VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, commands}};
+    if (coin() && accepted(wtex_submit_vulkan2(world.devices[device], 1, &submit2, NULL, NULL)))
+        return;
     accepted(wtex_flush(world.devices[device], NULL));
     REQUIRE(vkQueueSubmit(device_host(device)->queue, 1, &submit, VK_NULL_HANDLE) == VK_SUCCESS);
 }

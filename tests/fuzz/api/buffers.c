@@ -6,7 +6,7 @@
 #define COPY_BOTH (WTEX_BUFFER_USAGE_COPY_SRC | WTEX_BUFFER_USAGE_COPY_DST)
 
 wtex_buffer *add_buffer(uint64_t size, wtex_buffer_usage usage, bool mapped) {
-    wtex_buffer_desc desc = {any_label(), near64(size), near(usage), mapped};
+    wtex_buffer_desc desc = {any_label(), near64(size), near(usage), mapped, any_options(true)};
     uint32_t slot = below(SLOTS);
     world.maps_writable[slot] = mapped;
     wtex_buffer **buffer = REFILL(buffers, slot, wtex_buffer_release, world.home);

@@ -6,9 +6,9 @@
 
 // Larger allocations are refused, which keeps an input quick and tests running out of memory.
 #define MOST_BYTES (16U << 20)
-// A trimmed device keeps itself, two planners, its lists of pipelines and render passes, four
+// A trimmed device keeps itself, two planners, its lists of pipelines and render passes, six
 // arrays of the queue and three of the transfers.
-#define MOST_KEPT_BLOCKS 12
+#define MOST_KEPT_BLOCKS 14
 
 static wtex_vulkan_handles hosts[LASTING_DEVICES];
 static int64_t live_blocks[LASTING_DEVICES + 1];
@@ -38,7 +38,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_memory(VkDevice device,
 static void check_error(const wtex_error *error) {
     size_t length = strnlen(error->message, sizeof error->message);
     REQUIRE(error->status > WTEX_PENDING && length && length < sizeof error->message);
-    if (error->status == WTEX_INTERNAL_ERROR)
+    if (error->status == WTEX_INTERNAL_ERROR && !strstr(error->message, "the driver has no such"))
         crash("%s", error->message);
 }
 
@@ -123,6 +123,7 @@ void devices_settle(void) {
         wtex_device_trim(device);
         wtex_stats stats = wtex_device_stats(device);
         REQUIRE(!stats.images && !stats.staging_bytes && !stats.scratch_bytes);
+        REQUIRE(!stats.used_bytes && !stats.reserved_bytes);
         REQUIRE(live_blocks[i] <= MOST_KEPT_BLOCKS);
     }
 }
@@ -172,7 +173,13 @@ static wtex_status import_mortal(const wtex_device_desc *desc, wtex_error *error
                                         .enabledExtensionCount = wishes.extension_count,
                                         .ppEnabledExtensionNames = wishes.extensions,
                                         .pEnabledFeatures = OR_NULL(&wishes.features)};
-    import.enabled = OR_NULL(&enabled);
+    VkPhysicalDeviceFeatures2 merged = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+    wtex_vulkan_wishes copy = wishes;
+    wtex_vulkan_merge_wishes(OR_NULL(&copy), OR_NULL(&merged));
+    import.enabled = coin() ? OR_NULL(&enabled) : NULL;
+    import.features = OR_NULL(&merged);
+    import.extension_count = wishes.extension_count;
+    import.extensions = OR_NULL(copy.extensions);
     import.single_threaded = coin();
     import.lock_queue = import.single_threaded || hostile() ? NULL : no_lock;
     import.unlock_queue = import.single_threaded || hostile() ? NULL : no_lock;
@@ -243,6 +250,10 @@ void move_use_queue(void) {
     accepted(coin() ? wtex_flush(device, OR_NULL(&ticket))
                     : wtex_submit_vulkan(device, below(3), OR_NULL(empty), VK_NULL_HANDLE,
                                          OR_NULL(&ticket)));
+    if (coin())
+        accepted(wtex_submit_vulkan2(device, below(2),
+                                     OR_NULL(&(VkSubmitInfo2){VK_STRUCTURE_TYPE_SUBMIT_INFO_2}),
+                                     VK_NULL_HANDLE, OR_NULL(&ticket)));
     accepted(wtex_wait(device, near64(ticket), near64(coin() ? 0 : WTEX_FOREVER)));
     if (coin())
         accepted(wtex_wait_idle(device));

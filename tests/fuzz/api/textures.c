@@ -101,11 +101,17 @@ VkImageLayout any_layout(void) {
 wtex_texture *add_texture(const wtex_texture_desc *desc, const wtex_texture *keep) {
     wtex_device *device = OR_NULL(world.devices[world.home]);
     wtex_texture *made = NULL;
+    wtex_texture_desc with_options = *desc;
+    with_options.vulkan = any_options(false);
+    desc = &with_options;
+    world.may_lack_image = desc->vulkan;
     wtex_status status =
         below(8) == 7
             ? wtex_texture_create_with_layout(device, OR_NULL(desc), any_layout(), OR_NULL(&made))
             : wtex_texture_create(device, OR_NULL(desc), OR_NULL(&made));
-    if (!accepted(status) && below(8) != 7) {
+    bool valid = accepted(status);
+    world.may_lack_image = false;
+    if (!valid && below(8) != 7) {
         wtex_texture_release(made);
         return NULL;
     }

@@ -26,7 +26,7 @@ void crash(const char *format, ...) {
 }
 
 bool accepted(wtex_status status) {
-    REQUIRE(status <= WTEX_RANGE_ERROR && status != WTEX_INTERNAL_ERROR);
+    REQUIRE(status <= WTEX_RANGE_ERROR && (status != WTEX_INTERNAL_ERROR || world.may_lack_image));
     return status == WTEX_OK;
 }
 

@@ -31,6 +31,7 @@ typedef struct world_state {
     bool maps_writable[SLOTS]; // of each buffer
     uint8_t fill;              // every byte that this input writes; it differs from the last one's
     bool computed;             // some texels were computed, so other bytes may be read too
+    bool may_lack_image; // a texture with options is being made, which the driver may not have
 } world_state;
 
 extern world_state world;
@@ -106,6 +107,11 @@ wtex_data_layout any_data_layout(const box *part, uint32_t alignment, uint64_t *
 // Makes a buffer in any slot, and gives it.
 wtex_buffer *add_buffer(uint64_t size, wtex_buffer_usage usage, bool mapped);
 
+// ---- engine.c
+
+// Usually NULL. Otherwise options that last until the next call.
+const wtex_vulkan_options *any_options(bool of_buffer);
+
 // ---- frames.c
 
 // The slot of an encoder that is usually a frame's.
@@ -140,8 +146,8 @@ VkImage application_image(uint32_t device, const VkImageCreateInfo *info);
     X(map_buffer) X(use_mapping) X(change_buffer) X(create_encoder) X(copy_textures)               \
     X(copy_textures) X(copy_rows) X(copy_rows) X(copy_bytes) X(clear_attachment) X(resolve)        \
     X(generate_mipmaps) X(finish) X(submit) X(submit) X(use_queue) X(use_frame) X(frame_encoder)   \
-    X(set_layouts) X(frame_read) X(use_scopes) X(ask) X(change_device) X(reserve) X(commit)     \
-    X(blit) X(copy_canvas) X(allow_bindings)
+    X(set_layouts) X(frame_read) X(use_scopes) X(ask) X(change_device) X(reserve) X(commit)        \
+    X(blit) X(copy_canvas) X(allow_bindings) X(relabel) X(debug_group) X(share)
 // clang-format on
 
 // NOLINTBEGIN(readability-redundant-declaration)
