@@ -15,7 +15,7 @@ endif()
 
 option(WTEX_BUILD_IMAGE "Build wtex::image, which needs the image codecs" ${PROJECT_IS_TOP_LEVEL})
 option(WTEX_BUILD_DEMO "Build the demo, if wtex::image is built" ${PROJECT_IS_TOP_LEVEL})
-option(WTEX_BUILD_EXAMPLES "Build the other examples, which need GLFW" ${programs_default})
+option(WTEX_BUILD_EXAMPLES "Build the other examples, which need GLFW and Dear ImGui" ${programs_default})
 option(WTEX_BUILD_TESTS "Build the tests" ${programs_default})
 option(WTEX_BUILD_SMOKE_TESTS "Build the few tests that need no other library" OFF)
 option(WTEX_BUILD_BENCH "Build the benchmark" OFF)

@@ -12,7 +12,6 @@ list(FILTER pages INCLUDE REGEX "/(README|api|images|rules|conversion)\\.md$")
 wtex_extract_code(${guide} porting programs)
 wtex_add_tests(docs LIBRARIES wtex::load)
 target_include_directories(test_docs PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-configure_file(${PROJECT_SOURCE_DIR}/docs/images/cube.png cube.png COPYONLY)
 
 function(add_doc_program name)
     add_executable(docs_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)

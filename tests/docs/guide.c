@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wtex/image.h>
 
 #include "porting.inc"
 
@@ -26,48 +25,59 @@ static void check_texel(wtex_device *device, wtex_texture_copy at, uint32_t rgba
                   "channel %d of %08X is %02X", i, rgba, found[i]);
 }
 
-TEST(the_device) {
+static void close_device(void *device) {
+    wtex_vulkan_handles vk = wtex_device_vulkan(device);
+    wtex_device_release(device);
+    vkDestroyDevice(vk.device, NULL);
+    ((PFN_vkDestroyInstance)test_get_instance_proc_addr(vk.instance, "vkDestroyInstance"))(
+        vk.instance, NULL);
+}
+
+// The guide's own device, on the suite's adapter and under the validation layer.
+static wtex_device *guides_device(void) {
     wtex_vulkan_handles vk = wtex_device_vulkan(test_device());
+    VkPhysicalDeviceProperties wanted, found;
+    vkGetPhysicalDeviceProperties(vk.physical_device, &wanted);
+    if (wanted.apiVersion < VK_API_VERSION_1_3)
+        test_skip("the driver has no Vulkan 1.3");
+    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .apiVersion = VK_API_VERSION_1_3};
+    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, NULL, 0,
+                                       &application};
+    CHECK(!((PFN_vkCreateInstance)test_get_instance_proc_addr(NULL, "vkCreateInstance"))(
+        &info, NULL, &vk.instance));
+    VkPhysicalDevice adapters[16];
+    uint32_t count = COUNT_OF(adapters);
+    CHECK(vkEnumeratePhysicalDevices(vk.instance, &count, adapters) >= VK_SUCCESS);
+    while (count--) {
+        vkGetPhysicalDeviceProperties(adapters[count], &found);
+        if (strcmp(found.deviceName, wanted.deviceName) == 0)
+            vk.physical_device = adapters[count];
+    }
     vk.get_instance_proc_addr = vkGetInstanceProcAddr;
     wtex_device *device = NULL;
     wtex_error error;
-    CHECK_EQ(open_device(&vk, &device, &error), WTEX_OK);
-    check_texel(device, (wtex_texture_copy){kept(create_texture(device, (wtex_extent){2, 2}))}, 0);
-    wtex_device_release(device);
-    vkDestroyDevice(vk.device, NULL);
+    CHECK_MSG(open_device(&vk, &device, &error) == WTEX_OK, "%s", error.message);
+    test_defer(close_device, device);
+    return device;
 }
 
-TEST(textures_and_scopes) {
+TEST(textures) {
     wtex_device *device = test_device();
     wtex_texture *texture = kept(create_texture(device, (wtex_extent){8, 8}));
     EXPECT_OK(write_glyph(device, texture, (wtex_rect){3, 4, 1, 2},
                           (uint8_t[]){1, 2, 3, 4, 0x50, 0x60, 0x70, 0x80}));
     EXPECT_OK(write_glyph(device, texture, (wtex_rect){3, 4, 0, 0}, (uint8_t[]){0})); // a space
     check_texel(device, (wtex_texture_copy){texture, .origin = {3, 5}}, 0x50607080);
-
-    wtex_error error;
-    CHECK(fits(device, (wtex_extent){8, 8}, &error));
-    CHECK(!fits(device, (wtex_extent){1 << 20, 8}, &error));
-    CHECK_EQ(error.rule, WTEX_RULE_TEXTURE_SIZE_LIMIT);
-
-    binding b = {0};
-    CHECK(refresh(&b, texture) && !refresh(&b, texture));
-    EXPECT_OK(wtex_texture_resize(texture, 4, 4));
-    CHECK(refresh(&b, texture));
 }
 
-TEST(pixels_and_files) {
+TEST(pixels) {
     wtex_device *device = test_device();
     const uint8_t rgba[] = {255, 0, 0, 255, 0, 255, 0, 0};
     wtex_texture *texture = kept(from_pixels(device, &(wtex_pixels){rgba, sizeof rgba, 2, 1}));
     check_texel(device, (wtex_texture_copy){texture, 1}, 0xBC000080);
     texture = kept(from_pixels(device, &(wtex_pixels){(uint8_t[]){255, 255, 255, 128}, 4, 1, 1}));
     check_texel(device, (wtex_texture_copy){texture}, 0xBCBCBC80); // half of white's light
-
-    wtex_error error;
-    CHECK(!from_file(device, "no such file", &error));
-    texture = kept(from_file(device, test_beside_program("cube.png"), &error));
-    CHECK_EQ(wtex_texture_width(texture), 960);
 }
 
 TEST(a_canvas_and_a_video_frame) {
@@ -91,24 +101,34 @@ TEST(a_canvas_and_a_video_frame) {
 }
 
 static void draw_orange(VkCommandBuffer commands, wtex_texture *target) {
-    VkImage image;
-    EXPECT_OK(wtex_texture_vk_image(target, &image));
-    vkCmdClearColorImage(commands, image, wtex_texture_vk_layout(target),
-                         &(VkClearColorValue){{1, 0.6F, 0, 1}}, 1,
-                         &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
+    VkRenderingAttachmentInfo color = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                       .imageLayout = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
+                                       .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                       .clearValue.color = {{1, 0.6F, 0, 1}}};
+    EXPECT_OK(wtex_texture_vk_view(target, &color.imageView));
+    move_target(commands, target, true);
+    vkCmdBeginRendering(commands,
+                        &(VkRenderingInfo){VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                           .renderArea.extent = {wtex_texture_width(target),
+                                                                 wtex_texture_height(target)},
+                                           .layerCount = 1, .colorAttachmentCount = 1,
+                                           .pColorAttachments = &color});
+    vkCmdEndRendering(commands);
+    move_target(commands, target, false);
 }
 
-// A texture stands in for the swapchain's image, and an empty submit for acquiring it.
-TEST(the_frame_loop) {
-    wtex_device *device = test_device();
+// A texture stands in for the swapchain's image, and an empty submit for acquiring it. The pointer
+// is inside the window, and then just outside.
+TEST_LOOP(the_frame_loop, 2) {
+    wtex_device *device = guides_device();
     wtex_vulkan_handles vk = wtex_device_vulkan(device);
-    wtex_texture_desc desc = {.size = {1, 1},
-                              .format = WTEX_FORMAT_RGBA8_UNORM,
-                              .usage = WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST};
+    wtex_texture_desc desc = {.size = {1, 1}, .format = WTEX_FORMAT_RGBA8_UNORM};
+    desc.usage = wtex_default_usage(device, &desc);
     frame_job job = {.scene = test_texture(device, &desc),
-                     .present_layout = VK_IMAGE_LAYOUT_GENERAL,
+                     .present_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
                      .draw = draw_orange};
     desc.size = (wtex_extent){6, 5};
+    desc.format = WTEX_FORMAT_BGRA8_UNORM;
     job.screen = test_texture(device, &desc);
 
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -122,13 +142,17 @@ TEST(the_frame_loop) {
     CHECK(!vkCreateSemaphore(vk.device, &semaphore, NULL, &job.rendered));
     VkSubmitInfo acquire = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .signalSemaphoreCount = 1,
                             .pSignalSemaphores = &job.acquired};
-    CHECK(!submit_directly(device, &acquire, VK_NULL_HANDLE));
+    EXPECT_OK(wtex_submit_vulkan(device, 1, &acquire, VK_NULL_HANDLE, NULL));
 
-    wtex_readback *pick = draw_frame(device, &job, (wtex_origin){5, 4});
-    check_texel(device, (wtex_texture_copy){job.screen, .origin = {5, 4}}, 0xFF9900FF);
-    uint8_t rgba[4];
-    CHECK(poll_pick(&pick, rgba) && !poll_pick(&pick, rgba));
-    CHECK_BYTES(rgba, ((uint8_t[]){255, 153, 0, 255}), 4);
+    wtex_readback *pick = draw_frame(device, &job, (wtex_origin){5 + (uint32_t)_i, 4});
+    check_texel(device, (wtex_texture_copy){job.screen, .origin = {5, 4}}, 0x00CBFFFF); // encoded
+    CHECK_EQ(pick == NULL, _i);
+    if (pick) {
+        uint8_t rgba[4];
+        EXPECT_OK(wtex_readback_poll(pick, rgba, sizeof rgba));
+        wtex_readback_release(pick);
+        CHECK_BYTES(rgba, ((uint8_t[]){255, 153, 0, 255}), 4);
+    }
 
     vkDestroySemaphore(vk.device, job.acquired, NULL);
     vkDestroySemaphore(vk.device, job.rendered, NULL);

@@ -115,7 +115,7 @@ uint32_t test_repeats(uint32_t count);
 // How a test device comes to be.
 typedef enum test_origin {
     TEST_CREATED,  // wtex_device_create_with_loader
-    TEST_IMPORTED, // with all of wtex's wishes enabled, any transfer queue, and lock callbacks
+    TEST_IMPORTED, // with all wishes, any transfer queue and synchronization2, and lock callbacks
     TEST_BASELINE  // imported; Vulkan 1.2, no extension, no features but the compression ones
 } test_origin;
 
