@@ -86,11 +86,13 @@ void arguments_reach_their_calls(wtex_device *device) {
 }
 
 #if HAS_IMAGE
-void an_image_owns_its_pixels() {
+void files_give_what_they_own(wtex_device *device) {
     const uint8_t tga[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 1, 2, 3};
     wtex::Image image = wtex::image_decode(tga, sizeof tga), kept;
     kept = std::move(image);
     CHECK(kept.width == 1 && *static_cast<const uint8_t *>(kept.data) == 3);
+    wtex::Texture loaded = wtex::texture_load(device, {nullptr, tga, sizeof tga});
+    CHECK(wtex_texture_width(loaded) == 1);
     wtex_error error;
     kept = wtex::image_load("no such file", {}, &error);
     CHECK(!kept.data && error.status == WTEX_OPERATION_ERROR);
@@ -114,7 +116,7 @@ int main() {
     handles_own_their_objects(shared);
     arguments_reach_their_calls(shared);
 #if HAS_IMAGE
-    an_image_owns_its_pixels();
+    files_give_what_they_own(shared);
 #endif
     shared.reset();
     CHECK(allocations == 0 && errors == 0);
