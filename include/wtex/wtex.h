@@ -174,7 +174,8 @@ wtex_stats wtex_device_stats(wtex_device *device);
 wtex_status wtex_device_warm_up(wtex_device *device);
 
 // Frees the staging and scratch memory that no unfinished work uses, and gives empty blocks back to
-// Vulkan. After wtex_wait_idle that is all, but for what open frames and uncollected reads hold.
+// Vulkan. After wtex_wait_idle that is all, but for what open frames and uncollected reads hold,
+// and the spare image of a resolve or clear, which goes once the next submit has finished.
 void wtex_device_trim(wtex_device *device);
 
 // ---- Textures and views

@@ -123,7 +123,8 @@ void devices_settle(void) {
         wtex_device_trim(device);
         wtex_stats stats = wtex_device_stats(device);
         REQUIRE(!stats.images && !stats.staging_bytes && !stats.scratch_bytes);
-        REQUIRE(!stats.used_bytes && !stats.reserved_bytes);
+        REQUIRE(!stats.used_bytes && wtex_wait_idle(device) == WTEX_OK); // frees a spare image
+        REQUIRE(!wtex_device_stats(device).reserved_bytes);
         REQUIRE(live_blocks[i] <= MOST_KEPT_BLOCKS);
     }
 }
