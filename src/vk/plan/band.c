@@ -114,6 +114,8 @@ wtex_status wtex_plan_acquire(wtex_plan *plan, wtex_vk_image *image) {
             VkImageMemoryBarrier barrier =
                 unused.layerCount ? wtex_transition(image, unused, UNDEFINED, image->desc.resting)
                                   : handover(plan->context, image, mip, layer++);
+            // A write that gave way may have been here.
+            barrier.srcAccessMask = unused.layerCount ? VK_ACCESS_TRANSFER_WRITE_BIT : 0;
             barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
             // Within one family the release has done it all.
             if (unused.layerCount || wtex_has_second_family(plan->context))
