@@ -44,7 +44,8 @@ static void load_textures(member *self) {
     wtex_encoder *encoder;
     WORKS(self, wtex_encoder_create(device, NULL, &encoder));
     WORKS(self, wtex_copy_texture_to_texture(encoder, AT(plain), AT(srgb), whole));
-    WORKS(self, wtex_generate_mipmaps(encoder, srgb));
+    const wtex_mipmap_options by_shader = {.weight_by_alpha = true};
+    WORKS(self, wtex_generate_mipmaps_with_options(encoder, srgb, &by_shader));
     WORKS(self, wtex_encoder_submit(encoder));
     VkImageView view;
     WORKS(self, wtex_texture_vk_view(srgb, &view));
