@@ -168,6 +168,10 @@ wtex_status wtex_lay_out_commands(wtex_plan *plan) {
     plan->steps.count = plan->phases.count = 0;
     for (size_t i = 0; i < plan->levels.count; i++)
         WTEX_TRY(lay_out_level(plan, &plan->levels.at[i]));
+    // A smaller slice may start off the bindings' alignment. They would then overlap their
+    // neighbours, which the validation layer takes for a hazard.
+    if (plan->detour_bytes)
+        plan->detour_bytes = WTEX_MAX(plan->detour_bytes, 4 * WTEX_KIB);
     return WTEX_OK;
 }
 
