@@ -105,7 +105,7 @@ TEST_LOOP(any_format_goes_to_any_other_at_any_size, FILTER_PATHS) {
         check_blit(device, way, &from, &to);
         test_unwind(mark);
     }
-    side from = make_side(device, SRGB, sizes[2][0], 0);
+    side from = make_side(device, RGBA, sizes[2][0], 0);
     side to = make_side(device, WTEX_FORMAT_RGBA16_FLOAT, sizes[2][1], 1);
     uint64_t blits = wtex_device_stats(device).blits;
     check_blit(device, way, &from, &to);

@@ -207,7 +207,9 @@ TEST_LOOP(a_compressed_canvas_gives_its_stored_values,
                 block.width,
                 block.height};
     if (wtex_device_adapter(device).vendor_id == SWIFTSHADER) {
-        job.destination.texture = byte_texture(device, (wtex_extent){1, 1});
+        // Only a destination of 8-bit codes could be drawn into.
+        job.destination.texture = test_texture(
+            device, &(wtex_texture_desc){.size = {1, 1}, job.format, DESTINATION_USAGE});
         const wtex_error *error =
             EXPECT_ERROR(wtex_copy_external_image_to_texture(device, &job.source, &job.destination,
                                                              (wtex_extent){1, 1}),

@@ -108,3 +108,11 @@ TEST_LOOP(a_canvas_copy_is_one_command, COUNT_OF(gpus)) {
         &(wtex_external_dest){written(device, desc), .premultiplied_alpha = true}, desc.size));
     CHECK_EQ(cost_of(device, encoder).commands, 1);
 }
+
+TEST_LOOP(swiftshader_does_not_blit_from_srgb_to_a_linear_format, 2) {
+    wtex_device *device = present(_i ? (gpu){AMD} : (gpu){SWIFTSHADER});
+    const wtex_blit_region from = {TEXTURE(device, .size = {4, 4}, WTEX_FORMAT_RGBA8_UNORM_SRGB)};
+    const wtex_blit_region to = {TEXTURE(device, .size = {2, 2}, WTEX_FORMAT_R32_FLOAT)};
+    RUN(device, wtex_blit_texture(encoder, &from, &to));
+    CHECK_EQ(wtex_device_stats(device).blits, _i);
+}

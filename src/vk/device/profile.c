@@ -225,8 +225,11 @@ static const struct {
     // Mesa; Benchmark, on lavapipe 26.
     {{LAVAPIPE}, WTEX_EACH_SIGNAL_WAKES, true},
     // Compressed blocks are decoded only for draws and blits, so a dispatch would read stale
-    // memory. wtex refuses a compressed canvas. Tests: canvas, on SwiftShader.
+    // memory. wtex refuses a compressed source that it cannot draw. Tests: canvas, on SwiftShader.
     {{SWIFTSHADER}, WTEX_STALE_COMPRESSED_SAMPLING, true},
+    // A blit from an sRGB format to a float one comes out 255 times too dark, so a shader does it.
+    // Tests: blits, on SwiftShader.
+    {{SWIFTSHADER}, WTEX_FAULTY_SRGB_BLITS, true},
 };
 
 static bool matches(const gpu_kind *kind, const VkPhysicalDeviceProperties *gpu,

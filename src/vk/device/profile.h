@@ -57,6 +57,7 @@ typedef enum wtex_setting {
     WTEX_FILL_ALIGNMENT,
     WTEX_PASSES_APART,
     WTEX_STALE_COMPRESSED_SAMPLING,
+    WTEX_FAULTY_SRGB_BLITS, // from an sRGB format to one that is not
     WTEX_SKIPS_EMPTY_RESOLVES,
     WTEX_DISPATCH_AFTER_PASS_CRASHES, // in one command buffer
     WTEX_FAULTY_PACKING,              // of four floats into bytes, by a shader's built-in functions

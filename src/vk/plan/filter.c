@@ -69,6 +69,9 @@ bool wtex_takes_blits(const wtex_rounds *rounds, bool linear) {
     // The layers of a mip share a layout, and only GENERAL would serve both sides.
     if (wtex_op_is_within_mip(&rounds->op))
         return false;
+    if (rounds->context->profile[WTEX_FAULTY_SRGB_BLITS] && from->format_info->srgb &&
+        !to->format_info->srgb)
+        return false;
     if (rounds->may_bind &&
         !rounds->context->profile[to->storable ? WTEX_BLITS_FORCED : WTEX_BLITS])
         return false;

@@ -8,19 +8,37 @@ layout(binding = 0) readonly buffer Side {
 };
 #endif
 
-vec4 value_at(const ivec3 at) {
+// A texel of the mip before, which may still be on the side.
+vec4 mip_texel(const ivec3 at) {
 #ifdef SIDE_BUFFER
-    if (HAS(FILTER_FROM_SUMS | FILTER_FROM_CODES)) {
+    if (HAS(FILTER_FROM_CODES)) {
         uint texel = (at.z * job.params.from_height + at.y) * job.params.from_width + at.x;
-        uint word = job.source_word + (HAS(FILTER_FROM_SUMS) ? texel * 4 : texel);
-        if (HAS(FILTER_FROM_SUMS))
-            return as_color(Texel(side[word], side[word + 1], side[word + 2], side[word + 3]));
-        vec4 color = vec4(uvec4(side[word]) >> uvec4(0, 8, 16, 24) & 0xFFu) * (1.0 / 255);
-        color = (JOB_TARGET & LAYOUT_BGR) != 0 ? color.bgra : color;
-        return decode(color, (JOB_TARGET & LAYOUT_SRGB) != 0);
+        uvec4 codes = uvec4(side[job.source_word + texel]) >> uvec4(0, 8, 16, 24) & 0xFFu;
+        vec4 color = vec4((JOB_TARGET & LAYOUT_BGR) != 0 ? codes.bgra : codes) * (1.0 / 255);
+        // For 8 bits, a driver's power is precise enough.
+        if ((JOB_TARGET & LAYOUT_SRGB) != 0)
+            color.rgb = mix(pow((color.rgb + 0.055) / 1.055, vec3(2.4)), color.rgb / 12.92,
+                            lessThan(color.rgb, vec3(0.04045)));
+        return decode(color);
     }
 #endif
     return fetch(at);
+}
+
+// A texel of any other source, which may be sums on the side.
+vec4 source_texel(const ivec3 at) {
+#ifdef SIDE_BUFFER
+    if (HAS(FILTER_FROM_SUMS)) {
+        uint word = job.source_word + (at.y * job.params.from_width + at.x) * 4;
+        return as_color(Texel(side[word], side[word + 1], side[word + 2], side[word + 3]));
+    }
+#endif
+    vec4 value = fetch(at + ivec3(job.params.x, job.params.y, 0));
+#ifdef CURVES
+    if (HAS(FILTER_FROM_SRGB))
+        value = as_color(linear_color(tame_color(as_texel(value), FLOAT_SMALLEST, FLOAT_POWER(48))));
+#endif
+    return value;
 }
 
 // Texels on their way to a mean.
@@ -33,8 +51,7 @@ Sum no_texels() {
     return Sum(vec4(0), vec4(0), infinity, -infinity);
 }
 
-void add(inout Sum sum, const ivec3 at, const float share) {
-    vec4 value = value_at(at);
+void add(inout Sum sum, const vec4 value, const float share) {
     precise vec4 mean = sum.mean + value * share;
     sum = Sum(mean, sum.weighted + by_alpha(value) * share, min(sum.lowest, value),
               max(sum.highest, value));
@@ -63,10 +80,10 @@ ivec3 three_texels(const int side, const int i) {
 }
 
 void add_row(inout Sum sum, const ivec3 columns, const vec3 shares, const ivec2 row) {
-    add(sum, ivec3(columns[0], row), shares[0]);
-    add(sum, ivec3(columns[1], row), shares[1]);
+    add(sum, mip_texel(ivec3(columns[0], row)), shares[0]);
+    add(sum, mip_texel(ivec3(columns[1], row)), shares[1]);
     if (HAS(FILTER_THREE_ACROSS))
-        add(sum, ivec3(columns[2], row), shares[2]);
+        add(sum, mip_texel(ivec3(columns[2], row)), shares[2]);
 }
 
 vec4 halved(const ivec3 at) {
@@ -106,7 +123,6 @@ float weight(const Reach box, const uint texel) {
 }
 
 vec4 stretched(const ivec3 at) {
-    uvec3 corner = uvec3(job.params.x, job.params.y, 0);
     Reach across = reach(at.x, job.params.from_width, job.params.to_width);
     Reach down = reach(at.y, job.params.from_height, job.params.to_height);
     uint left = across.start / across.unit, top = down.start / down.unit;
@@ -124,7 +140,7 @@ vec4 stretched(const ivec3 at) {
         vec4 before = sum.mean;
         sum.mean = vec4(0);
         for (uint x = left; x * across.unit < across.end; x++)
-            add(sum, ivec3(corner + uvec3(x, y, z)), weight(across, x) * share);
+            add(sum, source_texel(ivec3(x, y, z)), weight(across, x) * share);
         sum.mean += before;
     }
     return result_of(sum);
@@ -132,7 +148,7 @@ vec4 stretched(const ivec3 at) {
 
 vec4 box(const ivec3 at) {
     if (HAS(FILTER_SAME_SIZE))
-        return fetch(at + ivec3(job.params.x, job.params.y, 0));
+        return source_texel(at);
 #ifndef SOURCE_3D
     if (HAS(FILTER_HALVES))
         return halved(at);

@@ -1,5 +1,6 @@
 // What mipmaps and blits do to texels on their way into a mean, and out of it. Include it after
-// job.glsl.
+// job.glsl. The exact sRGB curves are only there for a shader that defines CURVES: they are long, and
+// with ten copies of them SwiftShader takes ten seconds to compile a shader.
 #include "convert/texel_output.glsl"
 
 #ifdef SOURCE_3D
@@ -19,10 +20,8 @@ vec4 as_color(const Texel c) {
     return uintBitsToFloat(uvec4(c.r, c.g, c.b, c.a));
 }
 
-// A texel as the numbers that are averaged: linear light, or a vector.
-vec4 decode(vec4 value, const bool srgb) {
-    if (srgb)
-        value = as_color(linear_color(tame_color(as_texel(value), FLOAT_SMALLEST, FLOAT_POWER(48))));
+// A sampled texel as the numbers that are averaged.
+vec4 decode(vec4 value) {
     if (HAS(FILTER_BIASED))
         value.xyz = value.xyz * 2 - 1;
     if (HAS(FILTER_NO_Z))
@@ -31,7 +30,7 @@ vec4 decode(vec4 value, const bool srgb) {
 }
 
 vec4 fetch(const ivec3 at) {
-    return decode(texelFetch(source, at, 0), HAS(FILTER_FROM_SRGB));
+    return decode(texelFetch(source, at, 0));
 }
 
 vec4 by_alpha(const vec4 value) {
@@ -73,8 +72,10 @@ uint to_rgb9e5(const Texel c) {
 uvec4 encode(vec4 color) {
     if (HAS(FILTER_BIASED))
         color.xyz = color.xyz * 0.5 + 0.5;
+#ifdef CURVES
     if (HAS(FILTER_TO_SRGB))
         color = as_color(srgb_color(tame_color(as_texel(color), FLOAT_SMALLEST, FLOAT_POWER(118))));
+#endif
 #ifdef SINK_DRAW
     return floatBitsToUint(color);
 #else

@@ -8,6 +8,9 @@
 #define JOB_PARAMS Filter
 #include "sink.glsl"
 
+#ifndef SOURCE_3D // which is only for mips
+#define CURVES
+#endif
 #include "filter.glsl"
 #include "box.glsl"
 
