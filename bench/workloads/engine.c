@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    ADAPTERS = 16,
     CALLS = 200,
     BYTES = CALLS * 4
 };
@@ -38,8 +39,8 @@ static void open_device(engine *e) {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, NULL, 0, &application, 0, NULL, 1, &debug_utils};
     e->vk = bench_vk.import.handles;
     BENCH_VK(vkCreateInstance(&instance, NULL, &e->vk.instance));
-    VkPhysicalDevice adapters[16];
-    uint32_t count = BENCH_COUNT(adapters);
+    VkPhysicalDevice adapters[ADAPTERS];
+    uint32_t count = ADAPTERS;
     BENCH_VK(vkEnumeratePhysicalDevices(e->vk.instance, &count, adapters));
     while (count--) {
         VkPhysicalDeviceProperties properties;

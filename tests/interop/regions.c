@@ -81,7 +81,7 @@ TEST(each_command_buffer_has_its_encoders_label) {
     wtex_commands *commands[3];
     for (uint32_t i = 0; i < 3; i++) {
         wtex_encoder *encoder;
-        char label[] = {i == 1 ? '\0' : (char)('x' + i), 0};
+        char label[] = {"x\0z"[i], 0};
         EXPECT_OK(wtex_encoder_create(a->device, label, &encoder));
         label[0] = '?';
         wtex_buffer *buffer = test_buffer(a->device, 4 * i + 4, WTEX_BUFFER_USAGE_COPY_DST);
