@@ -142,7 +142,7 @@ static void buffers(stage *s) {
         STEP(fill_mapping(b[i], s->bytes + i));
         STEP(wtex_buffer_unmap(b[i]));
     }
-    LENIENT_STEP(wtex_write_buffer(s->device, b[2], 8, s->bytes, large - 12));
+    LENIENT_STEP(wtex_write_buffer(s->device, b[2], 8, s->bytes, (size_t)large - 12));
     STEP(wtex_write_buffer(s->device, b[1], 200, s->bytes, 16));
     ENCODER();
     STEP(wtex_clear_buffer(s->encoder, b[2], large - 100, 40));
