@@ -172,7 +172,7 @@ extern "C" {
     X(SWAPCHAIN_OUTSIDE_FRAME, VALIDATION, "Only a frame's encoder uses a swapchain image.")       \
     X(SWAPCHAIN_LAYOUTS, VALIDATION, "The layouts of a swapchain image are stated.")               \
     X(FRAME_ONLY, VALIDATION, "Only a frame's encoder states layouts and records reads.")          \
-    X(FRAME_BINDINGS, VALIDATION, "A frame's encoder runs shaders only if it is allowed to.")      \
+    X(FRAME_MIPMAPS, VALIDATION, "A frame's mipmaps, blits and conversions bind only if allowed.") \
     X(FRAME_SUBMIT, VALIDATION, "A frame's encoder is finished, not submitted.")                   \
     X(FRAME_ENDED, VALIDATION, "A frame's encoder is finished before its frame ends.")             \
     X(FRAME_READ_WAIT, OPERATION, "A frame's read is waited for only after the frame ends.")

@@ -85,7 +85,8 @@ typedef struct wtex_vulkan_import {
     VkQueue transfer_queue;
     uint32_t transfer_queue_family;
     // Each vkQueueSubmit of your own comes after wtex_lock_queue or, since the last exposure, after
-    // a wtex_flush. Without this, wtex is sure of that only until your first wtex_flush.
+    // a wtex_flush. Exposures then always share submits. Without it only those that follow a write
+    // do, and only until your first wtex_flush.
     bool announces_submits;
     // In place of `enabled`, and read only if that is NULL: the features that were enabled, with
     // their pNext chain, and the extensions. Read during the call only.

@@ -140,7 +140,7 @@ wtex_status wtex_validate_binding(const char *call, const wtex_encoder_info *enc
     wtex_check check = {call, error};
     WTEX_TRY(check_encoder(check, encoder));
     if (encoder->in_frame && !encoder->may_bind)
-        return REFUSE(FRAME_BINDINGS, ENCODER(encoder),
+        return REFUSE(FRAME_MIPMAPS, ENCODER(encoder),
                       "is a frame's, and this command needs a shader; call "
                       "wtex_encoder_allow_bindings first, and bind your own pipelines, descriptor "
                       "sets, push constants and dynamic state again afterwards");

@@ -220,6 +220,8 @@ TEST_LOOP(textures_that_are_written_and_exposed_share_a_submit, 3) {
     wtex_texture *last = NULL;
     for (int i = 0; i < 300; i++)
         image_of(last = written_in_part(a));
+    if (_i == 2)
+        image_of(small_texture(a));
     CHECK_EQ(wtex_device_stats(a->device).submits, 0);
     VkCommandBuffer commands = app_begin(a);
     both_mips found = download_both(a, commands, last);

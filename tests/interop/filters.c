@@ -77,7 +77,7 @@ TEST_LOOP(without_leave_a_shader_is_refused, 3) {
                   r.encoder, &(wtex_external_source){.canvas = &(wtex_canvas){texture}},
                   &(wtex_external_dest){small_texture(a), .premultiplied_alpha = true}, desc.size);
     CHECK_EQ(status, WTEX_VALIDATION_ERROR);
-    EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_BINDINGS);
+    EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_MIPMAPS);
 }
 
 // An opaque canvas needs a shader, to set its alpha.

@@ -216,7 +216,7 @@ TEST(a_failed_finish_records_nothing) {
     CHECK_EQ(wtex_blit_texture(r.encoder, &(wtex_blit_region){source},
                                &(wtex_blit_region){destination, .rect = {0, 0, 5, 3}}),
              WTEX_VALIDATION_ERROR);
-    EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_BINDINGS);
+    EXPECT_RULE(wtex_encoder_finish(r.encoder, NULL), WTEX_RULE_FRAME_MIPMAPS);
 
     wtex_encoder *encoder = frame_encoder(r.frame, r.commands);
     EXPECT_OK(copy_whole(encoder, source, destination));

@@ -104,7 +104,7 @@ TEST(a_canvas_copy_in_an_encoder_is_a_command) {
     BREAKS(NULL_ARGUMENT, copy_canvas(&encoder, &(wtex_external_source){0}, RGBA), "source.canvas");
 }
 
-RULE(FRAME_BINDINGS) {
+RULE(FRAME_MIPMAPS) {
     wtex_encoder_info allowed = frame_encoder;
     INSIDE(VALIDATE(allow_bindings, &allowed));
     allowed.may_bind = true;

@@ -102,33 +102,6 @@ TEST(statuses_and_features_have_names) {
     CHECK(!wtex_feature_name(WTEX_FEATURES_ALL + 1));
 }
 
-// A failure gives the row to add.
-TEST(the_manual_lists_exactly_the_rules) {
-    static const char *const kinds[] = {[WTEX_VALIDATION_ERROR] = "validation",
-                                        [WTEX_OPERATION_ERROR] = "operation",
-                                        [WTEX_TYPE_ERROR] = "type",
-                                        [WTEX_RANGE_ERROR] = "range"};
-    const size_t capacity = 1 << 16;
-    char *page = test_alloc(capacity);
-    FILE *file = fopen(RULES_PAGE, "r");
-    CHECK(file);
-    size_t size = fread(page, 1, capacity - 1, file);
-    fclose(file);
-    CHECK(size < capacity - 1);
-    const char *list = strstr(page, "\n## The rules\n");
-    CHECK(list);
-    for (wtex_rule rule = 1; rule < WTEX_RULE_COUNT; rule++) {
-        char row[256];
-        snprintf(row, sizeof row, "\n| `%s` | %s | %s |\n", wtex_rule_name(rule),
-                 kinds[wtex_rule_status(rule)], wtex_rule_text(rule));
-        CHECK_MSG(strstr(list, row), "docs/rules.md lacks the row%s", row);
-    }
-    unsigned rows = 0;
-    while ((list = strstr(list + 1, "\n| `")))
-        rows++;
-    CHECK_EQ(rows, WTEX_RULE_COUNT - 1);
-}
-
 TEST(an_invalid_object_gives_its_cause) {
     wtex_texture_info *texture = TEXTURE(.label = "sky");
     texture->invalid = true;

@@ -27,8 +27,8 @@ wtex_status wtex_queue_finish_exposures_unlocking(wtex_queue *queue) {
     return due ? wtex_queue_flush_unlocking(queue) : WTEX_OK;
 }
 
-// The write needs a submit anyway, so what is left to do waits for it. Many textures share one.
-static wtex_status settle_with_write(wtex_queue *queue, wtex_resource *resource, wtex_op settle) {
+// What is left to do waits for the next submit, so that many resources share one.
+static wtex_status settle_later(wtex_queue *queue, wtex_resource *resource, wtex_op settle) {
     WTEX_TRY(wtex_alive(queue->context));
     WTEX_TRY(wtex_queue_reserve_writes(queue, 1, 0));
     wtex_ops_add(&queue->writes, &settle, NULL);
@@ -47,8 +47,9 @@ static wtex_status expose_unlocking(wtex_queue *queue, wtex_resource *resource, 
         resource->exposed = true;
         return WTEX_OK;
     }
-    if (written && !at_once && !queue->may_go_unannounced)
-        return settle_with_write(queue, resource, settle);
+    if (!at_once &&
+        (queue->context->import.announces_submits || (written && !queue->may_go_unannounced)))
+        return settle_later(queue, resource, settle);
     wtex_resource_pin(resource);
     wtex_status status = try_settle_unlocking(queue, settle);
     resource->exposed |= status == WTEX_OK;

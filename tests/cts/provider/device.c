@@ -150,7 +150,8 @@ static wtex_tuning to_tuning(call *c, napi_value flags) {
                          .shader_convert = to_path(c, flags, "shader_convert"),
                          .bands = to_path(c, flags, "bands"),
                          .draw_copy = to_path(c, flags, "draw_copy"),
-                         .inline_write = to_path(c, flags, "inline_write")};
+                         .inline_write = to_path(c, flags, "inline_write"),
+                         .transfer_queue = to_path(c, flags, "transfer_queue")};
 }
 
 // (owner, descriptor, flags, listener) => the device's capabilities, or an error.

@@ -20,7 +20,8 @@ const globals = {
 // The CTS's own command line leaves this to the provider.
 for (const [name, value] of Object.entries(globals)) globalThis[name] ??= value;
 
-const paths = ['host_copy', 'compute_copy', 'shader_convert', 'bands', 'draw_copy', 'inline_write'];
+const paths = ['host_copy', 'compute_copy', 'shader_convert', 'bands', 'draw_copy', 'inline_write',
+  'transfer_queue'];
 const flagNames = [...paths, 'staging_cap', 'worker_threads', 'unaligned'];
 
 // `flags` are name=value strings. They follow those of WTEX_PROVIDER_FLAGS, and later ones win.
