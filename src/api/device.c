@@ -61,10 +61,6 @@ VkSemaphore wtex_device_timeline(wtex_device *device) {
                                          : VK_NULL_HANDLE;
 }
 
-wtex_status wtex_device_warm_up(wtex_device *device) {
-    WTEX_ENTRY(device, device, wtex_gpu_warm_up_unlocking(&device->gpu));
-}
-
 static void trim_unlocking(wtex_device *device) {
     wtex_gpu_trim_unlocking(&device->gpu);
     wtex_ops_free(wtex_allocator_of(device), &device->spare_ops);

@@ -45,34 +45,6 @@ wtex_status wtex_write_buffer(wtex_device *device, wtex_buffer *buffer, uint64_t
     WTEX_ENTRY(device, device, write_buffer_unlocking(&call, buffer, offset, data, size));
 }
 
-static wtex_status copy_external_unlocking(wtex_call *call, const wtex_external_source *source,
-                                           const wtex_external_dest *destination,
-                                           wtex_extent extent) {
-    WTEX_NEED(call, source);
-    WTEX_NEED(call, destination);
-    wtex_texture *canvas = source->canvas ? source->canvas->texture : NULL;
-    wtex_texture *texture = destination->texture;
-    WTEX_TRY(wtex_validate_copy_external(call->name, &call->device->info, source,
-                                         wtex_texture_info_of(canvas), destination,
-                                         wtex_texture_info_of(texture), extent, &call->error));
-    WTEX_TRY(wtex_gpu_alive(wtex_gpu_of(call)));
-    wtex_size size = wtex_extent_size(extent);
-    if (wtex_size_is_empty(size))
-        return WTEX_OK;
-    call->label = texture->info.label;
-    wtex_place to = wtex_place_of(&(wtex_texture_copy){texture, destination->mip_level,
-                                                       destination->origin, destination->aspect});
-    return wtex_write_external_unlocking(&wtex_gpu_of(call)->transfers, source,
-                                         canvas ? canvas->image : NULL, destination, &to, size);
-}
-
-wtex_status wtex_copy_external_image_to_texture(wtex_device *device,
-                                                const wtex_external_source *source,
-                                                const wtex_external_dest *destination,
-                                                wtex_extent extent) {
-    WTEX_ENTRY(device, device, copy_external_unlocking(&call, source, destination, extent));
-}
-
 static wtex_status submit_raw_unlocking(wtex_call *call, const wtex_raw_submit *raw,
                                         uint64_t *ticket) {
     wtex_gpu *gpu = wtex_gpu_of(call);

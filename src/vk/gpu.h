@@ -103,7 +103,13 @@ void wtex_gpu_retire(wtex_gpu *gpu, wtex_resource *resource);
 void wtex_gpu_open_frame(wtex_gpu *gpu, wtex_open_frame *frame);
 void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame);
 
-// ---- commands.c: what an encoder's commands need of the device. The first three return
+// Records a frame's commands: see wtex_plan_frame.
+wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame);
+
+// See wtex_rounds_begin.
+void wtex_gpu_begin_rounds(wtex_gpu *gpu, wtex_rounds *rounds, bool may_bind);
+
+// ---- commands.c: what an encoder's commands need of the device. Those that add return
 // WTEX_AGAIN, and add nothing, if they had to let go of the lock.
 
 // Adds a copy between images, into reserved room. Unless it `may_bind`, no shader makes it.
@@ -120,11 +126,7 @@ WTEX_INLINE wtex_status wtex_gpu_add_image_copy_unlocking(wtex_gpu *gpu, wtex_op
 // Adds a mip chain, a blit or a canvas copy. Begin its rounds, and choose them (plan/filter.h).
 wtex_status wtex_gpu_add_rounds_unlocking(wtex_gpu *gpu, wtex_ops *ops, const wtex_rounds *rounds);
 
-// Records a frame's commands: see wtex_plan_frame.
-wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame);
-
-// See wtex_rounds_begin.
-void wtex_gpu_begin_rounds(wtex_gpu *gpu, wtex_rounds *rounds, bool may_bind);
+// ---- warm_up.c
 
 // Builds the general form of every pipeline that the device can use. None is compiled after that.
 wtex_status wtex_gpu_warm_up_unlocking(wtex_gpu *gpu);

@@ -122,3 +122,10 @@ void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame) {
     wtex_lifetimes_close_frame(&gpu->resources.lifetimes, frame);
     gpu->queue.owed_batch = gpu->resources.timeline.open_batch;
 }
+
+wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame) {
+    wtex_plan *plan = gpu->queue.frame_plan;
+    wtex_status status = wtex_plan_frame(plan, frame);
+    return status == WTEX_AGAIN ? wtex_queue_supply_unlocking(&gpu->queue, wtex_plan_need(plan))
+                                : status;
+}
