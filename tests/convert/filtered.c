@@ -80,12 +80,19 @@ static void make_unit(double vector[4], wtex_normals normals) {
     }
 }
 
-// A float's step, as a part of the largest number that shares its exponent.
-static double relative_step(const stored_format *format, int channel) {
-    uint32_t bits = format->bits[channel];
-    if (format->kind == 'e')
-        return 0x1p-8;
-    return format->kind != 'f' || bits == 32 ? 1e-6 : ldexp(1, bits == 16 ? -10 : 5 - (int)bits);
+// A format's step at the largest value in a box. For float32 it is what the arithmetic may lose, in
+// which each of up to 27 terms may be a subnormal that is flushed to zero.
+static double step_in_box(const stored_format *format, const sums *total, int channel) {
+    const int bits = (int)format->bits[channel];
+    double largest = fmax(total->highest[channel], -total->lowest[channel]);
+    if (format->kind == 'e') {
+        largest = fmax(fmax(total->highest[0], total->highest[1]), total->highest[2]);
+        return fmax(largest, 0x1p-16) * 0x1p-8;
+    }
+    if (format->kind != 'f')
+        return ldexp(1, (format->kind == 's') - bits);
+    return bits == 32 ? largest * 1e-6 + 27 * (double)FLT_MIN
+                      : ldexp(fmax(largest, 0x1p-14), bits == 16 ? -10 : 5 - bits);
 }
 
 static ideal ideal_filtered(path way, const level *from, const level *to, size_t index,
@@ -97,16 +104,14 @@ static ideal ideal_filtered(path way, const level *from, const level *to, size_t
     for (int c = 0; c < 4; c++) {
         bool weighted = options->weight_by_alpha && c < 3 && total.by_alpha[3] > 0;
         want.value[c] = weighted ? total.by_alpha[c] / total.by_alpha[3] : total.mean[c];
-        double largest = fmax(total.highest[c], -total.lowest[c]);
-        if (to->format.kind == 'e')
-            largest = fmax(fmax(total.highest[0], total.highest[1]), total.highest[2]);
-        want.slack[c] = largest * relative_step(&to->format, c) + FLT_MIN +
-                        (total.highest[c] - total.lowest[c]) * weights;
+        want.slack[c] = (total.highest[c] - total.lowest[c]) * weights +
+                        fmax(total.highest[c], -total.lowest[c]) * 1e-6;
+        if (to->format.kind == 'f' || to->format.kind == 'e')
+            want.slack[c] += step_in_box(&to->format, &total, c);
         // A driver may filter with no more precision than the source has.
-        if (way == DRIVER_BLIT && from->format.bits[c] != to->format.bits[c])
-            want.slack[c] += from->format.kind == 'u' || from->format.kind == 's'
-                                 ? ldexp(1, (from->format.kind == 's') - (int)from->format.bits[c])
-                                 : largest * relative_step(&from->format, c);
+        if (way == DRIVER_BLIT && from->format.bits[c] != to->format.bits[c] &&
+            (uint32_t)c < from->format.channels)
+            want.slack[c] += step_in_box(&from->format, &total, c);
     }
     for (int c = 0; c < 3 && to->format.kind == 'e'; c++)
         want.value[c] = fmax(0, want.value[c]);
