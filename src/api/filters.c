@@ -80,8 +80,9 @@ static wtex_status copy_canvas_unlocking(wtex_call *call, wtex_encoder *encoder,
                                          wtex_extent extent) {
     WTEX_NEED(call, source);
     WTEX_NEED(call, destination);
-    wtex_texture *canvas = source->canvas ? source->canvas->texture : NULL;
-    wtex_texture *texture = destination->texture;
+    WTEX_NEED(call, source->canvas);
+    WTEX_NEED(call, source->canvas->texture);
+    wtex_texture *canvas = source->canvas->texture, *texture = destination->texture;
     wtex_status verdict =
         wtex_validate_copy_canvas(call->name, &encoder->info, source, wtex_texture_info_of(canvas),
                                   destination, wtex_texture_info_of(texture), extent, &call->error);

@@ -116,13 +116,13 @@ static wtex_status add_command(wtex_plan *plan, uint32_t phase, wtex_command com
     return WTEX_OK;
 }
 
-#define EACH_ROUND(group, detail)                                                                  \
-    for (const wtex_detail *detail = (group)->detail; detail;                                      \
-         detail = detail->round.last ? NULL : detail + 1)
+static const wtex_detail *next_round(const wtex_detail *detail) {
+    return detail->round.last ? NULL : detail + 1;
+}
 
 static wtex_status add_commands(wtex_plan *plan, const wtex_group *group, uint32_t phase,
                                 uint64_t offset) {
-    EACH_ROUND(group, detail) {
+    for (const wtex_detail *detail = group->detail; detail; detail = next_round(detail)) {
         wtex_command command = {&group->head, &detail->round, group->label, offset};
         for (; command.part < split_of(command.op, command.round).count; command.part++) {
             command.uploads = command.round->way == WTEX_FROM_SIDE;
@@ -137,7 +137,7 @@ static wtex_status add_commands(wtex_plan *plan, const wtex_group *group, uint32
 
 static uint64_t detour_bytes(const wtex_group *group) {
     uint64_t most = 0;
-    EACH_ROUND(group, detail) {
+    for (const wtex_detail *detail = group->detail; detail; detail = next_round(detail)) {
         uint64_t bytes = sink_bytes(&group->head, &detail->round);
         most = WTEX_MAX(most, bytes);
     }
