@@ -8,6 +8,10 @@ layout(binding = 0) readonly buffer Side {
 };
 #endif
 
+#ifdef SINK_DRAW
+layout(binding = 8) uniform sampler nearest; // which lavapipe runs faster than texelFetch
+#endif
+
 // A texel of the mip before, which may still be on the side.
 vec4 mip_texel(const ivec3 at) {
 #ifdef SIDE_BUFFER
@@ -22,7 +26,12 @@ vec4 mip_texel(const ivec3 at) {
         return decode(color);
     }
 #endif
+#ifdef SINK_DRAW
+    vec2 size = vec2(ivec2(job.params.from_width, job.params.from_height));
+    return decode(textureLod(sampler2DArray(source, nearest), vec3((at.xy + 0.5) * (1 / size), 0), 0));
+#else
     return fetch(at);
+#endif
 }
 
 // A texel of any other source, which may be sums on the side.
