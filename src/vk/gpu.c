@@ -61,7 +61,7 @@ void wtex_gpu_close_unlocking(wtex_gpu *gpu) {
 void wtex_gpu_tidy_unlocking(wtex_gpu *gpu, bool may_submit) {
     // Behind another thread's submit this call would have to wait, so that thread does it instead.
     if (may_submit && !gpu->context.lost && !gpu->queue.submitting &&
-        wtex_queue_is_heavy(&gpu->queue))
+        wtex_queue_is_heavy(&gpu->queue) && !wtex_queue_is_sending_band(&gpu->queue))
         (void)wtex_queue_flush_unlocking(&gpu->queue);
     wtex_queue_sweep_unlocking(&gpu->queue, false);
 }

@@ -1,5 +1,6 @@
-// Feeds wtex::image arbitrary files, of any format. Each is decoded from memory and from a descriptor, and the two
-// must agree. Its length picks the options, so that every seed is an ordinary file.
+// Feeds wtex::image arbitrary files, of any format. Each is decoded from memory and from a
+// descriptor, and the two must agree. Its length picks the options, so that every seed is an
+// ordinary file.
 #include <wtex/image.h>
 
 #include <stdio.h>

@@ -34,7 +34,6 @@ typedef struct wtex_need {
         WTEX_NEED_BLOCK,     // for a slice of this `role` and `size`
         WTEX_NEED_SPARE,     // as `spare` says
         WTEX_NEED_VIEWS,     // all of `views`, whose memory is then the caller's to free
-        WTEX_NEED_BAND,      // which another thread is submitting, to be on the transfer queue
         WTEX_NEED_HOST_COPY, // of `image`, on another thread, to end
     } kind;
     wtex_role role;

@@ -12,10 +12,6 @@ wtex_status wtex_plan_meet_image(wtex_plan *plan, wtex_vk_image *image) {
     }
     // A write that is still streaming gives way, and starts again through the main queue.
     image->fresh_mips = 0;
-    if (image->resource.streamed.value > plan->resources->stream.submitted) {
-        plan->need = (wtex_need){WTEX_NEED_BAND};
-        return WTEX_AGAIN;
-    }
     image->resource.use = (wtex_use){.plan = plan->number,
                                      .index = (uint32_t)plan->images.count,
                                      .group = WTEX_END,

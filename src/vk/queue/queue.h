@@ -68,6 +68,7 @@ typedef struct wtex_queue {
         wtex_timeline *timeline;
         wtex_pools pools;
         uint64_t followed;  // the last ticket that a submit to the main queue has waited for
+        uint32_t waiting;   // submits to the main queue, whose turn comes before the next band's
         uint64_t to_follow; // one that the next must wait for, whatever it uses
     } stream;
 
@@ -80,6 +81,11 @@ typedef struct wtex_queue {
     wtex_ticket stalled_at;
     uint64_t stalled_bytes;
 } wtex_queue;
+
+// Whether another thread is on its way to the transfer queue with a band.
+static inline bool wtex_queue_is_sending_band(const wtex_queue *queue) {
+    return queue->stream.timeline->promised != queue->stream.timeline->submitted;
+}
 
 // ---- queue.c
 
@@ -122,7 +128,8 @@ wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uin
 // Only the wait, for a caller that has let go of the lock. It spins for `watch_ns`, then sleeps.
 VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watch_ns);
 
-// Waits until the band that is being submitted, if any, is on the queue or has failed.
+// Waits until the band that is being submitted, if any, is on the queue or has failed. No other
+// starts before the caller next lets go of the lock.
 void wtex_queue_await_band_unlocking(wtex_queue *queue);
 
 // Waits until no host copy uses a pinned image.

@@ -8,7 +8,7 @@ static wtex_status record(wtex_context *context, wtex_command_pool *pool, const 
     return wtex_vk_check(context, context->vk.vkEndCommandBuffer(commands), "vkEndCommandBuffer");
 }
 
-// Plans and host copies that come while the lock is let go must see that the band is on its way.
+// Host copies that come while the lock is let go must see that the band is on its way.
 static wtex_status submit_unlocking(wtex_queue *queue, const wtex_command_pool *pool,
                                     wtex_resource *from, wtex_resource *to) {
     wtex_timeline *stream = queue->stream.timeline;
@@ -36,7 +36,7 @@ wtex_status wtex_queue_try_band_unlocking(wtex_queue *queue, const wtex_band *ba
     WTEX_ASSERT_LOCKED(queue->lock);
     wtex_context *context = queue->context;
     wtex_timeline *stream = queue->stream.timeline;
-    if (stream->promised != stream->submitted) {
+    if (wtex_queue_is_sending_band(queue) || queue->stream.waiting) {
         wtex_lock_await_unlocking(queue->lock);
         return WTEX_AGAIN;
     }

@@ -144,6 +144,12 @@ static wtex_status try_submit_unlocking(wtex_queue *queue, const wtex_ops *ops,
         wtex_lock_await_unlocking(queue->lock);
         return WTEX_AGAIN;
     }
+    // A plan must know whether that band is on the queue. And a mutex need not be fair: without
+    // this turn, a render thread that is nearly always holding the queue's could starve a loader.
+    if (wtex_queue_is_sending_band(queue)) {
+        wtex_queue_await_band_unlocking(queue);
+        return WTEX_AGAIN;
+    }
     wtex_timeline *timeline = queue->timeline;
     wtex_resources *resources = queue->resources;
     queue->writes.next = ops;

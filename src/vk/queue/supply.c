@@ -94,8 +94,6 @@ wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
         wtex_spares_receive(&queue->resources->spares, need.spare.spare);
     } else if (need.kind == WTEX_NEED_VIEWS) {
         WTEX_TRY(create_views_unlocking(queue, need.views));
-    } else if (need.kind == WTEX_NEED_BAND) {
-        wtex_queue_await_band_unlocking(queue);
     } else {
         wtex_resource_pin(&need.image->resource);
         wtex_queue_await_host_copy_unlocking(queue, need.image);

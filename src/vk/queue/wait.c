@@ -66,7 +66,9 @@ void wtex_queue_await_host_copy_unlocking(wtex_queue *queue, wtex_vk_image *imag
 }
 
 void wtex_queue_await_band_unlocking(wtex_queue *queue) {
-    const wtex_timeline *stream = queue->stream.timeline;
-    for (uint64_t band = stream->promised; stream->submitted < band && stream->promised == band;)
+    queue->stream.waiting++;
+    while (wtex_queue_is_sending_band(queue))
         wtex_lock_await_unlocking(queue->lock);
+    queue->stream.waiting--;
+    wtex_lock_announce(queue->lock);
 }
