@@ -98,17 +98,16 @@ static const struct {
     {{EVERY_GPU}, WTEX_LEAST_PATCHED_REGIONS, WTEX_UNBOUNDED},
     {{HOPPER}, WTEX_LEAST_PATCHED_REGIONS, 24},
     // A driver sets up a draw, a dispatch or a transfer for each region of a copy, where one
-    // instanced
-    // draw takes them all. Its view has the image's own channels, so compression stays on. A tiling
-    // GPU would load and store all that lies between the regions, and so is left out. Source:
-    // radv_dcc_formats_compatible in Mesa; Benchmark, on an H100.
+    // instanced draw takes them all. Its view has the image's own channels, so compression stays
+    // on. A tiling GPU would load and store all that lies between the regions, and so is left out.
+    // Source: radv_dcc_formats_compatible in Mesa; Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_DRAW_COPY_IMAGE, WTEX_UNBOUNDED},
     {{AMD}, WTEX_LEAST_DRAW_COPY_IMAGE, 64 * WTEX_KIB},
     {{INTEL}, WTEX_LEAST_DRAW_COPY_IMAGE, 64 * WTEX_KIB},
     {{NVIDIA}, WTEX_LEAST_DRAW_COPY_IMAGE, 64 * WTEX_KIB},
     // With fewer or larger regions, copy commands are as fast. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_DRAW_COPY_REGIONS, 4},
-    {{EVERY_GPU}, WTEX_LARGEST_DRAWN_REGION, 128 * 128},
+    {{EVERY_GPU}, WTEX_LARGEST_DRAWN_REGION, UINT64_C(128) * 128},
     // vkCmdUpdateBuffer starts many times sooner than vkCmdCopyBuffer. Benchmark, on an H100.
     {{HOPPER}, WTEX_LARGEST_INLINE_WRITE, 4 * WTEX_KIB},
     // Fewer pixels are converted sooner by the CPU, and then merge with other small writes. A CPU
