@@ -24,7 +24,8 @@ typedef enum wtex_content {
     WTEX_CONTENT_COLOR_AND_DATA,
     // Numbers, sampled as they are stored, whatever the file says of colour.
     WTEX_CONTENT_DATA,
-    // Data whose R, G and B are a unit vector, which it still is in each mip that is made.
+    // Data whose R, G and B are a unit vector, which it still is in each mip that is made. Floats
+    // may run from 0 or from -1; the first file's texels tell which.
     WTEX_CONTENT_NORMALS,
     WTEX_CONTENT_FORCE_32 = 0x7FFFFFFF
 } wtex_content;
@@ -55,7 +56,7 @@ typedef struct wtex_load_desc {
     wtex_usage usage;                  // besides TEXTURE_BINDING, COPY_SRC and COPY_DST
     uint32_t mip_level_count;          // count: at most this many; default all
     bool flip_y;                       // puts an image file's bottom row first
-    uint64_t max_pixels;               // in each file's first mip; default WTEX_IMAGE_MAX_PIXELS
+    uint64_t max_pixels;               // in a file's first mip, with all its layers, as in image.h
     const wtex_vulkan_options *vulkan; // optional, as in wtex_texture_desc
 } wtex_load_desc;
 

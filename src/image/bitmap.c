@@ -91,6 +91,17 @@ void wtex_job_commit(wtex_job *job, uint32_t y) {
     }
 }
 
+void wtex_job_fill_empty_alpha(const wtex_job *job, uint8_t *rows) {
+    size_t step = wtex_layout_bytes(job->color.from), size = (size_t)job->color.pixels * step;
+    if (!job->color.from.alpha)
+        return;
+    for (size_t i = step - 1; i < size; i += step)
+        if (rows[i])
+            return;
+    for (size_t i = step - 1; i < size; i += step)
+        rows[i] = 255;
+}
+
 bool wtex_job_adopt(wtex_job *job, void *rows) {
     job->band = rows;
     if (!wtex_job_begin(job, true))

@@ -114,6 +114,7 @@ bool wtex_bmp_read_pixels(wtex_job *job, const wtex_bmp *bmp) {
         for (uint32_t y = 0; y < job->height; y++)
             paint(&r, 0, y, job->width, job->input.next + bmp->offset + y * stride, job->width);
     }
+    wtex_job_fill_empty_alpha(job, r.rows);
     wtex_job_commit(job, 0);
     return true;
 }

@@ -76,26 +76,54 @@ static size_t layer_length(const char *name) {
     return dot ? (size_t)(dot + 1 - name) : 0;
 }
 
+// What a channel's last name may be, in any case. Vectors, such as Blender's normals, are X, Y and
+// Z; a Y without the others is luminance.
+enum {
+    ALPHA = 3,
+    COLOR_NAMINGS = 2,
+    VECTOR_NAMING = COLOR_NAMINGS
+};
+static const char *const namings[][4] = {
+    {"r", "g", "b", "a"}, {"red", "green", "blue", "alpha"}, {"x", "y", "z", "a"}};
+
+static bool has_last_name(const char *name, const char *lower_case) {
+    const char *last = name + layer_length(name);
+    for (; *lower_case; last++, lower_case++)
+        if ((*last | ('a' - 'A')) != *lower_case)
+            return false;
+    return !*last;
+}
+
 // The channel with this last name in the same layer as channel `mate`, or -1.
 static int find_channel(const exr_attr_chlist_t *list, int mate, const char *last_name) {
     const char *layer = list->entries[mate].name.str;
     size_t length = layer_length(layer);
     for (int i = 0; i < list->num_channels; i++) {
         const char *name = list->entries[i].name.str;
-        if (!strncmp(name, layer, length) && !strcmp(name + length, last_name))
+        if (layer_length(name) == length && !strncmp(name, layer, length) &&
+            has_last_name(name, last_name))
             return i;
     }
     return -1;
 }
 
-// A channel of the layer to show: a colour before luminance before anything else, and outside any
-// layer if there is such a one. Blender's name for the whole picture is "Combined".
+// The names of a channel's fellows: those among which it is a colour, or else a vector's.
+static const char *const *naming_of(const char *name) {
+    for (size_t n = 0; n < COLOR_NAMINGS; n++)
+        for (size_t c = 0; c < ALPHA; c++)
+            if (has_last_name(name, namings[n][c]))
+                return namings[n];
+    return namings[VECTOR_NAMING];
+}
+
+// A channel of the layer to show: a colour before a Y before anything else, and outside any layer
+// if there is such a one. Blender's name for the whole picture is "Combined".
 static int choose_channel(const exr_attr_chlist_t *list) {
     int best = 0, best_rank = 0;
     for (int i = 0; i < list->num_channels; i++) {
-        const char *name = list->entries[i].name.str, *last = name + layer_length(name);
-        int kind = !last[0] || last[1] ? 0 : strchr("RGB", last[0]) ? 2 : last[0] == 'Y';
-        int place = last == name ? 2 : strstr(name, "Combined.") != NULL;
+        const char *name = list->entries[i].name.str;
+        int kind = naming_of(name) != namings[VECTOR_NAMING] ? 2 : has_last_name(name, "y");
+        int place = !layer_length(name) ? 2 : strstr(name, "Combined.") != NULL;
         int rank = kind ? 3 * place + kind : 0;
         if (rank > best_rank) {
             best = i;
@@ -124,15 +152,18 @@ static bool read_channels(reader *r) {
             return wtex_job_fail_unsupported(job, "it has subsampled channels, such as chroma");
 
     int chosen = choose_channel(list), found = 0;
+    const char *const *names = naming_of(list->entries[chosen].name.str);
     for (size_t c = 0; c < 3; c++) {
-        r->sources[c] = find_channel(list, chosen, (const char *[]){"R", "G", "B"}[c]);
+        r->sources[c] = find_channel(list, chosen, names[c]);
         found += r->sources[c] >= 0;
     }
+    if (names == namings[VECTOR_NAMING] && r->sources[0] < 0) // luminance, perhaps with depth
+        found = 1;
     // A lone channel, such as depth, is grey. Of two or three, a missing one is 0.
     wtex_layout layout = {found > 1 ? 3 : 1, .type = WTEX_CHANNEL_FLOAT16};
     if (layout.colors == 1)
         r->sources[0] = chosen;
-    int alpha = r->sources[layout.colors] = find_channel(list, chosen, "A");
+    int alpha = r->sources[layout.colors] = find_channel(list, chosen, names[ALPHA]);
     layout.alpha = alpha >= 0 && alpha != chosen;
     for (size_t c = 0; c < layout.colors + layout.alpha; c++)
         if (r->sources[c] >= 0 && list->entries[r->sources[c]].pixel_type != EXR_PIXEL_HALF)

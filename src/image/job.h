@@ -107,6 +107,10 @@ void wtex_job_commit(wtex_job *job, uint32_t y);
 // malloc, in tight rows. The job owns that from here on, even if it fails.
 bool wtex_job_adopt(wtex_job *job, void *rows);
 
+// Makes a whole 8-bit image opaque if all its alpha is 0, as writers leave a channel that they do
+// not use.
+void wtex_job_fill_empty_alpha(const wtex_job *job, uint8_t *rows);
+
 // Hands over the result.
 wtex_pixels wtex_job_take(wtex_job *job);
 

@@ -34,9 +34,9 @@ static int on_read(void *user, char *out, int wanted) {
     size_t count = (size_t)wanted;
     if (!c->buffer)
         c->buffer = out;
-    if (!wtex_input_fill(input, c->at + count))
+    if (c->overran || !wtex_input_fill(input, c->at + count))
         count = input->left - WTEX_MIN(c->at, input->left);
-    if (count == (size_t)wanted || (count && out == c->buffer)) {
+    if (!c->overran && (count == (size_t)wanted || (count && out == c->buffer))) {
         memcpy(out, input->next + c->at, count);
         c->at += count;
         return (int)count;
@@ -96,18 +96,6 @@ static void *read_rows(wtex_job *job) {
     return NULL;
 }
 
-// A file that declares no bits of alpha often has them all the same, unless they are all 0.
-static void fill_empty_alpha(const wtex_job *job, uint8_t *rows) {
-    size_t step = wtex_layout_bytes(job->color.from), size = (size_t)job->color.pixels * step;
-    if (!job->color.from.alpha)
-        return;
-    for (size_t i = step - 1; i < size; i += step)
-        if (rows[i])
-            return;
-    for (size_t i = step - 1; i < size; i += step)
-        rows[i] = 255;
-}
-
 bool wtex_read_tga(wtex_job *job) {
     enum {
         RUN_LENGTH = 8, // a bit of the image's type
@@ -127,18 +115,63 @@ bool wtex_read_tga(wtex_job *job) {
         return false;
 
     uint8_t *rows = read_rows(job);
+    // A file that declares no bits of alpha often has them all the same.
     if (rows && !(descriptor & ALPHA_BITS))
-        fill_empty_alpha(job, rows);
+        wtex_job_fill_empty_alpha(job, rows);
     if (descriptor & RIGHT_TO_LEFT) // an order of storage, like that of the rows, so always undone
         job->orientation = 2;
     return rows && wtex_job_adopt(job, rows);
 }
 
+// Moves `*at` past the runs of one of a row's four planes.
+static bool skip_plane(wtex_job *job, size_t *at) {
+    enum {
+        REPEAT = 128 // a count above this repeats one byte, and any other precedes that many
+    };
+    for (uint32_t left = job->width, count; left; left -= count) {
+        if (!wtex_job_need(job, *at + 1))
+            return false;
+        uint32_t code = job->input.next[*at];
+        count = code > REPEAT ? code - REPEAT : code;
+        if (!count || count > left)
+            return wtex_job_fail_corrupt(job, "a run does not fit its row");
+        *at += code > REPEAT ? 2 : 1 + count;
+    }
+    return true;
+}
+
+// Sees that the file holds every row. After a row that is missing or has no runs, stb_image would
+// read the whole image again as plain pixels.
+static bool check_hdr_rows(wtex_job *job) {
+    size_t at = 0;
+    // The header ends with an empty line, and then the line that gives the size.
+    for (unsigned ends = 0; ends < 2; at++) {
+        if (!wtex_job_need(job, at + 2))
+            return false;
+        ends += job->input.next[at + 1] == '\n' && (ends || job->input.next[at] == '\n');
+    }
+    const size_t start = ++at;
+    for (uint32_t y = 0; y < job->height; y++) {
+        if (!wtex_job_need(job, at + 4))
+            return false;
+        // A row with runs starts with 2, 2 and its width.
+        uint32_t mark = wtex_big_endian(job->input.next + at, 4);
+        if (y == 0 && (job->width < 8 || job->width > INT16_MAX || mark >> 15 != 0x0202 << 1))
+            return wtex_job_need(job, start + 4 * job->color.pixels);
+        if (mark != (0x02020000 | job->width))
+            return wtex_job_fail_corrupt(job, "a row does not start with its width");
+        at += 4;
+        for (size_t plane = 0; plane < 4; plane++)
+            if (!skip_plane(job, &at))
+                return false;
+    }
+    return wtex_job_need(job, at);
+}
+
 bool wtex_read_hdr(wtex_job *job) {
     if (!read_header(job, WTEX_CHANNEL_FLOAT32, "it is not RGBE in rows from the top left (-Y +X)"))
         return false;
-    // At best each of a row's four planes is in runs of 127, of two bytes each.
-    if (!wtex_job_need(job, (uint64_t)job->height * WTEX_MAX(job->width / 127 * 8, 4U)))
+    if (!check_hdr_rows(job))
         return false;
     wtex_color_set_linear(&job->color, NULL);
     void *rows = read_rows(job);

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-// Nearly every colour DDS is sRGB, and says so only if its writer was told to. KTX2 must say.
+// Nearly every colour DDS is sRGB, and says so only if its writer was told to. KTX2 must say,
+// if not in its VkFormat then beside it.
 static wtex_format format_for(const wtex_load *load, const wtex_container *container) {
     const wtex_format_info *stored = &wtex_formats[container->format];
     bool srgb = wtex_load_is_color(load) && (stored->srgb || !container->states_transfer);

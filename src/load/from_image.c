@@ -91,9 +91,20 @@ static wtex_pixels as_numbers(wtex_pixels pixels) {
     return pixels;
 }
 
+void wtex_load_read_floats(const wtex_pixels *pixels, void *floats) {
+    wtex_pixels numbers = as_numbers(*pixels);
+    wtex_float_mode callers_mode = wtex_float_mode_reset();
+    wtex_conversion conversion;
+    wtex_conversion_init(&conversion, &(wtex_external_source){&numbers}, WTEX_FORMAT_UNDEFINED,
+                         &(wtex_external_dest){0}, WTEX_FORMAT_RGBA32_FLOAT, pixels->width,
+                         pixels->height);
+    wtex_convert_rows(&conversion, 0, pixels->height, floats);
+    wtex_float_mode_restore(callers_mode);
+}
+
 // Swaps premultiplied pixels, such as OpenEXR's, for straight floats. False if memory ran out.
 static bool divide_by_alpha(wtex_pixels *pixels) {
-    wtex_pixels straight = *pixels, numbers = as_numbers(*pixels);
+    wtex_pixels straight = *pixels;
     straight.channels = WTEX_CHANNELS_RGBA;
     straight.type = WTEX_CHANNEL_FLOAT32;
     straight.alpha = WTEX_ALPHA_STRAIGHT;
@@ -103,14 +114,7 @@ static bool divide_by_alpha(wtex_pixels *pixels) {
         return false;
     straight.data = floats;
     straight.size = straight.bytes_per_row * pixels->height;
-
-    wtex_float_mode callers_mode = wtex_float_mode_reset();
-    wtex_conversion conversion;
-    wtex_conversion_init(&conversion, &(wtex_external_source){&numbers}, WTEX_FORMAT_UNDEFINED,
-                         &(wtex_external_dest){0}, WTEX_FORMAT_RGBA32_FLOAT, pixels->width,
-                         pixels->height);
-    wtex_convert_rows(&conversion, 0, pixels->height, floats);
-    wtex_float_mode_restore(callers_mode);
+    wtex_load_read_floats(pixels, floats);
     wtex_image_free(pixels);
     *pixels = straight;
     return true;

@@ -39,6 +39,7 @@ enum {
     MODEL_UASTC = 166,
     MODEL_UASTC_HDR_6X6 = 168,
     PRIMARIES_DISPLAY_P3 = 10,
+    TRANSFER_SRGB = 2,
     FLAG_PREMULTIPLIED = 1
 };
 
@@ -73,7 +74,7 @@ static bool read_descriptor(wtex_job *job, wtex_container *container) {
     if (scheme != SCHEME_NONE && scheme != SCHEME_ZSTD)
         return unsupported(job, "its supercompression scheme is unknown");
     container->zstd = scheme == SCHEME_ZSTD;
-    container->states_transfer = true;
+    container->states_transfer = descriptor[AT_TRANSFER] != TRANSFER_SRGB;
     container->info.premultiplied_alpha = descriptor[AT_FLAGS] & FLAG_PREMULTIPLIED;
     if (descriptor[AT_PRIMARIES] == PRIMARIES_DISPLAY_P3)
         container->info.color_space = WTEX_COLOR_SPACE_DISPLAY_P3;

@@ -32,7 +32,7 @@ bool wtex_container_set_size(wtex_job *job, wtex_container *container, uint32_t 
     if ((uint64_t)width * height > limit / depth || depth >= WTEX_ZERO)
         return wtex_job_fail(job, WTEX_RANGE_ERROR,
                              "is a %" PRIu32 "x%" PRIu32 "x%" PRIu64
-                             " %s, too large for the limit of %" PRIu64 " pixels",
+                             " %s, too large for the limit of %" PRIu64 " pixels (max_pixels)",
                              width, height, depth, job->format, limit);
     container->size = (wtex_size){width, height, (uint32_t)depth};
 

@@ -2,6 +2,7 @@
 #include "load/load.h"
 #include "api/compound.h"
 #include "base/file.h"
+#include "validation/names.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -43,8 +44,11 @@ static wtex_status check_arguments(const wtex_load *load) {
     uint32_t most = wtex_device_limits(load->device).max_texture_array_layers;
     if (desc->file_count > most)
         return refuse(error, WTEX_VALIDATION_ERROR, WTEX_RULE_TEXTURE_SIZE_LIMIT,
-                      "file_count is %u, but the device's max_texture_array_layers is %u",
-                      desc->file_count, most);
+                      "file_count is %u, but the device's max_texture_array_layers is %u%s",
+                      desc->file_count, most,
+                      wtex_limit_advice(
+                          most, wtex_device_adapter(load->device).limits.max_texture_array_layers)
+                          .text);
     for (uint32_t i = 0; i < desc->file_count; i++)
         if (!desc->files[i].path == !desc->files[i].data)
             return refuse(error, WTEX_TYPE_ERROR, WTEX_RULE_NONE,
@@ -84,7 +88,8 @@ static wtex_status settle_texture(wtex_load *load, wtex_source *source) {
     texture->mip_level_count = wtex_count(WTEX_MIN(texture->mip_level_count, most_mips));
 
     const wtex_device_info device = {wtex_device_features(load->device),
-                                     wtex_device_limits(load->device)};
+                                     wtex_device_limits(load->device),
+                                     .adapter_limits = wtex_device_adapter(load->device).limits};
     wtex_texture_info resolved;
     return wtex_validate_texture_create(NAME, &device, texture, &resolved, load->error);
 }
@@ -121,19 +126,10 @@ static wtex_status read_file(wtex_load *load, wtex_file file, wtex_source *sourc
     return WTEX_OK;
 }
 
-static wtex_status make_mips(const wtex_load *load, wtex_texture *texture) {
-    const wtex_content content = load->desc->content;
-    wtex_mipmap_options options = {.weight_by_alpha = content == WTEX_CONTENT_COLOR &&
-                                                      load->has_alpha &&
-                                                      !load->info.premultiplied_alpha};
-    if (content == WTEX_CONTENT_NORMALS) {
-        // An image file's are biased even where a float format holds them. The packed floats, which
-        // are those with three channels, have no sign.
-        const wtex_format_info *format_info = &wtex_formats[load->texture.format];
-        bool biased = !load->sources->is_container || format_info->numeric == WTEX_NUMERIC_UNORM ||
-                      format_info->channels == 3;
-        options.normals = biased ? WTEX_NORMALS_BIASED : WTEX_NORMALS_SIGNED;
-    }
+static wtex_status make_mips(const wtex_load *load, wtex_texture *texture, wtex_normals normals) {
+    bool opacity = load->desc->content <= WTEX_CONTENT_COLOR_PREMULTIPLIED && load->has_alpha;
+    const wtex_mipmap_options options = {
+        .weight_by_alpha = opacity && !load->info.premultiplied_alpha, .normals = normals};
     wtex_encoder *encoder;
     wtex_status status = wtex_encoder_create(load->device, load->texture.label, &encoder);
     if (status == WTEX_OK)
@@ -157,6 +153,10 @@ static wtex_status load_files(wtex_load *load, const wtex_file *files, uint32_t 
         ++*opened;
         WTEX_TRY(read_file(load, files[i], &load->sources[i]));
     }
+    bool makes_mips = load->makes_mips && load->texture.mip_level_count > 1;
+    wtex_normals normals = makes_mips && desc->content == WTEX_CONTENT_NORMALS
+                               ? wtex_load_kind_of_normals(load)
+                               : WTEX_NORMALS_NONE;
     WTEX_TRY(wtex_texture_create(load->device, &load->texture, texture));
     for (wtex_source *source = load->sources; source < load->sources + count; source++)
         WTEX_TRY(source->is_container ? wtex_load_write_container(load, source, *texture)
@@ -165,8 +165,7 @@ static wtex_status load_files(wtex_load *load, const wtex_file *files, uint32_t 
     if (count > 1 && *view != WTEX_VIEW_DIMENSION_CUBE_ARRAY)
         *view = *view == WTEX_VIEW_DIMENSION_CUBE ? WTEX_VIEW_DIMENSION_CUBE_ARRAY
                                                   : WTEX_VIEW_DIMENSION_2D_ARRAY;
-    return load->makes_mips && load->texture.mip_level_count > 1 ? make_mips(load, *texture)
-                                                                 : WTEX_OK;
+    return makes_mips ? make_mips(load, *texture, normals) : WTEX_OK;
 }
 
 static wtex_status load_texture(wtex_load *load, wtex_texture **texture) {

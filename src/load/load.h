@@ -52,6 +52,12 @@ wtex_status wtex_load_write_image(const wtex_load *load, wtex_source *source,
 wtex_status wtex_load_write_container(const wtex_load *load, const wtex_source *source,
                                       wtex_texture *texture);
 
+// The pixels' own numbers, with straight alpha, as tight rows of four floats each.
+void wtex_load_read_floats(const wtex_pixels *pixels, void *floats);
+
+// For a texture whose mips are to be made, once its files are read and before they are written.
+wtex_normals wtex_load_kind_of_normals(const wtex_load *load);
+
 // Gives each pixel whose alpha is 0 the colour of the nearest whose alpha is not. The rows are
 // tight, of at most 32,768 pixels, as is the height, and alpha is the last channel. False if memory
 // ran out.

@@ -84,6 +84,13 @@ TEST(channels_follow_their_masks) {
     expect_pixel((bmp_spec){.bits = 32, 3, {0xFFC00000, 0x3FF, 0}}, pixel, TEXT("\x78\4\0"));
 }
 
+TEST(alpha_that_is_all_zero_was_never_set) {
+    bmp_spec spec = {108, 2, 1, 32, 0, {[3] = 0xFF000000}, .pixels = TEXT("\1\2\3\0\4\5\6\0")};
+    CHECK_BYTES(decode(make_bmp(spec))->data, "\3\2\1\xFF\6\5\4\xFF", 8);
+    spec.pixels = TEXT("\1\2\3\0\4\5\6\7");
+    CHECK_BYTES(decode(make_bmp(spec))->data, "\3\2\1\0\6\5\4\7", 8);
+}
+
 // The indices of a 5x3 file with these runs, bottom row first. A pixel that is passed over is 0.
 static void expect_runs(unsigned bits, blob runs, const char *want) {
     blob palette = {test_alloc(64), 64};

@@ -123,7 +123,7 @@ TEST_LOOP(every_lossless_compression_is_exact, EXR_COMPRESSION_PXR24 + 1) {
     }
 }
 
-TEST_LOOP(the_picture_is_found_among_the_channels, 8) {
+TEST_LOOP(the_picture_is_found_among_the_channels, 12) {
     static const struct {
         exr_spec spec;
         const char *shown[4];
@@ -133,6 +133,10 @@ TEST_LOOP(the_picture_is_found_among_the_channels, 8) {
         {{{"Z"}}, {"Z", "Z", "Z"}},
         {{{"A"}}, {"A", "A", "A"}},
         {{{"G", "R"}}, {"R", "G"}},
+        {{{"Y", "Z"}}, {"Y", "Y", "Y"}},
+        {{{"N.X", "N.Y", "N.Z"}}, {"N.X", "N.Y", "N.Z"}},
+        {{{"a", "b", "g", "r"}}, {"r", "g", "b", "a"}},
+        {{{"D.alpha", "D.blue", "D.green", "D.red"}}, {"D.red", "D.green", "D.blue", "D.alpha"}},
         {{{"B", "G", "R", "Z"}}, {"R", "G", "B"}},
         {{{"A.B", "A.G", "A.R", "B", "G", "R"}}, {"R", "G", "B"}},
         {{{"V.AO.G", "V.AO.R", "V.Combined.A", "V.Combined.G", "V.Combined.R", "Z"}},

@@ -113,7 +113,12 @@ TEST_LOOP(radiance_keeps_all_of_its_range, 2) {
 
 TEST(damage_to_radiance_is_named) {
     blob row = hdr_header("-Y 1 +X 9\n");
-    expect_refused(blob_join(row, TEXT("\2\2\0\x09\x8A\1")), "corrupt Radiance HDR: bad RLE data");
+    expect_refused(blob_join(row, TEXT("\2\2\0\x09\x8A\1")),
+                   "corrupt Radiance HDR: a run does not fit");
+    blob mixed = make_hdr_sample();
+    mixed.data[mixed.size - 20] = 200; // the last row's mark
+    expect_refused(blob_join(mixed, blob_repeat(TEXT("rgbe"), 27)),
+                   "does not start with its width");
     expect_refused(blob_join(row, TEXT("\2\2\0\x09\0\0\0")), "Radiance HDR");
     expect_refused(hdr_header("+X 1 -Y 1\nrgbe"), "kind of Radiance HDR: it is not RGBE in rows");
     expect_refused(hdr_header("-Y -1 +X 1\nrgbe"), "width or height is 0");
@@ -128,4 +133,9 @@ TEST(a_claim_allocates_nothing) {
                          "is a truncated TGA");
     expect_cheap_refusal(blob_join(hdr_header("-Y 8192 +X 16384\n"), some),
                          "is a truncated Radiance");
+    // Each has more bytes than the best runs would need. The second ends between two rows.
+    blob header = hdr_header("-Y 400 +X 1016\n");
+    blob row = blob_join(TEXT("\2\2\3\xF8"), blob_repeat(TEXT("\xFF\x80"), 32));
+    expect_cheap_refusal(blob_join(header, blob_repeat(some, 10)), "is a truncated Radiance");
+    expect_cheap_refusal(blob_join(header, blob_repeat(row, 399)), "is a truncated Radiance");
 }

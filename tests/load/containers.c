@@ -212,6 +212,9 @@ TEST(the_content_and_the_file_decide_on_srgb) {
     CHECK_EQ(load(srgb, DEFAULTS).desc.format, FORMAT(RGBA8_UNORM_SRGB));
     CHECK_EQ(load(srgb, (wtex_load_desc){.content = WTEX_CONTENT_NORMALS}).desc.format,
              FORMAT(RGBA8_UNORM));
+    blob packed =
+        make_ktx2((ktx2_spec){VK(R5G6B5_UNORM_PACK16), 2, 1, .levels = {texel}, .transfer = 2});
+    CHECK_EQ(load(packed, DEFAULTS).desc.format, FORMAT(RGBA8_UNORM_SRGB));
     CHECK_EQ(load(unsaid, DEFAULTS).desc.format, FORMAT(RGBA8_UNORM_SRGB));
     CHECK_EQ(load(unsaid, (wtex_load_desc){.format = FORMAT(RGBA8_UNORM)}).desc.format,
              FORMAT(RGBA8_UNORM));

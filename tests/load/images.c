@@ -97,6 +97,7 @@ TEST(alpha_weights_the_mips_only_where_it_is_opacity) {
     blob dds = make_dds((dds_spec){2, 1, .texels = blob_of(pixels, 8), .dxgi = 29});
     CHECK(bytes_of(load(png, AS(COLOR)), 1).data[0] >= 254);
     CHECK(bytes_of(load(dds, AS(COLOR)), 1).data[0] >= 254);
+    CHECK(bytes_of(load(dds, AS(COLOR_PREMULTIPLIED)), 1).data[0] >= 254); // it stays straight
     CHECK(fabs(bytes_of(load(png, AS(COLOR_AND_DATA)), 1).data[0] - 187.5) < 1);
     CHECK(fabs(bytes_of(load(png, AS(DATA)), 1).data[0] - 127.5) < 1);
     put_little(dds.data + 144, 2, 4); // premultiplied already
@@ -197,8 +198,8 @@ TEST(radiance_keeps_light_above_white) {
     }
 }
 
-// Two pixels of floats: a light of 4 at half coverage, which OpenEXR stores as 2, and a clear one.
-static blob make_premultiplied_exr(void) {
+// Two pixels, as planes.
+static blob make_float_exr(const float abgr[8]) {
 #define CHANNEL(name) name "\0\2\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0"
 #define WINDOW(name) name "Window\0box2i\0\x10\0\0\0\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0"
     blob file =
@@ -210,7 +211,28 @@ static blob make_premultiplied_exr(void) {
                                        "screenWindowWidth\0float\0\4\0\0\0\0\0\x80\x3F\0");
     const uint32_t offset_and_row[4] = {(uint32_t)file.size + 8, 0, 0, 32};
     file = blob_join(file, blob_of(offset_and_row, sizeof offset_and_row));
-    return blob_join(file, blob_of((float[]){0.5F, 0, 2, 0, 2, 0, 2, 0}, 32));
+    return blob_join(file, blob_of(abgr, 32));
+}
+
+// A light of 4 at half coverage, which OpenEXR stores as 2, and a clear pixel.
+static blob make_premultiplied_exr(void) {
+    return make_float_exr((float[]){0.5F, 0, 2, 0, 2, 0, 2, 0});
+}
+
+// A ridge and a flat map, signed and biased, in an image file and in two kinds of container.
+TEST_LOOP(float_normals_may_be_signed_or_biased, 12) {
+    const float scale = _i & 1 ? 0.5F : 1, zero = 1 - scale, lean = _i & 2 ? 0.6F * scale : 0;
+    const float left = zero - lean, right = zero + lean, z = _i & 2 ? zero + 0.8F * scale : 1;
+    const blob rgba = blob_of((float[]){left, zero, z, 1, right, zero, z, 1}, 32);
+    const blob rg = blob_of((float[]){left, zero, right, zero}, 16);
+    const blob files[] = {make_float_exr((float[]){1, 1, z, z, zero, zero, left, right}),
+                          make_dds((dds_spec){2, 1, .texels = rgba, .dxgi = 2}),
+                          make_dds((dds_spec){2, 1, .texels = rg, .dxgi = 16})};
+    if (_i < 4 && !WTEX_HAS_EXR)
+        test_skip("the build has no OpenEXR codec");
+    const float *mean = floats_of(load(files[_i / 4], AS(NORMALS)), 1);
+    CHECK(fabsf(mean[0] - zero) < 1e-3F && fabsf(mean[1] - zero) < 1e-3F);
+    CHECK(_i >= 8 || fabsf(mean[2] - 1) < 1e-3F);
 }
 
 TEST(a_premultiplied_file_is_right_as_each_content) {

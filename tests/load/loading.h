@@ -13,7 +13,7 @@ typedef struct ktx2_spec {
     uint32_t format, width, height, depth, layers, faces, level_count;
     blob levels[5]; // largest first
     bool zstd;
-    uint8_t model, primaries, flags; // of the data format descriptor
+    uint8_t model, primaries, flags, transfer; // of the data format descriptor
     blob key_and_value;
 } ktx2_spec;
 blob make_ktx2(ktx2_spec spec);

@@ -65,7 +65,8 @@ blob make_ktx2(ktx2_spec spec) {
                                          28,
                                          pair ? descriptor + 28 : 0,
                                          pair ? 4 + (pair + 3) / 4 * 4 : 0};
-    const uint32_t colors = spec.model | (uint32_t)spec.primaries << 8 | (uint32_t)spec.flags << 24;
+    const uint32_t colors = spec.model | (uint32_t)spec.primaries << 8 |
+                            (uint32_t)spec.transfer << 16 | (uint32_t)spec.flags << 24;
     blob file = blob_join(TEXT("\xABKTX 20\xBB\r\n\x1A\n"), words(header, 17 + levels * 6));
     file = blob_join(file, words((uint32_t[7]){28, 0, 2 | 24 << 16, colors}, 7));
     if (pair)
