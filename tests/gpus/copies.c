@@ -10,7 +10,6 @@ TEST_LOOP(a_fill_on_nvidia_is_split_at_a_multiple_of_16, 2) {
     CHECK_CALLS("fill(20,8192)", _i == 1);
 }
 
-// The last change of layout has the submit's signal after it.
 TEST_LOOP(on_nvidia_a_plain_barrier_follows_a_change_of_layout_that_orders_a_buffer, 3) {
     wtex_device *device = present(_i == 1 ? (gpu){AMD} : (gpu){NVIDIA});
     wtex_texture *texture = TEXTURE(device, .size = {1, 1});
@@ -21,7 +20,7 @@ TEST_LOOP(on_nvidia_a_plain_barrier_follows_a_change_of_layout_that_orders_a_buf
         EXPECT_OK(wtex_write_buffer(device, buffer, 0, "four", 4));
     EXPECT_OK(wtex_flush(device, NULL));
     CHECK_CALLS("transition", 2);
-    CHECK_CALLS("transition barrier", !_i);
+    CHECK_CALLS("transition barrier", _i ? 0 : 2);
 }
 
 static void check_new_volume(wtex_device *device, uint32_t slices) {

@@ -44,7 +44,10 @@ typedef struct counts {
 static counts traced(void) {
     static const char *const commands[] = {"upload(", "download(", "copy ", "move(",    "inline(",
                                            "fill(",   "zero(",     "draw(", "dispatch("};
-    counts spent = {count_calls("barrier ") + count_calls("transition ")};
+    // NVIDIA's driver needs some barriers said twice (WTEX_WEAK_TRANSITIONS). With no work between
+    // them they are one wait, and are counted so.
+    counts spent = {count_calls("barrier ") + count_calls("transition ") -
+                    count_calls("transition barrier ")};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         spent.commands += count_calls(commands[i]);
     return spent;

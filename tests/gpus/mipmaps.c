@@ -116,3 +116,23 @@ TEST_LOOP(swiftshader_does_not_blit_from_srgb_to_a_linear_format, 2) {
     RUN(device, wtex_blit_texture(encoder, &from, &to));
     CHECK_EQ(wtex_device_stats(device).blits, _i);
 }
+
+// The blitted texture has two transitions, and the other, which rests in GENERAL, has none.
+TEST(on_nvidia_a_plain_barrier_orders_a_chain_whose_layout_stays) {
+    wtex_device *device = present((gpu){NVIDIA, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU});
+    const wtex_usage usage = WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST |
+                             WTEX_USAGE_TEXTURE_BINDING | WTEX_USAGE_RENDER_ATTACHMENT;
+    wtex_encoder *encoder = test_encoder(device);
+    for (int i = 0; i < 2; i++) {
+        wtex_texture *texture =
+            TEXTURE(device, .size = {8, 8}, .mip_level_count = 2,
+                    .usage = usage | (i ? WTEX_USAGE_STORAGE_BINDING : 0),
+                    .vulkan = &(wtex_vulkan_options){i ? VK_IMAGE_USAGE_STORAGE_BIT : 0});
+        VkImage image;
+        EXPECT_OK(wtex_texture_vk_image(texture, &image));
+        EXPECT_OK(wtex_generate_mipmaps(encoder, texture));
+    }
+    cost_of(device, encoder);
+    CHECK_CALLS("begin transition barrier", 1);
+    CHECK_CALLS("transition barrier", 2);
+}

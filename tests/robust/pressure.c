@@ -263,3 +263,57 @@ TEST(an_open_read_can_fill_a_whole_block) {
     test_defer(release_readback, read);
     CHECK_EQ(wtex_device_stats(device).staging_bytes, MIB);
 }
+
+// A device whose memory has room for so many more blocks, once that is set.
+static struct {
+    bool limited;
+    unsigned room, tries;
+} heap;
+
+static VKAPI_ATTR VkResult VKAPI_CALL allocate_in_heap(VkDevice device,
+                                                       const VkMemoryAllocateInfo *info,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkDeviceMemory *memory) {
+    // After 100 tries it fails for good, so that a fault is no hang.
+    if (heap.limited && (++heap.tries > 100 || !heap.room))
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    heap.room -= heap.limited;
+    return TEST_NEXT(vkAllocateMemory)(device, info, allocator, memory);
+}
+
+static VKAPI_ATTR void VKAPI_CALL free_in_heap(VkDevice device, VkDeviceMemory memory,
+                                               const VkAllocationCallbacks *allocator) {
+    heap.room += heap.limited && memory;
+    TEST_NEXT(vkFreeMemory)(device, memory, allocator);
+}
+
+// The copy needs a block of zeros, and another for a detour past the edge of the mip.
+TEST(a_submit_with_room_for_one_of_two_blocks_does_not_trade_them_for_ever) {
+    TEST_INTERCEPT(vkAllocateMemory, allocate_in_heap);
+    TEST_INTERCEPT(vkFreeMemory, free_in_heap);
+    test_setup setup = test_default_setup();
+    wtex_device *device = test_private_device(&setup);
+    if (!(wtex_device_features(device) & WTEX_FEATURE_TEXTURE_COMPRESSION_BC))
+        test_skip("the device has no BC formats");
+    const wtex_texture_desc desc = {.size = {260, 260},
+                                    WTEX_FORMAT_BC1_RGBA_UNORM,
+                                    WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST,
+                                    .mip_level_count = 2};
+    const wtex_texture_copy from = {test_texture(device, &desc), 1},
+                            to = {test_texture(device, &desc)};
+    for (unsigned room = 1; room < 4; room += 2) {
+        wtex_encoder *encoder = test_encoder(device);
+        EXPECT_OK(wtex_copy_texture_to_texture(encoder, &from, &to, (wtex_extent){132, 132}));
+        wtex_commands *commands = test_finish(encoder);
+        wtex_device_trim(device);
+        heap.limited = true;
+        heap.room = room;
+        heap.tries = 0;
+        if (room == 1)
+            EXPECT_ERROR(wtex_submit(device, 1, &commands), WTEX_OUT_OF_MEMORY);
+        else
+            EXPECT_OK(wtex_submit(device, 1, &commands));
+        heap.limited = false;
+        CHECK(heap.tries < 20);
+    }
+}

@@ -84,17 +84,27 @@ void wtex_record_barrier(wtex_plan *plan) {
     barrier(plan, &plan->scope, &plan->scope, false);
 }
 
+// Whether the transitions that are due name all that the plan shares with other work. A mip is in
+// at most one of them. No other work uses this plan's slices of staging, and the host reads them
+// only after a signal.
+static bool names_all(const wtex_plan *plan) {
+    size_t named_mips = 0, used_mips = 0;
+    for (size_t i = 0; i < plan->transitions.count; i++)
+        named_mips += plan->transitions.at[i].subresourceRange.levelCount;
+    for (size_t i = 0; i < plan->images.count; i++)
+        used_mips += plan->images.at[i]->resource.use.range.levelCount;
+    bool all = named_mips == used_mips;
+    for (size_t i = 0; all && i < plan->buffers.count; i++)
+        all = plan->buffers.at[i]->is_block && plan->buffers.at[i]->mapped;
+    return all;
+}
+
 void wtex_record_first_barrier(wtex_plan *plan) {
-    bool names_all = plan->transitions.count == plan->images.count;
-    // No earlier work uses this plan's slices of staging.
-    for (size_t i = 0; names_all && i < plan->buffers.count; i++)
-        names_all = plan->buffers.at[i]->is_block && plan->buffers.at[i]->mapped;
-    barrier(plan, &everything, &plan->scope, names_all);
+    barrier(plan, &everything, &plan->scope, names_all(plan));
 }
 
 void wtex_record_last_barrier(wtex_plan *plan) {
-    // A signal follows each of wtex's own command buffers, and it waits for all that is before it.
-    barrier(plan, &everything, &everything_and_host, plan->pool);
+    barrier(plan, &everything, &everything_and_host, plan->pool && names_all(plan));
 }
 
 void wtex_record_detour_start(wtex_plan *plan) {

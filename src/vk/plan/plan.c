@@ -57,6 +57,14 @@ static void give_back_slices(wtex_plan *plan) {
         wtex_slice_give_back(plan->slices.at[--plan->slices.count]);
 }
 
+static wtex_status pass_slices_to_need(wtex_plan *plan, wtex_status status) {
+    if (status == WTEX_AGAIN) {
+        plan->need.held = plan->slices;
+        plan->slices = (wtex_slices){0};
+    }
+    return status;
+}
+
 static wtex_status schedule_all(wtex_plan *plan, const wtex_ops *ops) {
     for (; ops; ops = ops->next) {
         if (!WTEX_RESERVE(plan->allocator, plan->members, ops->list.count))
@@ -76,12 +84,16 @@ static wtex_status schedule_all(wtex_plan *plan, const wtex_ops *ops) {
     return WTEX_OK;
 }
 
+static wtex_status plan_batch(wtex_plan *plan, const wtex_ops *ops) {
+    WTEX_TRY(schedule_all(plan, ops));
+    WTEX_TRY(wtex_prepare(plan));
+    return wtex_record(plan);
+}
+
 wtex_status wtex_plan_batch(wtex_plan *plan, const wtex_ops *ops, wtex_timeline *timeline,
                             wtex_command_pool *pool) {
     begin(plan, pool);
-    WTEX_TRY(schedule_all(plan, ops));
-    WTEX_TRY(wtex_prepare(plan));
-    WTEX_TRY(wtex_record(plan));
+    WTEX_TRY(pass_slices_to_need(plan, plan_batch(plan, ops)));
     for (size_t i = 0; i < plan->buffers.count; i++)
         wtex_resource_join_batch(&plan->buffers.at[i]->resource, timeline);
     for (size_t i = 0; i < plan->images.count; i++)
@@ -221,7 +233,7 @@ wtex_status wtex_plan_frame(wtex_plan *plan, const wtex_frame_commands *frame) {
     begin(plan, NULL);
     plan->commands = frame->command_buffer;
     plan->may_bind = frame->may_bind;
-    wtex_status status = plan_frame(plan, frame);
+    wtex_status status = pass_slices_to_need(plan, plan_frame(plan, frame));
     if (status == WTEX_OK)
         count_work(plan);
     // Exposed resources have nothing uninitialized, before or after, so there is nothing to commit.

@@ -28,6 +28,8 @@ typedef struct wtex_missing_view {
 } wtex_missing_view;
 typedef WTEX_ARRAY(wtex_missing_view) wtex_missing_views;
 
+typedef WTEX_ARRAY(wtex_slice) wtex_slices;
+
 // What a plan lacked.
 typedef struct wtex_need {
     enum {
@@ -41,6 +43,9 @@ typedef struct wtex_need {
     wtex_spare_order spare;
     wtex_missing_views views;
     wtex_vk_image *image;
+    // What it had already, which the caller gives back and frees once the need is met. Were these
+    // free, a device that is short of memory could trade each of two blocks for the other for ever.
+    wtex_slices held;
 } wtex_need;
 
 wtex_need wtex_plan_need(const wtex_plan *plan);

@@ -109,7 +109,7 @@ struct wtex_plan {
     WTEX_ARRAY(wtex_command) steps;
     WTEX_ARRAY(wtex_phase) phases;
     WTEX_ARRAY(wtex_undo) undo;
-    WTEX_ARRAY(wtex_slice) slices;
+    wtex_slices slices;
     WTEX_ARRAY(wtex_tile_draw) tile_draws;
     WTEX_ARRAY(VkImageMemoryBarrier) acquires;
     uint64_t last_band; // that its commands must follow

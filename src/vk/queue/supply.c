@@ -84,7 +84,7 @@ static wtex_status create_views_unlocking(wtex_queue *queue, wtex_missing_views 
     return status;
 }
 
-wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
+static wtex_status meet_need_unlocking(wtex_queue *queue, wtex_need need) {
     if (need.kind == WTEX_NEED_BLOCK) {
         VkResult result;
         WTEX_TRY(wtex_queue_add_block_unlocking(queue, need.role, need.size, &result));
@@ -100,6 +100,14 @@ wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
         wtex_resource_unpin(&queue->resources->lifetimes, &need.image->resource);
     }
     return WTEX_AGAIN;
+}
+
+wtex_status wtex_queue_supply_unlocking(wtex_queue *queue, wtex_need need) {
+    wtex_status status = meet_need_unlocking(queue, need);
+    for (size_t i = 0; i < need.held.count; i++)
+        wtex_slice_give_back(need.held.at[i]);
+    wtex_free(&queue->context->allocator, need.held.at);
+    return status;
 }
 
 wtex_status wtex_queue_pipeline_unlocking(wtex_queue *queue, const wtex_variant *variant,
