@@ -100,6 +100,8 @@ TEST_LOOP(copies_are_drawn_from_a_texture_that_differs_by_srgb, 2) {
     EXPECT_OK(wtex_flush(device, NULL));
     const wtex_stats before = wtex_device_stats(device);
     twin_copy(AT(from, 0, {3, 1}), AT(to, 0, {7, 9}), EXTENT(20, 10));
-    CHECK_EQ(SPENT(draw_copies), 1);
+    // SwiftShader alone can store to an sRGB format, which is BGRA.
+    bool stored = _i && wtex_device_adapter(device).vendor_id == 0x1AE0;
+    CHECK_EQ(stored ? SPENT(compute_copies) : SPENT(draw_copies), 1);
     twin_check(to);
 }
