@@ -96,7 +96,7 @@ static void start_counting(wtex_device *device) {
 }
 
 TEST_LOOP(texture_transfers_cost_no_more_than_dawns, 3 * COUNT_OF(gpus)) {
-    static const wtex_format formats[] = {WTEX_FORMAT_RGBA8_UNORM, WTEX_FORMAT_BGRA8_UNORM_SRGB,
+    static const wtex_format formats[] = {WTEX_FORMAT_RGBA8_UNORM, WTEX_FORMAT_RGBA8_UNORM_SRGB,
                                           WTEX_FORMAT_BC7_RGBA_UNORM};
     const family is = gpus[_i / 3].is;
     const bool compressed = _i % 3 == 2, patched = compressed && is == HOPPER;

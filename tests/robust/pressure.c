@@ -106,7 +106,9 @@ TEST_LOOP(writes_return_while_the_queue_waits_for_their_thread, MODE_COUNT) {
     test_queue_pause(device);
     for (size_t i = 0; i <= 20; i++)
         EXPECT_OK(write_box(device, AT(texture), odd, texels + i));
-    CHECK(wtex_device_stats(device).staging_bytes > 20 * MIB);
+    // A transfer queue is not held up, and moves the bytes on to scratch memory.
+    const wtex_stats held = wtex_device_stats(device);
+    CHECK(held.staging_bytes + held.scratch_bytes > 20 * MIB);
     test_queue_resume();
     uint8_t *got = test_alloc(bytes);
     EXPECT_OK(wtex_texture_read(texture, got, bytes));

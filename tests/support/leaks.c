@@ -14,11 +14,11 @@ const char *__lsan_default_options(void) {
     return "print_suppressions=0";
 }
 
-// The layer and lavapipe order their threads by atomics and futexes, which ThreadSanitizer cannot
-// see. The layer itself reports a race of wtex's on a Vulkan object.
+// The layer and lavapipe, with its LLVM, order their threads by atomics and futexes, which TSan
+// cannot see. The layer itself reports a race of wtex's on a Vulkan object.
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void) {
-    return "race:libVkLayer_khronos_validation.so\nrace:libvulkan_lvp.so\n";
+    return "race:libVkLayer_khronos_validation.so\nrace:libvulkan_lvp.so\nrace:libLLVM\n";
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -60,7 +60,10 @@ wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
                                             void *out) {
     wtex_delivery delivery = download->delivery;
     delivery.out = out;
-    delivery.cold = wtex_shape_bytes(download->split.shape) >= LEAST_COLD_READ;
+    uint64_t out_bytes = wtex_shape_bytes(download->split.shape);
+    if (delivery.floats)
+        out_bytes = out_bytes / delivery.texel_bytes * delivery.out_bytes;
+    delivery.cold = out_bytes >= LEAST_COLD_READ;
     wtex_queue *queue = transfers->queue;
     if (timeout_ns != WTEX_FOREVER || !download->banded)
         WTEX_TRY(wtex_queue_wait_unlocking(queue, frame_ticket ? *frame_ticket : download->ticket,

@@ -115,11 +115,31 @@ void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uin
                      wtex_rows_share(rows));
 }
 
+// An ordinary store first fetches the line that it overwrites, which doubles the traffic to memory.
+static WTEX_NOINLINE void decode_cold(const wtex_delivery *delivery, const uint8_t *texels,
+                                      size_t count, uint8_t *out) {
+    _Alignas(64) uint8_t few[COLD_STEP / 2]; // it shares the first-level cache with the texels
+    for (size_t done = 0, now; done < count; done += now) {
+        now = WTEX_MIN(sizeof few / delivery->out_bytes, count - done);
+        wtex_decode_floats(delivery->floats, texels + done * delivery->texel_bytes, now, few);
+        wtex_copy_past_cache(out + done * delivery->out_bytes, few, now * delivery->out_bytes);
+    }
+}
+
+static void deliver_floats(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
+                           uint64_t size) {
+    const size_t count = (size_t)size / delivery->texel_bytes;
+    uint8_t *out = delivery->out + offset / delivery->texel_bytes * delivery->out_bytes;
+    if (delivery->cold)
+        decode_cold(delivery, texels, count, out);
+    else
+        wtex_decode_floats(delivery->floats, texels, count, out);
+}
+
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
                   uint64_t size) {
     if (delivery->floats)
-        wtex_decode_floats(delivery->floats, texels, (size_t)size / delivery->texel_bytes,
-                           delivery->out + offset / delivery->texel_bytes * delivery->out_bytes);
+        deliver_floats(delivery, texels, offset, size);
     else if (delivery->cold)
         wtex_copy_past_cache(delivery->out + offset, texels, (size_t)size);
     else
@@ -143,8 +163,8 @@ static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
 // Bytes that fit a cache are delivered by one thread about as soon as a second could wake. A larger
 // read comes a band at a time, and needs all threads for each.
 static uint32_t share_of(const wtex_delivery *delivery) {
-    if (delivery->floats) // more threads would only wait for memory
-        return 6;
+    if (delivery->floats) // each chunk gives two to four times its bytes
+        return delivery->cold ? 2 : 6;
     return delivery->cold ? 4 : 32;
 }
 
