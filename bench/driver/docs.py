@@ -67,13 +67,25 @@ def pressure(runs):
     def frame_time(point, backend):
         return model.quotient(1, point.gain(backend)) if point.aim["gpu"] else None
 
+    def pass_speed(point, backend):
+        return point.gain(backend) if point.name.startswith("draw/") else None
+
     rows = [
         row("Frame time while textures stream at a set rate", "streaming", frame_time),
         row("Throughput of a loader that rewrites textures, beside frames", "loader", share),
         row("Cost of a call among 100,000 calls or live textures", "scaling", growth),
-        row("Speed of the application's passes on wtex's images", "rendering", model.Point.gain),
+        row("Speed of the application's passes on wtex's images", "rendering", pass_speed),
     ]
     return Table("", ["measure", *map(model.short_name, runs)], rows).markdown()
+
+
+def engine_calls(gpu):
+    calls = [point for point in model.points(gpu, "rendering") if point.name.startswith("engine/")]
+    rows = [
+        ["wtex", *(time_cell(point, "exposed") for point in calls)],
+        ["Vulkan", *(number(point.baseline("exposed")) for point in calls)],
+    ]
+    return Table("", ["µs", *(f"`{point.name}`" for point in calls)], rows).markdown()
 
 
 def hardware(runs):
@@ -107,6 +119,7 @@ def rewrite(folder, gpu, cpu):
         "streaming": tables.streaming(model.points(gpu, "streaming")).markdown(),
         "resources": tables.resources(model.points(gpu, "resources")).markdown(),
         "pressure": pressure(runs),
+        "engine": engine_calls(gpu),
     }
     page = Path(folder, "performance.md")
     page.write_text(
