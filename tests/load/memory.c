@@ -9,7 +9,8 @@ void *__real_calloc(size_t count, size_t size);
 void *__wrap_malloc(size_t size);
 void *__wrap_calloc(size_t count, size_t size);
 
-static _Thread_local size_t largest, refused_size;
+// Not thread-local, because MinGW makes such a variable with malloc.
+static _Atomic size_t largest, refused_size;
 
 static bool allow(size_t size) {
     largest = size > largest ? size : largest;

@@ -112,3 +112,13 @@ RULE(FRAME_MIPMAPS) {
     INSIDE(VALIDATE(binding, &encoder));
     OUTSIDE(VALIDATE(binding, &frame_encoder), "wtex_encoder_allow_bindings");
 }
+
+TEST(a_finished_encoder_takes_no_blit_canvas_copy_or_shader) {
+    wtex_encoder_info done = encoder;
+    done.finished = true;
+    BREAKS(ENCODER_FINISHED, VALIDATE(blit, &done, ALL, RGBA, ALL, RGBA, rects), "finished");
+    BREAKS(ENCODER_FINISHED,
+           copy_canvas(&done, &(wtex_external_source){.canvas = &(wtex_canvas){0}}, RGBA),
+           "finished");
+    BREAKS(ENCODER_FINISHED, VALIDATE(binding, &done), "finished");
+}
