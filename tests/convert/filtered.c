@@ -109,8 +109,9 @@ static ideal ideal_filtered(path way, const level *from, const level *to, size_t
         if (to->format.kind == 'f' || to->format.kind == 'e')
             want.slack[c] += step_in_box(&to->format, &total, c);
         // A driver may filter with no more precision than the source has.
-        if (way == DRIVER_BLIT && from->format.bits[c] != to->format.bits[c] &&
-            (uint32_t)c < from->format.channels)
+        bool alike =
+            from->format.bits[c] == to->format.bits[c] && from->format.kind == to->format.kind;
+        if (way == DRIVER_BLIT && !alike && (uint32_t)c < from->format.channels)
             want.slack[c] += step_in_box(&from->format, &total, c);
     }
     for (int c = 0; c < 3 && to->format.kind == 'e'; c++)
