@@ -28,6 +28,7 @@ wtex_status wtex_validate_device_desc(const char *call, const wtex_device_desc *
     WTEX_TRY(check_enum(check, "tuning.draw_copy", tuning->draw_copy, WTEX_PATH_ALWAYS));
     WTEX_TRY(check_enum(check, "tuning.inline_write", tuning->inline_write, WTEX_PATH_ALWAYS));
     WTEX_TRY(check_enum(check, "tuning.transfer_queue", tuning->transfer_queue, WTEX_PATH_ALWAYS));
+    WTEX_TRY(check_enum(check, "tuning.blit", tuning->blit, WTEX_PATH_ALWAYS));
     wtex_features unknown = desc->required_features & ~(wtex_features)WTEX_FEATURES_ALL;
     if (unknown)
         return REFUSE(DEVICE_FEATURE, NO_SUBJECT, "required_features has the unknown bits 0x%X",

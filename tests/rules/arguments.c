@@ -103,6 +103,7 @@ static void unknown_in_creation(void) {
     LAST_VALUE(tuning.draw_copy, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.inline_write, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.shader_convert, WTEX_PATH_ALWAYS, TUNED);
+    LAST_VALUE(tuning.blit, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.bands, WTEX_PATH_ALWAYS, TUNED);
     LAST_VALUE(tuning.transfer_queue, WTEX_PATH_ALWAYS, TUNED);
 
