@@ -61,7 +61,7 @@ static void zero_for_host(wtex_context *context, VkCommandBuffer commands, const
     context->vk.vkCmdFillBuffer(commands, op->to.span.buffer->handle, op->to.span.offset, op->bytes,
                                 0);
     VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
-                              VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT};
+                              WTEX_HOST_ACCESS};
     context->vk.vkCmdPipelineBarrier(commands, TRANSFER, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &memory,
                                      0, NULL, 0, NULL);
     wtex_counter_add(&context->counters.barriers, 1);
@@ -116,7 +116,8 @@ wtex_status wtex_plan_acquire(wtex_plan *plan, wtex_vk_image *image) {
                                   : handover(plan->context, image, mip, layer++);
             // A write that gave way may have been here.
             barrier.srcAccessMask = unused.layerCount ? VK_ACCESS_TRANSFER_WRITE_BIT : 0;
-            barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+            barrier.dstAccessMask =
+                wtex_later_image_access(image) & ~(VkAccessFlags)WTEX_HOST_ACCESS;
             // Within one family the release has done it all.
             if (unused.layerCount || wtex_has_second_family(plan->context))
                 plan->acquires.at[plan->acquires.count++] = barrier;

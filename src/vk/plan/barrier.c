@@ -20,13 +20,9 @@ void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSub
     plan->transitions.at[plan->transitions.count++] = wtex_transition(image, range, from, to);
 }
 
-// wtex cannot see what the application does around a batch, so there the scopes are the widest.
+// wtex cannot see what the application did before a batch, so there the scope is the widest.
 static const wtex_sync_scope everything = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                                            VK_ACCESS_MEMORY_READ_BIT, VK_ACCESS_MEMORY_WRITE_BIT};
-static const wtex_sync_scope everything_and_host = {
-    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
-    VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_HOST_READ_BIT,
-    VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT};
 
 static void add_shader(wtex_sync_scope *scope, bool draws) {
     scope->reads |= VK_ACCESS_SHADER_READ_BIT | (draws ? VK_ACCESS_COLOR_ATTACHMENT_READ_BIT : 0);
@@ -37,8 +33,8 @@ static void add_shader(wtex_sync_scope *scope, bool draws) {
                            : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 }
 
-// All that the plan's own commands do. Between transfers alone, a barrier costs much less.
-static wtex_sync_scope own_scope(const wtex_plan *plan) {
+// Between transfers alone, a barrier costs much less.
+wtex_sync_scope wtex_own_scope(const wtex_plan *plan) {
     wtex_sync_scope scope = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
                              VK_ACCESS_TRANSFER_WRITE_BIT};
     for (size_t i = 0; i < plan->groups.count; i++) {
@@ -51,37 +47,6 @@ static wtex_sync_scope own_scope(const wtex_plan *plan) {
         if (wtex_command_binds(&plan->steps.at[i]))
             add_shader(&scope, plan->steps.at[i].round->way == WTEX_BY_DRAW);
     return scope;
-}
-
-void wtex_choose_scope(wtex_plan *plan) {
-    plan->scope = own_scope(plan);
-}
-
-// With WTEX_WEAK_TRANSITIONS, a barrier that changes layouts is sure to order only the images that
-// it names. `enough` says that it need order nothing else.
-static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after,
-                    bool enough) {
-    VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                              .srcAccessMask = before->writes,
-                              .dstAccessMask = after->reads | after->writes};
-    for (size_t i = 0; i < plan->transitions.count; i++) {
-        plan->transitions.at[i].srcAccessMask = memory.srcAccessMask;
-        plan->transitions.at[i].dstAccessMask = memory.dstAccessMask;
-    }
-    plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
-                                           &memory, 0, NULL, (uint32_t)plan->transitions.count,
-                                           plan->transitions.at);
-    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS] && !enough)
-        plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
-                                               &memory, 0, NULL, 0, NULL);
-    plan->transitions.count = 0;
-    plan->detour_used = plan->recorded = false;
-    plan->barrier_number++;
-    plan->stats.barriers++;
-}
-
-void wtex_record_barrier(wtex_plan *plan) {
-    barrier(plan, &plan->scope, &plan->scope, false);
 }
 
 // Whether the transitions that are due name all that the plan shares with other work. A mip is in
@@ -99,12 +64,50 @@ static bool names_all(const wtex_plan *plan) {
     return all;
 }
 
+// With WTEX_WEAK_TRANSITIONS, a barrier that changes layouts is sure to order only the images that
+// it names. That may be enough `at_edge`, between the plan and other work.
+static void barrier(wtex_plan *plan, const wtex_sync_scope *before, const wtex_sync_scope *after,
+                    bool at_edge) {
+    VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                              .srcAccessMask = before->writes,
+                              .dstAccessMask = after->reads | after->writes};
+    for (size_t i = 0; i < plan->transitions.count; i++) {
+        plan->transitions.at[i].srcAccessMask = memory.srcAccessMask;
+        plan->transitions.at[i].dstAccessMask = memory.dstAccessMask;
+    }
+    plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
+                                           &memory, 0, NULL, (uint32_t)plan->transitions.count,
+                                           plan->transitions.at);
+    if (plan->transitions.count && plan->context->profile[WTEX_WEAK_TRANSITIONS] &&
+        !(at_edge && names_all(plan)))
+        plan->context->vk.vkCmdPipelineBarrier(plan->commands, before->stages, after->stages, 0, 1,
+                                               &memory, 0, NULL, 0, NULL);
+    plan->transitions.count = 0;
+    plan->detour_used = plan->recorded = false;
+    plan->barrier_number++;
+    plan->stats.barriers++;
+}
+
+void wtex_record_barrier(wtex_plan *plan) {
+    barrier(plan, &plan->scope, &plan->scope, false);
+}
+
 void wtex_record_first_barrier(wtex_plan *plan) {
-    barrier(plan, &everything, &plan->scope, names_all(plan));
+    barrier(plan, &everything, &plan->scope, true);
 }
 
 void wtex_record_last_barrier(wtex_plan *plan) {
-    barrier(plan, &everything, &everything_and_host, plan->pool && names_all(plan));
+    VkAccessFlags access = 0;
+    for (size_t i = 0; i < plan->images.count; i++)
+        access |= wtex_later_image_access(plan->images.at[i]);
+    for (size_t i = 0; i < plan->buffers.count; i++)
+        access |= wtex_later_buffer_access(plan->buffers.at[i]);
+    const bool host = access & WTEX_HOST_ACCESS;
+    const wtex_sync_scope later = {
+        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (host ? VK_PIPELINE_STAGE_HOST_BIT : 0), access};
+    // A plan that only takes images over from the transfer queue has ordered them already.
+    if (plan->levels.count || plan->transitions.count || host || !plan->acquires.count)
+        barrier(plan, &everything, &later, plan->pool);
 }
 
 void wtex_record_detour_start(wtex_plan *plan) {

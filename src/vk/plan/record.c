@@ -215,7 +215,7 @@ static wtex_status record_level(wtex_plan *plan, const wtex_level *level) {
 }
 
 wtex_status wtex_record(wtex_plan *plan) {
-    wtex_choose_scope(plan);
+    plan->scope = wtex_own_scope(plan);
     plan->transitions.count = 0;
     WTEX_TRY(begin(plan));
     wtex_record_acquires(plan);

@@ -195,6 +195,14 @@ wtex_status wtex_initialize(wtex_plan *plan, wtex_vk_image *image, VkImageSubres
 wtex_status wtex_plan_acquire(wtex_plan *plan, wtex_vk_image *image);
 void wtex_record_acquires(wtex_plan *plan);
 
+// ---- access.c
+
+#define WTEX_HOST_ACCESS (VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT)
+
+// All that the application's commands, or the host, may do with a resource after a plan.
+VkAccessFlags wtex_later_image_access(const wtex_vk_image *image);
+VkAccessFlags wtex_later_buffer_access(const wtex_vk_buffer *buffer);
+
 // ---- barrier.c
 
 // A change of layout, and adding one to the next barrier.
@@ -203,11 +211,11 @@ VkImageMemoryBarrier wtex_transition(const wtex_vk_image *image, VkImageSubresou
 void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSubresourceRange range,
                          VkImageLayout from, VkImageLayout to);
 
-// Finds the scope of the barriers between the plan's own commands, once they are prepared.
-void wtex_choose_scope(wtex_plan *plan);
+// All that the plan's own commands do, once they are prepared.
+wtex_sync_scope wtex_own_scope(const wtex_plan *plan);
 
 // Order all the plan's commands so far before all its later ones; all earlier work on the queue
-// before the plan's; and the plan's before all later work and the host.
+// before the plan's; and the plan's before all later uses of its resources.
 void wtex_record_barrier(wtex_plan *plan);
 void wtex_record_first_barrier(wtex_plan *plan);
 void wtex_record_last_barrier(wtex_plan *plan);

@@ -103,6 +103,7 @@ VkResult wtex_vk_buffer_allocate(wtex_context *context, void *order) {
         memory_for(context, mappable ? WTEX_HOST_MAY_READ : WTEX_HOST_NEVER);
     VkBufferUsageFlags usage = vk_usage(wanted->usage) | wanted->extras.usage;
     buffer->slot = wanted->slot;
+    buffer->lent_usage = usage;
     if (!mappable && !wanted->slot.arena && (wanted->usage & WTEX_BUFFER_USAGE_COPY_DST) &&
         context->profile[WTEX_LEAST_MOVED_WRITES] != WTEX_UNBOUNDED)
         usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT; // so that a dispatch can make many writes

@@ -21,6 +21,7 @@ typedef struct wtex_vk_buffer {
     uint64_t size;
     uint8_t *mapped; // NULL unless the host is meant to see it
     wtex_slot slot;
+    VkBufferUsageFlags lent_usage; // what the application may do with it; 0 for wtex's own
     bool coherent;
     bool storable;      // it has storage usage
     bool is_block;      // of staging or scratch: see staging.h

@@ -23,6 +23,11 @@ typedef enum wtex_role {
     WTEX_ROLE_COUNT
 } wtex_role;
 
+// Whether the device writes what the host then reads.
+static inline bool wtex_role_reaches_host(wtex_role role) {
+    return role == WTEX_ROLE_READ || role == WTEX_ROLE_OPEN_READ;
+}
+
 typedef struct wtex_staging_block {
     wtex_vk_buffer buffer;
     struct wtex_staging_block *next;
