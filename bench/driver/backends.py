@@ -6,6 +6,7 @@ import os
 import select
 import subprocess
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,6 +39,7 @@ PEERS = ("dawn", "wgpu")
 # These show what a gain depends on. No target applies to them.
 HANDICAPPED = ("single", "unknown")
 TIMEOUT_SECONDS = 60
+GPU_DRIVERS = ("nvidia", "amdgpu", "i915")
 
 
 class Failure(Exception):
@@ -53,6 +55,24 @@ def use_bundled_libraries(programs):
         folders.append(Path(programs, "loader"))
     paths = [*(str(f.absolute()) for f in folders if f.is_dir()), os.environ.get("LD_LIBRARY_PATH")]
     os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
+
+
+def avoid_interrupts():
+    """Keeps processes that start from now on off the core that takes the GPU's interrupts.
+
+    In a virtual machine each interrupt takes about 50 us of that core, and each submit raises one.
+    Whichever process happened to run there would seem that much slower than the others.
+    """
+    cores = os.sched_getaffinity(0)
+    heading, *rows = (line.split() for line in Path("/proc/interrupts").read_text().splitlines())
+    counts = [
+        (int(count), int(core.removeprefix("CPU")))
+        for row in rows
+        if row[-1].startswith(GPU_DRIVERS)
+        for count, core in zip(row[1:], heading)
+    ]
+    if counts and len(cores) > 4:
+        os.sched_setaffinity(0, cores - {max(counts)[1]})
 
 
 class Backend:
@@ -94,6 +114,12 @@ class Backend:
             self.process.communicate()
             self.errors.close()
             self.process = None
+
+    def restart(self):
+        """A failure is left for the next point to report."""
+        self.stop()
+        with suppress(Failure):
+            self.start()
 
     def answer(self):
         line = b""

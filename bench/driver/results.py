@@ -42,11 +42,7 @@ class Point:
         return next((run["error"] for run in self.cells.get(backend, []) if "error" in run), None)
 
     def figure(self, backend, key="us"):
-        """The median over the rounds. A point that failed in any round has no figures.
-
-        Of two it is the lower: on an H100 that several processes share, one of them at a time pays
-        50 us more for each round trip, and which one it is changes during a run.
-        """
+        """The median over the rounds, or the lower of two. A point that ever failed has none."""
         values = [run[key] for run in self.cells.get(backend, []) if key in run]
         return median_low(values) if values and not self.error(backend) else None
 

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import results as model
-from backends import BACKENDS, HANDICAPPED, PEERS, Backend, Failure, measure
+from backends import BACKENDS, HANDICAPPED, PEERS, Backend, Failure, avoid_interrupts, measure
 
 DEVICES = ("wtex", "exposed")
 COMPARED = (*DEVICES, *HANDICAPPED, *PEERS, "raw")
@@ -25,15 +25,16 @@ class Suite:
     cap_ms: float
     retries: int = 0  # more rounds for a point that misses a target
     overlap: bool = True  # the backends prepare and check a point at the same time
+    fresh: bool = False  # each round starts new processes, as it always does on a CPU device
     shuffled: bool = False  # so that a run that is cut short still covers every kind of work
 
 
 SUITES = {
     "resources": Suite("start-up, first use and memory", (*DEVICES, *PEERS), 1, 100, overlap=False),
-    "main": Suite("the first twelve workloads", COMPARED, 3, 30),
+    "main": Suite("the first twelve workloads", COMPARED, 3, 30, fresh=True),
     "everyday": Suite("shapes that engines use daily", COMPARED, 3, 20),
     "sources": Suite("video, canvases, mipmaps, files", COMPARED, 3, 20),
-    "streaming": Suite("what loading costs frames", ("exposed", "raw"), 3, 0, overlap=False),
+    "streaming": Suite("what loading costs frames", ("exposed", "raw"), 3, 0, overlap=False, fresh=True),
     "loader": Suite("what frames cost a loader", DEVICES, 3, 100, overlap=False),
     "width": Suite("random shapes, by each interface", INTERFACES, 1, 6, retries=2, shuffled=True),
     "rendering": Suite("the application's own passes", ("exposed", "raw"), 3, 10),
@@ -87,6 +88,9 @@ class Session:
                 return
             if not self.options.list:
                 backend.start()
+            if backend.process and not self.backends:  # the GPU has now raised some
+                avoid_interrupts()
+                backend.restart()
             self.backends.append(backend)
             self.results["backends"][backend.name] = backend.hello
         except Failure as failure:
@@ -156,6 +160,12 @@ class Session:
             self.run_resources()
             return
         points = self.points(suite)
+        # Earlier work leaves traces. lavapipe searches the scenes that it has drawn for each later
+        # copy, and after a wtex_flush each exposure is a submit.
+        if points and not self.is_late() and (SUITES[suite].fresh or model.on_cpu(self.results)):
+            for backend in self.backends:
+                if backend.name in SUITES[suite].backends:
+                    backend.restart()
         shuffled = sorted(points, key=lambda point: zlib.crc32(point.encode()))
         try:
             for point in shuffled if SUITES[suite].shuffled else points:

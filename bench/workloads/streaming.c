@@ -85,6 +85,8 @@ static void setup(bench_run *run) {
     s->noise = bench_noise(SOURCE_BYTES);
     for (size_t i = 0; i < LOADERS; i++)
         s->lanes[i] = (lane){s, .loader = bench_vk_loader_create(&desc)};
+    if (p->expose_at_once && backend.flush)
+        backend.flush();
     s->frames = busy_create(FRAME_US);
     double unused[SPELL_FRAMES / 2];
     loaded_spell(s, BENCH_COUNT(unused), unused);
@@ -138,4 +140,8 @@ void bench_add_streaming(void) {
     bench_aim(two_percent);
     params = (bench_params){WTEX_FORMAT_RGBA8_UNORM_SRGB, {2048, 2048}};
     bench_add("streaming", &workload, params, "streaming/flat_out");
+    // Once a program has flushed, wtex submits each exposure at once. That lasts, so it comes last.
+    params = (bench_params){
+        WTEX_FORMAT_RGBA8_UNORM_SRGB, {720, 720}, .expose_at_once = true, .variant = 6};
+    bench_add("streaming", &workload, params, "streaming/720x720_flushed");
 }

@@ -31,6 +31,7 @@ wtex_status wtex_frame_signal_unlocking(wtex_frame *frame) {
     wtex_gpu *gpu = &frame->device->gpu;
     WTEX_TRY(wtex_queue_flush_unlocking(&gpu->queue));
     frame->ticket = wtex_gpu_latest(gpu);
+    wtex_ticket_note_bytes(frame->ticket, frame->open.bytes);
     return WTEX_OK;
 }
 

@@ -96,7 +96,7 @@ wtex_status wtex_frame_record_unlocking(wtex_call *call, wtex_encoder *encoder) 
     const wtex_frame_commands commands = {&recording->ops, encoder->stated.at,
                                           encoder->stated.count, encoder->command_buffer,
                                           encoder->info.may_bind};
-    return wtex_gpu_record_frame_unlocking(gpu, &commands);
+    return wtex_gpu_record_frame_unlocking(gpu, &encoder->frame->open, &commands);
 }
 
 void wtex_recording_clear(wtex_device *device, wtex_recording *recording) {

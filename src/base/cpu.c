@@ -1,7 +1,5 @@
 #include "base/cpu.h"
 
-#include <string.h>
-
 #if WTEX_HAS_AVX
 
 #include <cpuid.h>
@@ -44,28 +42,6 @@ wtex_vectors wtex_widest_vectors(void) {
 
 wtex_vectors wtex_widest_vectors(void) {
     return WTEX_VECTORS_BASELINE;
-}
-
-#endif
-
-#if defined(__x86_64__) || defined(_M_X64)
-
-#include <emmintrin.h>
-
-void wtex_copy_past_cache(uint8_t *to, const uint8_t *from, size_t size) {
-    size_t done = (64 - (uintptr_t)to % 64) % 64; // these stores gain only on whole lines
-    done = done < size ? done : size;
-    memcpy(to, from, done);
-    for (; size - done >= 16; done += 16)
-        _mm_stream_si128((void *)(to + done), _mm_loadu_si128((const void *)(from + done)));
-    memcpy(to + done, from + done, size - done);
-    _mm_sfence(); // no lock or atomic is promised to order them
-}
-
-#else
-
-void wtex_copy_past_cache(uint8_t *to, const uint8_t *from, size_t size) {
-    memcpy(to, from, size);
 }
 
 #endif

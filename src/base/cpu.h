@@ -1,10 +1,8 @@
-// Which vector instructions the CPU has, of those that lanes.h can be compiled for, and a copy that
-// needs them.
+// Which vector instructions the CPU has, of those that lanes.h can be compiled for.
 #ifndef WTEX_BASE_CPU_H
 #define WTEX_BASE_CPU_H
 
 #include "base/compiler.h"
-#include <stddef.h>
 
 // Whether this build has code for AVX2 and AVX-512, beside that for the baseline.
 #if WTEX_GNU_C && (defined(__x86_64__) || defined(__i386__))
@@ -29,9 +27,5 @@ typedef enum wtex_vectors {
 
 // The widest set that this CPU, its operating system and this build all have.
 wtex_vectors wtex_widest_vectors(void);
-
-// memcpy, for a destination that is in no cache and will not be read soon. Ordinary stores would
-// first fetch each line that they overwrite, which doubles the traffic to memory.
-void wtex_copy_past_cache(uint8_t *to, const uint8_t *from, size_t size);
 
 #endif

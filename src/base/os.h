@@ -94,6 +94,9 @@ void wtex_thread_join(wtex_thread *thread);
 // Sleeps for a small part of a millisecond, or only yields on a system that cannot.
 void wtex_thread_nap(void);
 
+// Lets another thread that is ready have this core.
+void wtex_thread_yield(void);
+
 // Eases the core for a moment inside a loop that spins.
 void wtex_spin_pause(void);
 

@@ -72,6 +72,10 @@ void wtex_thread_nap(void) {
     nanosleep(&(struct timespec){.tv_nsec = 10000}, NULL);
 }
 
+void wtex_thread_yield(void) {
+    sched_yield();
+}
+
 uint32_t wtex_core_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;

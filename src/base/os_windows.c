@@ -85,6 +85,10 @@ void wtex_thread_nap(void) {
     SwitchToThread();
 }
 
+void wtex_thread_yield(void) {
+    SwitchToThread();
+}
+
 uint32_t wtex_core_count(void) {
     DWORD_PTR allowed, all;
     uint32_t cores = 0;

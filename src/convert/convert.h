@@ -84,7 +84,9 @@ void wtex_conversion_pack(const wtex_conversion *conversion, uint32_t first, uin
                           uint8_t *out);
 
 // Decodes `count` texels of a format for which wtex_format_block gives channels; a depth format
-// stands for its depth plane. Neither pointer needs alignment.
-void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats);
+// stands for its depth plane. Neither pointer needs alignment. `cold`: no cache is likely to hold
+// `floats`.
+void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats,
+                        bool cold);
 
 #endif

@@ -3,6 +3,7 @@
 #define WTEX_LOOP_DECODE_H
 
 #include "base/lanes_avx.h"
+#include "base/past_cache.h"
 #include "convert/texel.h"
 
 // A two's complement code over the largest one, `top`. The code below -top also means -1. Flipping
@@ -66,8 +67,19 @@ LANE_LOOP void decode_vectors(uint32_t encoding, const uint8_t *from, size_t in,
         decode_lanes(encoding, from + i * in * LANES, to + i * out * LANES);
 }
 
-LANE_LOOP void decode_floats(uint32_t layout, const uint8_t *texels, size_t count,
-                             uint8_t *floats) {
+// Each vector is sent on as soon as it is made, so that the reads and the writes overlap.
+LANE_LOOP void decode_past_cache(uint32_t encoding, const uint8_t *from, size_t in, uint8_t *to,
+                                 size_t out, size_t vectors) {
+    uint8_t decoded[LANES * 16] = {0};
+    for (size_t i = 0; i < vectors; i++) {
+        decode_lanes(encoding, from + i * in * LANES, decoded);
+        wtex_store_past_cache(to + i * out * LANES, decoded, out * LANES);
+    }
+    wtex_end_past_cache();
+}
+
+LANE_LOOP void decode_floats(uint32_t layout, const uint8_t *texels, size_t count, uint8_t *floats,
+                             bool cold) {
     // The bytes of one element, stored and decoded.
     static const struct {
         uint8_t in, out;
@@ -77,14 +89,21 @@ LANE_LOOP void decode_floats(uint32_t layout, const uint8_t *texels, size_t coun
     uint32_t encoding = layout & AS_MASK;
     size_t bytes = count * layout_bytes(layout);
     if (encoding == AS_FLOAT32) {
-        memcpy(floats, texels, bytes);
+        if (cold)
+            wtex_copy_past_cache(floats, texels, bytes);
+        else
+            memcpy(floats, texels, bytes);
         return;
     }
     size_t in = sizes[encoding].in;
     size_t out = sizes[encoding].out;
     size_t rest = bytes / in % LANES;
     size_t whole = bytes / in - rest;
-    decode_vectors(encoding, texels, in, floats, out, whole / LANES);
+    if (cold && WTEX_STORES_PAST_CACHE &&
+        ((uintptr_t)floats | out * LANES) % WTEX_PAST_CACHE_UNIT == 0)
+        decode_past_cache(encoding, texels, in, floats, out, whole / LANES);
+    else
+        decode_vectors(encoding, texels, in, floats, out, whole / LANES);
     if (rest) { // too few for a vector, which would read and write past the caller's memory
         uint8_t padded[LANES * 4] = {0};
         uint8_t decoded[LANES * 16];

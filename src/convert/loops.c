@@ -34,6 +34,8 @@ void wtex_convert_rows(const wtex_conversion *conversion, uint32_t first, uint32
                          out);
 }
 
-void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats) {
-    wtex_decode_loop_for(wtex_widest_vectors())(wtex_texel_layout(format), texels, count, floats);
+void wtex_decode_floats(wtex_format format, const uint8_t *texels, size_t count, void *floats,
+                        bool cold) {
+    wtex_decode_loop_for(wtex_widest_vectors())(wtex_texel_layout(format), texels, count, floats,
+                                                cold);
 }

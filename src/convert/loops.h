@@ -9,8 +9,8 @@
 // Converts `part` of the conversion's source to tight rows, neither turned nor mirrored.
 typedef void wtex_convert_loop(const wtex_conversion *conversion, wtex_rect part, uint8_t *out);
 // wtex_decode_floats for a layout of texel_params.h.
-typedef void wtex_decode_loop(uint32_t layout, const uint8_t *texels, size_t count,
-                              uint8_t *floats);
+typedef void wtex_decode_loop(uint32_t layout, const uint8_t *texels, size_t count, uint8_t *floats,
+                              bool cold);
 
 // No one table names both kinds, so that a program that only reads floats links no conversions.
 extern wtex_convert_loop *const wtex_convert_baseline, *const wtex_convert_avx2,

@@ -104,7 +104,8 @@ void wtex_gpu_open_frame(wtex_gpu *gpu, wtex_open_frame *frame);
 void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame);
 
 // Records a frame's commands: see wtex_plan_frame.
-wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame);
+wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, wtex_open_frame *frame,
+                                            const wtex_frame_commands *commands);
 
 // See wtex_rounds_begin.
 void wtex_gpu_begin_rounds(wtex_gpu *gpu, wtex_rounds *rounds, bool may_bind);

@@ -123,9 +123,12 @@ void wtex_gpu_close_frame(wtex_gpu *gpu, wtex_open_frame *frame) {
     gpu->queue.owed_batch = gpu->resources.timeline.open_batch;
 }
 
-wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, const wtex_frame_commands *frame) {
+wtex_status wtex_gpu_record_frame_unlocking(wtex_gpu *gpu, wtex_open_frame *frame,
+                                            const wtex_frame_commands *commands) {
     wtex_plan *plan = gpu->queue.frame_plan;
-    wtex_status status = wtex_plan_frame(plan, frame);
+    wtex_status status = wtex_plan_frame(plan, commands);
+    if (status == WTEX_OK)
+        frame->bytes += wtex_plan_bytes(plan);
     return status == WTEX_AGAIN ? wtex_queue_supply_unlocking(&gpu->queue, wtex_plan_need(plan))
                                 : status;
 }

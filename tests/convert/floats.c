@@ -1,4 +1,5 @@
 // readFloats gives each code's exact value, correctly rounded.
+#include "base/past_cache.h"
 #include "convert/layout.h"
 #include "convert/loops.h"
 #include "paths.h"
@@ -51,18 +52,36 @@ TEST_LOOP(each_instruction_set_decodes_every_code, STORED_FORMATS) {
             uint8_t *texels = (uint8_t *)test_alloc(count * format.bytes + 1) + 1;
             uint8_t *floats = (uint8_t *)test_alloc(count * format.channels * 4 + 1) + 1;
             memcpy(texels, codes, count * format.bytes);
-            wtex_decode_loop_for(set)(wtex_texel_layout(name), texels, count, floats);
+            wtex_decode_loop_for(set)(wtex_texel_layout(name), texels, count, floats, count % 2);
+            check_floats(&format, texels, floats, count);
+            // Only aligned memory is written past the cache.
+            floats = test_alloc(count * format.channels * 4 + 15);
+            floats += (16 - (uintptr_t)floats % 16) % 16;
+            wtex_decode_loop_for(set)(wtex_texel_layout(name), texels, count, floats, true);
             check_floats(&format, texels, floats, count);
         }
     }
 }
 
+TEST(a_copy_past_the_cache_takes_any_size_and_alignment) {
+    static const size_t sizes[] = {0, 1, 63, 64, 200, 16383, 16384, 16447, 16448, 50001};
+    const size_t room = 51000;
+    uint8_t *from = test_alloc(room), *got = test_alloc(room), *want = test_alloc(room);
+    for (size_t i = 0; i < room; i++)
+        from[i] = (uint8_t)(i % 251 + 1);
+    for (size_t i = 0; i < COUNT_OF(sizes) * 64; i++) {
+        memcpy((uint8_t *)memset(want, 0, room) + i % 64, from + i % 7, sizes[i / 64]);
+        wtex_copy_past_cache((uint8_t *)memset(got, 0, room) + i % 64, from + i % 7, sizes[i / 64]);
+        CHECK_BYTES(got, want, room);
+    }
+}
+
 TEST(depth_decodes_as_one_channel) {
     float got[2];
-    wtex_decode_floats(WTEX_FORMAT_DEPTH16_UNORM, (uint8_t[]){255, 255, 0, 128}, 2, got);
+    wtex_decode_floats(WTEX_FORMAT_DEPTH16_UNORM, (uint8_t[]){255, 255, 0, 128}, 2, got, false);
     CHECK(got[0] == 1 && got[1] == 32768.0F / 65535);
     const float depths[] = {0.25F, 1};
-    wtex_decode_floats(WTEX_FORMAT_DEPTH32_FLOAT_STENCIL8, (const uint8_t *)depths, 2, got);
+    wtex_decode_floats(WTEX_FORMAT_DEPTH32_FLOAT_STENCIL8, (const uint8_t *)depths, 2, got, false);
     CHECK_BYTES(got, depths, sizeof depths);
 }
 

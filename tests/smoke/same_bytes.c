@@ -87,7 +87,7 @@ static void decode_floats(wtex_vectors set) {
         WTEX_FORMAT_RGB10A2_UNORM, WTEX_FORMAT_RG11B10_UFLOAT, WTEX_FORMAT_RGB9E5_UFLOAT};
     const size_t count = (size_t)WIDTH * HEIGHT;
     for (size_t i = 0; i < WTEX_LENGTH(formats); i++) {
-        wtex_decode_loop_for(set)(wtex_texel_layout(formats[i]), input, count, output);
+        wtex_decode_loop_for(set)(wtex_texel_layout(formats[i]), input, count, output, false);
         hash_output(count * wtex_formats[formats[i]].channels * sizeof(float));
     }
 }

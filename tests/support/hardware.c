@@ -143,13 +143,15 @@ static void show_type(harness_memory_layout *layout, uint32_t real_type, VkMemor
     layout->real_type[index] = real_type;
 }
 
-// Shows the one memory type of a shared-memory driver as the three of a card on a bus.
-static void split_shared_memory(harness_memory_layout *layout) {
+// Shows the one memory type of a shared-memory driver as those of a card on a bus.
+static void split_shared_memory(harness_memory_layout *layout, bool resizable_bar) {
     layout->shown.memoryHeapCount = 2;
     layout->shown.memoryHeaps[1] = (VkMemoryHeap){.size = layout->real.memoryHeaps[0].size};
     show_type(layout, 0, (VkMemoryType){LOCAL, 0});
     show_type(layout, 0, (VkMemoryType){VISIBLE | COHERENT, 1});
     show_type(layout, 0, (VkMemoryType){VISIBLE | COHERENT | CACHED, 1});
+    if (resizable_bar)
+        show_type(layout, 0, (VkMemoryType){LOCAL | VISIBLE | COHERENT, 0});
 }
 
 // Shows it as the types of a GPU that shares the host's memory. A phone's is cached or coherent but
@@ -168,7 +170,7 @@ harness_memory_layout harness_memory_layout_of(VkPhysicalDevice adapter) {
     layout.shown = layout.real;
     layout.shown.memoryTypeCount = 0;
     if ((hardware & TEST_DISCRETE) && layout.real.memoryTypeCount == 1)
-        split_shared_memory(&layout);
+        split_shared_memory(&layout, hardware & TEST_RESIZABLE_BAR);
     else if ((hardware & (TEST_INTEGRATED | TEST_PHONE)) && layout.real.memoryTypeCount == 1)
         vary_shared_memory(&layout, hardware & TEST_PHONE);
     else

@@ -136,7 +136,8 @@ enum {
     // block, 16x16x8 blocks, or whole mips.
     TEST_TRANSFER_QUEUE = 1 << 11,
     TEST_COARSE_QUEUE = 1 << 12,
-    TEST_WHOLE_MIP_QUEUE = 1 << 13
+    TEST_WHOLE_MIP_QUEUE = 1 << 13,
+    TEST_RESIZABLE_BAR = 1 << 14 // with TEST_DISCRETE: the host can write all of its memory
 };
 #define TEST_SMALL_HEAP_BYTES (512U << 20)
 

@@ -104,9 +104,9 @@ static wtex_tuning read_paths(void) {
 
 static uint32_t read_hardware(void) {
     static const char *const bits[] = {
-        "non_coherent", "uncached",       "no_s8",        "no_d24",         "no_d32s8",
-        "aligned",      "small_heap",     "discrete",     "hopper",         "integrated",
-        "phone",        "transfer_queue", "coarse_queue", "whole_mip_queue"};
+        "non_coherent", "uncached",       "no_s8",        "no_d24",          "no_d32s8",
+        "aligned",      "small_heap",     "discrete",     "hopper",          "integrated",
+        "phone",        "transfer_queue", "coarse_queue", "whole_mip_queue", "resizable_bar"};
     const char *name = "WTEX_TEST_HARDWARE";
     uint32_t hardware = 0;
     char item[64];

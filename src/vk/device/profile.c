@@ -134,6 +134,9 @@ static const struct {
     {{DISCRETE}, WTEX_LEAST_BANDED_BYTES, 2 * WTEX_MIB},
     {{EVERY_GPU}, WTEX_LEAST_BANDED_READ_BYTES, WTEX_UNBOUNDED},
     {{DISCRETE}, WTEX_LEAST_BANDED_READ_BYTES, WTEX_MIB},
+    // Bytes that the CPU stores across the bus need no band, and the main queue then copies them
+    // within the device. Above one block of staging, bands are faster. Benchmark, on an H100.
+    {{DISCRETE}, WTEX_DIRECT_WRITES, true},
     // Only the device reads staging, so fetching its lines into the CPU's cache is wasted, unless
     // the device is that CPU. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_LEAST_UNCACHED_BYTES, WTEX_MIB},
@@ -141,10 +144,11 @@ static const struct {
     // A write on the transfer queue is a submit of its own, which smaller ones do not repay: they
     // are batched on the main queue. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_STREAMED_BYTES, 512 * WTEX_KIB},
-    // Sleeping and waking can take longer than a small read does, but a CPU device needs the core
+    // Sleeping and waking can take longer than a small read does, but a CPU device may need the
+    // core
     // itself. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_WATCH_NS, 50000},
-    {{CPU}, WTEX_WATCH_NS, 0},
+    {{CPU}, WTEX_WATCH_YIELDS, true},
     {{EVERY_GPU}, WTEX_MOST_WATCHED_BYTES, WTEX_MIB},
     // Unless its rows lie at multiples of 64 bytes, a copy from a buffer becomes one blit for each
     // row. Other drivers state an optimal alignment too, but none is known to need it. Source:
@@ -218,10 +222,8 @@ static const struct {
     // the queue is idle. Source: lvp_DestroyImageView and lvp_queue_submit in Mesa share a lock.
     {{LAVAPIPE}, WTEX_VIEWS_WAIT_FOR_QUEUE, true},
     // Each submit that ends wakes every thread that waits on its timeline, which takes longer than
-    // a
-    // small submit does. So wtex naps while many are left. Source: vk_sync_timeline_point_install
-    // in
-    // Mesa; Benchmark, on lavapipe 26.
+    // a small submit does. So wtex naps while many are left. Source: Mesa's
+    // vk_sync_timeline_point_install; Benchmark, on lavapipe 26.
     {{LAVAPIPE}, WTEX_EACH_SIGNAL_WAKES, true},
     // Compressed blocks are decoded only for draws and blits, so a dispatch would read stale
     // memory. wtex refuses a compressed source that it cannot draw. Tests: canvas, on SwiftShader.
@@ -275,5 +277,6 @@ void wtex_profile_tune(wtex_profile profile, const wtex_tuning *tuning) {
     force(&profile[WTEX_LEAST_BANDED_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
     force(&profile[WTEX_LEAST_BANDED_READ_BYTES], tuning->bands, WTEX_UNBOUNDED, 256 * WTEX_KIB);
     force(&profile[WTEX_LEAST_STREAMED_BYTES], tuning->transfer_queue, WTEX_UNBOUNDED, 0);
+    force(&profile[WTEX_DIRECT_WRITES], tuning->bands, false, false);
     force(&profile[WTEX_SLOW_COPY_COMMANDS], tuning->bands, false, false);
 }

@@ -35,12 +35,14 @@ typedef enum wtex_setting {
     WTEX_BLITS,                    // for mipmaps and blits, wherever their filter is the right one
     WTEX_BLITS_FORCED,             // even into an image that a dispatch could store into
     WTEX_DRAWS,                    // what a shader makes, where the image is an attachment
+    WTEX_DIRECT_WRITES, // the CPU fills scratch in the device's memory, if it can see all of that
     WTEX_LEAST_BANDED_BYTES,
     WTEX_LEAST_BANDED_READ_BYTES, // of a read that blocks
     WTEX_LEAST_UNCACHED_BYTES,    // from here a write fills staging past the CPU's cache
     WTEX_LEAST_STREAMED_BYTES, // of a write into a fresh image, for it to take the transfer queue
     WTEX_SLOW_COPY_COMMANDS,   // within the device they are no faster than the bus
     WTEX_WATCH_NS,             // how long a wait watches the timeline before it sleeps
+    WTEX_WATCH_YIELDS,         // and offers its core to other threads meanwhile
     WTEX_MOST_WATCHED_BYTES,   // behind work on more than this, it sleeps at once
     WTEX_COPY_ALIGNMENT,       // of a write's rows in staging; at most 256
     WTEX_ROUNDS_TO_NEAREST,    // in shaders, without being asked

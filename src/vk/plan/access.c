@@ -49,8 +49,9 @@ VkAccessFlags wtex_later_buffer_access(const wtex_vk_buffer *buffer) {
         {VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT},
         {VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, SHADER_ACCESS}};
     if (buffer->is_block)
-        return wtex_role_reaches_host(((const wtex_staging_block *)buffer)->role) ? WTEX_HOST_ACCESS
-                                                                                  : 0;
+        return wtex_staging_block_reaches_host((const wtex_staging_block *)buffer)
+                   ? WTEX_HOST_ACCESS
+                   : 0;
     return allowed_by(buffer->lent_usage, rows, WTEX_LENGTH(rows)) |
            (buffer->mapped ? WTEX_HOST_ACCESS : 0);
 }

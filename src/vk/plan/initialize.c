@@ -164,6 +164,8 @@ wtex_status wtex_schedule_initialized(wtex_plan *plan, const wtex_op *op,
         WTEX_TRY(ready_image(plan, op, &op->to.place, true));
         return schedule_clear(plan, *op, detail);
     default:
+        if (op->waits_apart)
+            WTEX_TRY(wtex_schedule_wait(plan, op->from.span.buffer));
         WTEX_TRY(ready(plan, op, &op->from, wtex_op_kinds[op->kind].from, false));
         WTEX_TRY(ready(plan, op, &op->to, wtex_op_kinds[op->kind].to, true));
         return wtex_schedule(plan, op, detail, true);

@@ -55,8 +55,9 @@ typedef struct wtex_op {
     wtex_size size; // in texels, of whole blocks
     wtex_side from, to;
     uint64_t bytes;
-    uint32_t detail; // the index of its detail, for a render pass or a dispatch
-    bool completes;  // with the other pieces of its write, it covers all that it touches
+    uint32_t detail;  // the index of its detail, for a render pass or a dispatch
+    bool completes;   // with the other pieces of its write, it covers all that it touches
+    bool waits_apart; // for the bands that fill its source, so that earlier operations need not
     uint8_t more_mips;
 } wtex_op;
 

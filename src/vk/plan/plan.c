@@ -22,6 +22,7 @@ void wtex_plan_trim(wtex_plan *plan) {
     wtex_free(plan->allocator, plan->tile_draws.at);
     wtex_free(plan->allocator, plan->missing_views.at);
     wtex_free(plan->allocator, plan->acquires.at);
+    wtex_free(plan->allocator, plan->awaited.at);
     wtex_overlap_free(&plan->overlap, plan->allocator);
     *plan = empty_plan(plan->resources);
 }
@@ -101,8 +102,8 @@ wtex_status wtex_plan_batch(wtex_plan *plan, const wtex_ops *ops, wtex_timeline 
     return WTEX_OK;
 }
 
-uint64_t wtex_plan_last_band(const wtex_plan *plan) {
-    return plan->last_band;
+uint64_t wtex_plan_last_band(const wtex_plan *plan, size_t index) {
+    return plan->awaited.at[index];
 }
 
 static bool is_on_host(const wtex_side *side, wtex_operand operand) {

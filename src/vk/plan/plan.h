@@ -58,8 +58,9 @@ wtex_status wtex_plan_batch(wtex_plan *plan, const wtex_ops *ops, wtex_timeline 
 void wtex_plan_commit(wtex_plan *plan, wtex_ticket ticket);
 void wtex_plan_abandon(wtex_plan *plan);
 
-// The ticket of the transfer queue that a recorded batch must wait for; 0 for none.
-uint64_t wtex_plan_last_band(const wtex_plan *plan);
+// The ticket of the transfer queue that one of a recorded batch's command buffers must wait for; 0
+// for none.
+uint64_t wtex_plan_last_band(const wtex_plan *plan, size_t index);
 
 // Roughly how long it takes until its first ticket, as the bytes that would cross the bus
 // meanwhile.

@@ -139,7 +139,10 @@ static void record_group(wtex_plan *plan, const wtex_group *group) {
     plan->last_alone = group->alone;
 }
 
-static wtex_status begin(wtex_plan *plan) {
+static wtex_status begin(wtex_plan *plan, uint64_t last_band) {
+    if (!WTEX_RESERVE(plan->allocator, plan->awaited, 1))
+        return wtex_no_memory();
+    plan->awaited.at[plan->awaited.count++] = last_band;
     plan->bound = VK_NULL_HANDLE;
     plan->had_pass = false;
     plan->recorded_label = NULL;
@@ -161,7 +164,7 @@ static wtex_status ready_for_dispatch(wtex_plan *plan) {
     if (!plan->had_pass || !plan->pool || !plan->context->profile[WTEX_DISPATCH_AFTER_PASS_CRASHES])
         return WTEX_OK;
     WTEX_TRY(end(plan));
-    return begin(plan);
+    return begin(plan, 0);
 }
 
 static void choose_phase_layouts(wtex_plan *plan, const wtex_phase *phase) {
@@ -216,8 +219,8 @@ static wtex_status record_level(wtex_plan *plan, const wtex_level *level) {
 
 wtex_status wtex_record(wtex_plan *plan) {
     plan->scope = wtex_own_scope(plan);
-    plan->transitions.count = 0;
-    WTEX_TRY(begin(plan));
+    plan->transitions.count = plan->awaited.count = 0;
+    WTEX_TRY(begin(plan, plan->last_band));
     wtex_record_acquires(plan);
     for (size_t i = 0; i < plan->levels.count; i++) {
         const wtex_level *level = &plan->levels.at[i];
@@ -230,7 +233,7 @@ wtex_status wtex_record(wtex_plan *plan) {
             wtex_record_label(plan, plan->groups.at[level->first].label);
         if (level->cut) {
             WTEX_TRY(end(plan));
-            WTEX_TRY(begin(plan));
+            WTEX_TRY(begin(plan, level->last_band));
         } else if (!i) {
             wtex_record_first_barrier(plan);
         } else if (plan->recorded || plan->transitions.count) {

@@ -170,6 +170,15 @@ static wtex_status cut(wtex_plan *plan) {
     return WTEX_OK;
 }
 
+wtex_status wtex_schedule_wait(wtex_plan *plan, wtex_vk_buffer *scratch) {
+    const uint64_t before = plan->last_band;
+    WTEX_TRY(cut(plan));
+    WTEX_TRY(wtex_plan_meet_buffer(plan, scratch));
+    plan->levels.at[plan->floor].last_band = plan->last_band;
+    plan->last_band = before;
+    return WTEX_OK;
+}
+
 static void add_member(wtex_plan *plan, wtex_group *group, const wtex_op *op) {
     uint32_t member = (uint32_t)plan->members.count++;
     plan->members.at[member] = (wtex_member){op, WTEX_END};

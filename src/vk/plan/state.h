@@ -47,6 +47,7 @@ typedef struct wtex_member {
 typedef struct wtex_level {
     uint32_t first, last; // of the groups
     bool cut;             // it starts a new command buffer
+    uint64_t last_band;   // which must follow this band
     uint32_t first_phase, end_phase;
 } wtex_level;
 
@@ -112,7 +113,8 @@ struct wtex_plan {
     wtex_slices slices;
     WTEX_ARRAY(wtex_tile_draw) tile_draws;
     WTEX_ARRAY(VkImageMemoryBarrier) acquires;
-    uint64_t last_band; // that its commands must follow
+    uint64_t last_band;           // that its first command buffer must follow
+    WTEX_ARRAY(uint64_t) awaited; // the same for each, once they are recorded
     wtex_missing_views missing_views;
     wtex_overlap overlap;
     // A detour is scratch memory between two commands of one operation. One serves them all.
@@ -177,6 +179,10 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
 // which was just scheduled, and overlaps nothing, it joins that group. So does the first write to
 // another buffer of the same arena.
 bool wtex_schedule_repeat(wtex_plan *plan, const wtex_op *before, const wtex_op *op);
+
+// Starts a new command buffer for what is scheduled from now on, which alone waits for the bands
+// that are filling `scratch`.
+wtex_status wtex_schedule_wait(wtex_plan *plan, wtex_vk_buffer *scratch);
 
 // ---- initialize.c
 

@@ -125,6 +125,10 @@ void wtex_queue_put_back_pool(wtex_queue *queue, wtex_pools *pools, wtex_command
 // Waits for a ticket, and polls. WTEX_PENDING at the timeout; one of 0 keeps the lock.
 wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uint64_t timeout_ns);
 
+// Notes how many bytes the work of a timeline's latest ticket moves, which tells a wait whether it
+// may end soon.
+void wtex_ticket_note_bytes(wtex_ticket ticket, uint64_t bytes);
+
 // Only the wait, for a caller that has let go of the lock. It spins for `watch_ns`, then sleeps.
 VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watch_ns);
 

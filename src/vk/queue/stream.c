@@ -53,8 +53,7 @@ wtex_status wtex_queue_try_band_unlocking(wtex_queue *queue, const wtex_band *ba
         return status;
     }
     wtex_pools_launch(&queue->stream.pools, pool, wtex_timeline_latest(stream));
-    if (op->bytes > context->profile[WTEX_MOST_WATCHED_BYTES])
-        stream->slow_until = stream->submitted;
+    wtex_ticket_note_bytes(wtex_timeline_latest(stream), op->bytes);
     if (op->from.resource && wtex_has_second_queue(context))
         wtex_counter_add(&context->counters.streamed_bytes, op->bytes);
     return WTEX_OK;

@@ -55,9 +55,13 @@ wtex_status wtex_vk_submit_unlocking(wtex_queue *queue, VkQueue to, uint32_t cou
     return WTEX_OK;
 }
 
-// Adds a submit that signals the next ticket. The first one waits for `last_band`.
-static void add_submit(wtex_queue *queue, const VkCommandBuffer *commands, uint64_t last_band) {
-    bool waits = !queue->signals.count && last_band > queue->stream.followed;
+// Adds a submit that signals the next ticket. It waits for `last_band`, unless that is no later
+// than
+// `*followed`, which it then raises.
+static void add_submit(wtex_queue *queue, const VkCommandBuffer *commands, uint64_t last_band,
+                       uint64_t *followed) {
+    const bool waits = last_band > *followed;
+    *followed = WTEX_MAX(*followed, last_band);
     wtex_signal *signal = &queue->signals.at[queue->signals.count++];
     queue->submits.at[queue->submits.count++] = wtex_signalling_submit(
         signal, commands,
@@ -66,7 +70,7 @@ static void add_submit(wtex_queue *queue, const VkCommandBuffer *commands, uint6
 }
 
 static wtex_status list_submits(wtex_queue *queue, const wtex_command_pool *pool,
-                                const wtex_raw_submit *raw, uint64_t last_band) {
+                                const wtex_raw_submit *raw, uint64_t *followed) {
     const wtex_allocator *allocator = &queue->context->allocator;
     size_t own = pool ? pool->buffers_used : 0;
     uint32_t others = raw ? raw->count : 0;
@@ -75,12 +79,15 @@ static wtex_status list_submits(wtex_queue *queue, const wtex_command_pool *pool
         !WTEX_RESERVE(allocator, queue->signals, own + 1))
         return wtex_no_memory();
     for (size_t i = 0; i < own; i++)
-        add_submit(queue, &pool->buffers.at[i], last_band);
+        add_submit(queue, &pool->buffers.at[i],
+                   WTEX_MAX(wtex_plan_last_band(queue->plan, i),
+                            i + 1 == own ? queue->stream.to_follow : 0),
+                   followed);
     for (uint32_t i = 0; i < others && !raw->submits2; i++)
         queue->submits.at[queue->submits.count++] = raw->submits[i];
     // A signal waits for all that is before it on the queue, so it needs no commands.
     if (others || !own)
-        add_submit(queue, NULL, last_band);
+        add_submit(queue, NULL, queue->stream.to_follow, followed);
     return raw && raw->submits2 ? wtex_list_submits2(queue, raw) : WTEX_OK;
 }
 
@@ -88,9 +95,8 @@ static wtex_status list_submits(wtex_queue *queue, const wtex_command_pool *pool
 // write meanwhile joins the next batch.
 static wtex_status hand_over_unlocking(wtex_queue *queue, const wtex_command_pool *pool,
                                        const wtex_raw_submit *raw) {
-    const uint64_t planned = pool ? wtex_plan_last_band(queue->plan) : 0;
-    const uint64_t last_band = WTEX_MAX(planned, queue->stream.to_follow);
-    WTEX_TRY(list_submits(queue, pool, raw, last_band));
+    uint64_t followed = queue->stream.followed;
+    WTEX_TRY(list_submits(queue, pool, raw, &followed));
     wtex_timeline *timeline = queue->timeline;
     const size_t writes = queue->writes.list.count, details = queue->writes.details.count;
     const uint64_t write_bytes = queue->write_bytes, batch = timeline->open_batch++;
@@ -101,7 +107,7 @@ static wtex_status hand_over_unlocking(wtex_queue *queue, const wtex_command_poo
         raw && raw->submits2 ? NULL : queue->submits.at, raw ? raw->fence : VK_NULL_HANDLE);
     queue->submitting = false;
     WTEX_TRY(status);
-    queue->stream.followed = WTEX_MAX(queue->stream.followed, last_band);
+    queue->stream.followed = followed;
     timeline->submitted = timeline->promised;
     timeline->submitted_batch = batch;
     wtex_ops_drop(&queue->writes, writes, details);
@@ -124,8 +130,7 @@ static wtex_status submit_work_unlocking(wtex_queue *queue, const wtex_raw_submi
     }
     // The ticket of wtex's own last part: the application's may wait for a long time.
     wtex_ticket ticket = {queue->timeline, queue->signals.at[pool->buffers_used - 1].value};
-    if (wtex_plan_bytes(queue->plan) > queue->context->profile[WTEX_MOST_WATCHED_BYTES])
-        queue->timeline->slow_until = ticket.value;
+    wtex_ticket_note_bytes(ticket, wtex_plan_bytes(queue->plan));
     wtex_plan_commit(queue->plan, ticket);
     wtex_pools_launch(&queue->pools, pool, ticket);
     return WTEX_OK;

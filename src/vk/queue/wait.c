@@ -22,7 +22,10 @@ VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watc
         if (result != VK_SUCCESS || value == UINT64_MAX)
             return result != VK_SUCCESS ? result : VK_ERROR_DEVICE_LOST;
         if (value < ticket.value && spent < watch_ns) {
-            wtex_spin_pause();
+            if (context->profile[WTEX_WATCH_YIELDS])
+                wtex_thread_yield();
+            else
+                wtex_spin_pause();
             continue;
         }
         // Naps end once the submits are too slow for one to have ended.
@@ -38,6 +41,11 @@ VkResult wtex_ticket_wait(wtex_ticket ticket, uint64_t timeout_ns, uint64_t watc
             return result;
     }
     return VK_TIMEOUT;
+}
+
+void wtex_ticket_note_bytes(wtex_ticket ticket, uint64_t bytes) {
+    if (bytes > ticket.timeline->context->profile[WTEX_MOST_WATCHED_BYTES])
+        ticket.timeline->slow_until = ticket.value;
 }
 
 wtex_status wtex_queue_wait_unlocking(wtex_queue *queue, wtex_ticket ticket, uint64_t timeout_ns) {

@@ -5,6 +5,10 @@
 #define TRANSFER_USAGE (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
 #define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 #define COHERENT VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+#define DIRECT                                                                                     \
+    (VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | COHERENT)
+// Without a resizable BAR the host sees at most this much of a card, which is the application's.
+#define NARROW_WINDOW (256 * WTEX_MIB)
 
 // Creates a buffer in its slot. If its driver wants more than that, it is left without either.
 static VkResult create_in_slot(const wtex_context *context, const VkBufferCreateInfo *info,
@@ -53,9 +57,15 @@ static VkResult allocate(wtex_context *context, wtex_vk_buffer *buffer, uint64_t
     if (!buffer->is_block)
         context->counters.used_bytes += allocation.size;
     buffer->coherent = wtex_memory_flags(context, buffer->memory) & COHERENT;
-    if (wanted->flags & VMA_ALLOCATION_CREATE_MAPPED_BIT)
+    if (wanted->requiredFlags == DIRECT)
+        buffer->window = allocation.pMappedData;
+    else if (wanted->flags & VMA_ALLOCATION_CREATE_MAPPED_BIT)
         buffer->mapped = allocation.pMappedData;
     return VK_SUCCESS;
+}
+
+bool wtex_has_direct_memory(const wtex_context *context) {
+    return wtex_memory_heap_bytes(context, DIRECT) > NARROW_WINDOW;
 }
 
 // Memory that is both cached and coherent is best. Some phones have only one or the other: reading
@@ -63,9 +73,12 @@ static VkResult allocate(wtex_context *context, wtex_vk_buffer *buffer, uint64_t
 static VmaAllocationCreateInfo memory_for(const wtex_context *context, wtex_host_use use) {
     if (use == WTEX_HOST_NEVER)
         return (VmaAllocationCreateInfo){.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    if (use == WTEX_HOST_WRITES_DIRECTLY)
+        return (VmaAllocationCreateInfo){.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
+                                         .requiredFlags = DIRECT};
     VkMemoryPropertyFlags preferred = CACHED | COHERENT;
     // Host copies pass their rows through the blocks of small writes, and so read them.
-    if (!wtex_memory_exists(context, preferred))
+    if (!wtex_memory_heap_bytes(context, preferred))
         preferred =
             use == WTEX_HOST_WRITES_OFTEN && !context->host_copy.layouts ? COHERENT : CACHED;
     return (VmaAllocationCreateInfo){.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,

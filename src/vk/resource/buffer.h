@@ -20,6 +20,7 @@ typedef struct wtex_vk_buffer {
     VmaAllocation memory;
     uint64_t size;
     uint8_t *mapped; // NULL unless the host is meant to see it
+    uint8_t *window; // through which the host may fill scratch, though never read it; or NULL
     wtex_slot slot;
     VkBufferUsageFlags lent_usage; // what the application may do with it; 0 for wtex's own
     bool coherent;
@@ -44,7 +45,8 @@ typedef struct wtex_buffer_order {
 typedef enum wtex_host_use {
     WTEX_HOST_NEVER,
     WTEX_HOST_MAY_READ,
-    WTEX_HOST_WRITES_OFTEN // a little at a time
+    WTEX_HOST_WRITES_OFTEN,   // a little at a time
+    WTEX_HOST_WRITES_DIRECTLY // into the device's memory
 } wtex_host_use;
 
 // Allocate such an order, or give the zeroed wtex_vk_buffer of a block or an arena its memory.
@@ -55,6 +57,9 @@ VkResult wtex_vk_buffer_allocate_block(wtex_context *context, wtex_vk_buffer *bu
 VkResult wtex_vk_buffer_allocate_for_all_uses(wtex_context *context, wtex_vk_buffer *buffer,
                                               uint64_t size);
 wtex_destructor wtex_vk_buffer_free;
+
+// Whether this device has memory for WTEX_HOST_WRITES_DIRECTLY.
+bool wtex_has_direct_memory(const wtex_context *context);
 
 // Zeroes a buffer that the host can see. Needs no lock.
 VkResult wtex_vk_buffer_zero(const wtex_context *context, const wtex_vk_buffer *buffer);

@@ -61,6 +61,7 @@ typedef struct wtex_resource_list {
 typedef struct wtex_open_frame {
     uint64_t number;
     struct wtex_open_frame *next;
+    uint64_t bytes; // that wtex's commands in it move, as wtex_plan_bytes counts them
 } wtex_open_frame;
 
 // Every tracked resource is in one of these lists, and moves down them, skipping some.

@@ -1,12 +1,12 @@
 #include "vk/resource/memory.h"
 
-bool wtex_memory_exists(const wtex_context *context, VkMemoryPropertyFlags flags) {
+uint64_t wtex_memory_heap_bytes(const wtex_context *context, VkMemoryPropertyFlags flags) {
     const VkPhysicalDeviceMemoryProperties *memory;
     vmaGetMemoryProperties(context->vma, &memory);
     for (uint32_t i = 0; i < memory->memoryTypeCount; i++)
         if ((memory->memoryTypes[i].propertyFlags & flags) == flags)
-            return true;
-    return false;
+            return memory->memoryHeaps[memory->memoryTypes[i].heapIndex].size;
+    return 0;
 }
 
 VkMemoryPropertyFlags wtex_memory_flags(const wtex_context *context, VmaAllocation memory) {
@@ -61,7 +61,7 @@ VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo 
     VmaAllocationCreateInfo wanted = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     // A driver may commit lazy memory an allocation at a time, so none is cut from a larger block.
     bool lazy = (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) &&
-                wtex_memory_exists(context, VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT);
+                wtex_memory_heap_bytes(context, VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT);
     if (lazy)
         wanted.preferredFlags |= VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
     if (dedicated || lazy ||

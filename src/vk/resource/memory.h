@@ -32,8 +32,9 @@ VkResult wtex_create_buffer(const wtex_context *context, const VkBufferCreateInf
 // The size of an allocation, or 0 for NULL.
 uint64_t wtex_memory_bytes(const wtex_context *context, VmaAllocation memory);
 
-// Whether a memory type has all of `flags`, and the flags of an allocation's type.
-bool wtex_memory_exists(const wtex_context *context, VkMemoryPropertyFlags flags);
+// The size of the heap of the first memory type that has all of `flags`, or 0 if none has; and the
+// flags of an allocation's type.
+uint64_t wtex_memory_heap_bytes(const wtex_context *context, VkMemoryPropertyFlags flags);
 VkMemoryPropertyFlags wtex_memory_flags(const wtex_context *context, VmaAllocation memory);
 
 #endif

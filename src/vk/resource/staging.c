@@ -23,6 +23,8 @@ void wtex_staging_init(wtex_staging *staging, wtex_lifetimes *lifetimes, uint64_
                               .cap = cap,
                               .default_cap = default_cap,
                               .small_bytes = WTEX_MIN(small_block / 4, LARGEST_SMALL_WRITE)};
+    staging->direct =
+        staging->context->profile[WTEX_DIRECT_WRITES] && wtex_has_direct_memory(staging->context);
     staging->least_alignment = WTEX_MAX(staging->context->profile[WTEX_COPY_ALIGNMENT], 16);
 }
 
@@ -289,7 +291,8 @@ wtex_staging_block_order wtex_staging_order(wtex_staging *staging, wtex_role rol
     uint64_t bytes = block_bytes_for(pool, size);
     pool->ordered_bytes += bytes;
     bool has_gaps = pool == &staging->large && bytes == pool->block_bytes;
-    return (wtex_staging_block_order){role, bytes, has_gaps};
+    bool direct = pool == &staging->scratch && bytes == pool->block_bytes && staging->direct;
+    return (wtex_staging_block_order){role, bytes, direct, has_gaps};
 }
 
 static void free_block(wtex_context *context, wtex_resource *resource) {
@@ -309,7 +312,12 @@ VkResult wtex_staging_block_allocate(wtex_context *context, void *order) {
     wtex_host_use use = is_on_host(wanted->role) ? WTEX_HOST_MAY_READ : WTEX_HOST_NEVER;
     if (wanted->role == WTEX_ROLE_SMALL_WRITE)
         use = WTEX_HOST_WRITES_OFTEN;
-    VkResult result = wtex_vk_buffer_allocate_block(context, &block->buffer, wanted->bytes, use);
+    VkResult result = wtex_vk_buffer_allocate_block(
+        context, &block->buffer, wanted->bytes, wanted->direct ? WTEX_HOST_WRITES_DIRECTLY : use);
+    // A driver may run out of room to map the device's memory before it runs out of that.
+    if (wanted->direct &&
+        (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_MEMORY_MAP_FAILED))
+        result = wtex_vk_buffer_allocate_block(context, &block->buffer, wanted->bytes, use);
     if (result == VK_SUCCESS && wanted->has_gaps)
         result = vmaCreateVirtualBlock(&(VmaVirtualBlockCreateInfo){wanted->bytes}, &block->gaps);
     block->buffer.resource.free = free_block;

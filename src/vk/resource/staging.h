@@ -18,15 +18,10 @@ typedef enum wtex_role {
     WTEX_ROLE_RESERVED,  // a whole block that the application fills, and that no other role gets
     WTEX_ROLE_READ,      // large, or given back before its call returns
     WTEX_ROLE_OPEN_READ, // small, and held for as long as the application likes
-    WTEX_ROLE_LANDING,   // on the device: where the bands of an upload gather
+    WTEX_ROLE_LANDING,   // on the device: where the bands of an upload gather, or a direct write
     WTEX_ROLE_DETOUR,    // on the device: between two commands of one operation
     WTEX_ROLE_COUNT
 } wtex_role;
-
-// Whether the device writes what the host then reads.
-static inline bool wtex_role_reaches_host(wtex_role role) {
-    return role == WTEX_ROLE_READ || role == WTEX_ROLE_OPEN_READ;
-}
 
 typedef struct wtex_staging_block {
     wtex_vk_buffer buffer;
@@ -40,6 +35,12 @@ typedef struct wtex_staging_block {
     // does not keep the rest of its block from being used.
     VmaVirtualBlock gaps;
 } wtex_staging_block;
+
+// Whether the device writes the block in its present role, and the host may use it afterwards.
+static inline bool wtex_staging_block_reaches_host(const wtex_staging_block *block) {
+    return block->role == WTEX_ROLE_READ || block->role == WTEX_ROLE_OPEN_READ ||
+           (block->role == WTEX_ROLE_DETOUR && block->buffer.window);
+}
 
 typedef struct wtex_slice {
     wtex_staging_block *block;
@@ -61,6 +62,7 @@ typedef struct wtex_staging {
     wtex_staging_block *current[WTEX_ROLE_COUNT]; // the blocks that slices are being cut from
     uint64_t cap; // for the first two pools together, and again for each of the others
     bool default_cap;
+    bool direct; // scratch blocks of the usual size get a window, while there is such memory
     uint64_t small_bytes;     // the largest write that counts as small
     uint64_t least_alignment; // of a slice; 16 suits every texel block
     bool closed;
@@ -169,6 +171,7 @@ uint64_t wtex_staging_own_backlog(const wtex_staging *staging);
 typedef struct wtex_staging_block_order {
     wtex_role role;
     uint64_t bytes;
+    bool direct;
     bool has_gaps;             // it could come to serve open reads
     wtex_staging_block *block; // NULL until it is allocated
 } wtex_staging_block_order;

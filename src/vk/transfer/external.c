@@ -74,6 +74,7 @@ static wtex_status convert_in_shader_unlocking(wtex_upload *upload, wtex_transfe
         wtex_conversion_init(&conversion, &part, WTEX_FORMAT_UNDEFINED, destination,
                              image->desc.format, size.width, op->size.height);
         WTEX_TRY(ready_dispatch_unlocking(transfers->queue, op, &conversion, &piece->detail));
+        conversion.least_rows = 1; // packing reads along the frame's rows, however it is turned
         wtex_rows input = {.shape = {conversion.unit_bytes, conversion.unit_count, 1},
                            .produce = wtex_conversion_pack,
                            .conversion = &conversion};

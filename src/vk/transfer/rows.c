@@ -1,5 +1,5 @@
 #include "vk/transfer/rows.h"
-#include "base/cpu.h"
+#include "base/past_cache.h"
 
 #include <string.h>
 
@@ -115,31 +115,12 @@ void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uin
                      wtex_rows_share(rows));
 }
 
-// An ordinary store first fetches the line that it overwrites, which doubles the traffic to memory.
-static WTEX_NOINLINE void decode_cold(const wtex_delivery *delivery, const uint8_t *texels,
-                                      size_t count, uint8_t *out) {
-    _Alignas(64) uint8_t few[COLD_STEP / 2]; // it shares the first-level cache with the texels
-    for (size_t done = 0, now; done < count; done += now) {
-        now = WTEX_MIN(sizeof few / delivery->out_bytes, count - done);
-        wtex_decode_floats(delivery->floats, texels + done * delivery->texel_bytes, now, few);
-        wtex_copy_past_cache(out + done * delivery->out_bytes, few, now * delivery->out_bytes);
-    }
-}
-
-static void deliver_floats(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
-                           uint64_t size) {
-    const size_t count = (size_t)size / delivery->texel_bytes;
-    uint8_t *out = delivery->out + offset / delivery->texel_bytes * delivery->out_bytes;
-    if (delivery->cold)
-        decode_cold(delivery, texels, count, out);
-    else
-        wtex_decode_floats(delivery->floats, texels, count, out);
-}
-
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
                   uint64_t size) {
     if (delivery->floats)
-        deliver_floats(delivery, texels, offset, size);
+        wtex_decode_floats(delivery->floats, texels, (size_t)size / delivery->texel_bytes,
+                           delivery->out + offset / delivery->texel_bytes * delivery->out_bytes,
+                           delivery->cold);
     else if (delivery->cold)
         wtex_copy_past_cache(delivery->out + offset, texels, (size_t)size);
     else

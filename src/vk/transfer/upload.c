@@ -8,7 +8,7 @@ wtex_status wtex_upload_begin(wtex_upload *upload, wtex_transfers *transfers, wt
     upload->role =
         bytes <= queue->resources->staging.small_bytes ? WTEX_ROLE_SMALL_WRITE : WTEX_ROLE_UPLOAD;
     upload->backlog = wtex_queue_backlog(queue);
-    upload->reserved = 0;
+    upload->band_bytes = upload->reserved = 0;
     upload->pieces = count == 1
                          ? &upload->only
                          : wtex_allocate(&queue->context->allocator, count * sizeof(wtex_piece));
@@ -16,16 +16,31 @@ wtex_status wtex_upload_begin(wtex_upload *upload, wtex_transfers *transfers, wt
     return upload->pieces ? WTEX_OK : wtex_no_memory();
 }
 
-wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape, bool bands) {
+// 0 for a piece that waits in staging. One that is to be written directly is a single band if its
+// block turns out to have no window.
+static uint64_t band_bytes_of(const wtex_upload *upload, uint64_t bytes) {
+    const wtex_queue *queue = upload->transfers->queue;
+    const wtex_staging *staging = &queue->resources->staging;
+    if (upload->band_bytes)
+        return upload->band_bytes;
+    if (staging->direct && upload->role == WTEX_ROLE_UPLOAD &&
+        bytes <= staging->scratch.block_bytes)
+        return bytes;
+    return wtex_write_band_bytes(queue, bytes);
+}
+
+wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape, bool early) {
     wtex_queue *queue = upload->transfers->queue;
     wtex_piece *piece = wtex_upload_next(upload);
     uint64_t bytes = piece->op.bytes = wtex_shape_bytes(shape);
     piece->row_count = wtex_shape_rows(shape);
-    piece->band_bytes = bands ? wtex_write_band_bytes(queue, bytes) : 0;
+    piece->band_bytes = early ? band_bytes_of(upload, bytes) : 0;
     wtex_role role = piece->band_bytes ? WTEX_ROLE_LANDING : upload->role;
     if (role != WTEX_ROLE_SMALL_WRITE ||
         !wtex_cut_after_larger_mips(&queue->resources->staging, &piece->op, &piece->slice))
         WTEX_TRY(wtex_queue_stage_unlocking(queue, role, bytes, &upload->backlog, &piece->slice));
+    if (piece->slice.block->buffer.window)
+        piece->band_bytes = 0;
     piece->op.from.span =
         (wtex_span){&piece->slice.block->buffer, piece->slice.offset, shape.row_bytes, shape.rows};
     upload->reserved++;
@@ -36,14 +51,15 @@ static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice sl
                                         const wtex_rows *rows, uint64_t first, uint64_t count) {
     const wtex_queue *queue = transfers->queue;
     uint64_t bytes = count * rows->shape.row_bytes;
+    uint8_t *window = slice.block->buffer.window;
+    uint8_t *out = window ? window + slice.offset : wtex_slice_bytes(slice);
     if (bytes < WTEX_BRIEF_BYTES) {
-        wtex_rows_gather(rows, first, count, wtex_slice_bytes(slice));
+        wtex_rows_gather(rows, first, count, out);
         return wtex_slice_flush(queue->context, slice, bytes);
     }
-    const bool cold = wtex_rows_are_cold(queue, rows);
+    const bool cold = window || wtex_rows_are_cold(queue, rows);
     wtex_unlock(queue->lock);
-    wtex_rows_gather_together(&transfers->workers, rows, first, count, wtex_slice_bytes(slice),
-                              cold);
+    wtex_rows_gather_together(&transfers->workers, rows, first, count, out, cold);
     wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
     wtex_relock(queue->lock);
     return status;
@@ -132,22 +148,39 @@ wtex_status wtex_upload_end(wtex_upload *upload, wtex_status status) {
     return status;
 }
 
+// Where the copy out of scratch takes half as long as the bus, a large write lands in several
+// pieces, so that the first are copied while the bands of the last are still on their way. They are
+// in one vkQueueSubmit, so no frame sees a part of them.
+#define TURNS 4U
+#define LEAST_BYTES_IN_TURN (20 * WTEX_MIB)
+
+static bool lands_in_turn(const wtex_queue *queue, const wtex_vk_image *image, uint64_t bytes) {
+    return queue->context->profile[WTEX_SLOW_COPY_COMMANDS] && !image->raw &&
+           wtex_has_second_queue(queue->context) && bytes >= LEAST_BYTES_IN_TURN &&
+           bytes <= WTEX_PIECE_BYTES;
+}
+
 wtex_status wtex_upload_reserve_box_unlocking(wtex_upload *upload, wtex_transfers *transfers,
                                               const wtex_place *to, wtex_size size,
-                                              wtex_shape shape, bool bands) {
-    wtex_split split = wtex_split_by(shape, WTEX_PIECE_BYTES);
-    WTEX_TRY(wtex_upload_begin(upload, transfers, &to->image->resource, wtex_shape_bytes(shape),
-                               split.count));
+                                              wtex_shape shape, bool early) {
+    const uint64_t bytes = wtex_shape_bytes(shape);
+    const bool in_turn = early && lands_in_turn(transfers->queue, to->image, bytes);
+    wtex_split split =
+        wtex_split_by(shape, in_turn ? bytes / TURNS + shape.row_bytes : WTEX_PIECE_BYTES);
+    WTEX_TRY(wtex_upload_begin(upload, transfers, &to->image->resource, bytes, split.count));
+    if (in_turn)
+        upload->band_bytes = wtex_write_band_bytes(transfers->queue, bytes);
     if (split.count == 1) {
         upload->only.op = (wtex_op){WTEX_OP_BUFFER_TO_IMAGE, size, .to.place = *to};
-        return wtex_upload_reserve_unlocking(upload, shape, bands);
+        return wtex_upload_reserve_unlocking(upload, shape, early);
     }
     for (uint32_t i = 0; i < split.count; i++) {
         wtex_part part = wtex_split_part(&split, i);
-        wtex_upload_next(upload)->op = (wtex_op){
-            WTEX_OP_BUFFER_TO_IMAGE, wtex_part_size(&part, to, size.width),
-            .to.place = wtex_part_place(&part, *to), .completes = wtex_place_covered(to, size)};
-        WTEX_TRY(wtex_upload_reserve_unlocking(upload, part.shape, bands));
+        wtex_upload_next(upload)->op =
+            (wtex_op){WTEX_OP_BUFFER_TO_IMAGE, wtex_part_size(&part, to, size.width),
+                      .to.place = wtex_part_place(&part, *to),
+                      .completes = wtex_place_covered(to, size), .waits_apart = in_turn && i};
+        WTEX_TRY(wtex_upload_reserve_unlocking(upload, part.shape, early));
     }
     return WTEX_OK;
 }

@@ -32,6 +32,7 @@ typedef struct wtex_upload {
     wtex_transfers *transfers;
     wtex_resource *target;
     wtex_role role;
+    uint64_t band_bytes; // if set, the size of every piece's bands
     wtex_backlog backlog;
     uint32_t reserved;
     wtex_piece *pieces;
@@ -48,9 +49,9 @@ static inline wtex_piece *wtex_upload_next(const wtex_upload *upload) {
     return &upload->pieces[upload->reserved];
 }
 
-// Reserves the next piece, for rows of this shape. With `bands` they may travel to the device while
-// the piece is filled, and wait there.
-wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape, bool bands);
+// Reserves the next piece, for rows of this shape. With `early` they may travel to the device while
+// the piece is filled, in bands or directly, and wait there.
+wtex_status wtex_upload_reserve_unlocking(wtex_upload *upload, wtex_shape shape, bool early);
 
 // Fills a piece with the rows from `first`.
 wtex_status wtex_upload_fill_unlocking(wtex_upload *upload, const wtex_piece *piece,
@@ -71,6 +72,6 @@ wtex_status wtex_upload_end(wtex_upload *upload, wtex_status status);
 // Begins the write of a box, and reserves all its pieces. They follow each other row by row.
 wtex_status wtex_upload_reserve_box_unlocking(wtex_upload *upload, wtex_transfers *transfers,
                                               const wtex_place *to, wtex_size size,
-                                              wtex_shape shape, bool bands);
+                                              wtex_shape shape, bool early);
 
 #endif
