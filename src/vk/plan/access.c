@@ -39,7 +39,7 @@ VkAccessFlags wtex_later_image_access(const wtex_vk_image *image) {
                          : ANY_ACCESS | WTEX_HOST_ACCESS;
 }
 
-VkAccessFlags wtex_later_buffer_access(const wtex_vk_buffer *buffer) {
+VkAccessFlags wtex_later_access(const wtex_plan *plan) {
     static const allowance rows[] = {
         {VK_BUFFER_USAGE_TRANSFER_SRC_BIT, VK_ACCESS_TRANSFER_READ_BIT},
         {VK_BUFFER_USAGE_TRANSFER_DST_BIT, VK_ACCESS_TRANSFER_WRITE_BIT},
@@ -48,10 +48,16 @@ VkAccessFlags wtex_later_buffer_access(const wtex_vk_buffer *buffer) {
         {VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, VK_ACCESS_UNIFORM_READ_BIT},
         {VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT},
         {VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, SHADER_ACCESS}};
-    if (buffer->is_block)
-        return wtex_staging_block_reaches_host((const wtex_staging_block *)buffer)
-                   ? WTEX_HOST_ACCESS
-                   : 0;
-    return allowed_by(buffer->lent_usage, rows, WTEX_LENGTH(rows)) |
-           (buffer->mapped ? WTEX_HOST_ACCESS : 0);
+    VkAccessFlags access = 0;
+    VkBufferUsageFlags usage = 0;
+    for (size_t i = 0; i < plan->images.count; i++)
+        access |= wtex_later_image_access(plan->images.at[i]);
+    for (size_t i = 0; i < plan->buffers.count; i++) {
+        const wtex_vk_buffer *buffer = plan->buffers.at[i];
+        usage |= buffer->lent_usage;
+        if (buffer->is_block ? wtex_staging_block_reaches_host((const wtex_staging_block *)buffer)
+                             : buffer->mapped != NULL)
+            access |= WTEX_HOST_ACCESS;
+    }
+    return access | allowed_by(usage, rows, WTEX_LENGTH(rows));
 }

@@ -97,11 +97,7 @@ void wtex_record_first_barrier(wtex_plan *plan) {
 }
 
 void wtex_record_last_barrier(wtex_plan *plan) {
-    VkAccessFlags access = 0;
-    for (size_t i = 0; i < plan->images.count; i++)
-        access |= wtex_later_image_access(plan->images.at[i]);
-    for (size_t i = 0; i < plan->buffers.count; i++)
-        access |= wtex_later_buffer_access(plan->buffers.at[i]);
+    const VkAccessFlags access = wtex_later_access(plan);
     const bool host = access & WTEX_HOST_ACCESS;
     const wtex_sync_scope later = {
         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (host ? VK_PIPELINE_STAGE_HOST_BIT : 0), access};

@@ -205,9 +205,10 @@ void wtex_record_acquires(wtex_plan *plan);
 
 #define WTEX_HOST_ACCESS (VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT)
 
-// All that the application's commands, or the host, may do with a resource after a plan.
+// All that the application's commands, or the host, may do after a plan: with one image, and with
+// all of its resources.
 VkAccessFlags wtex_later_image_access(const wtex_vk_image *image);
-VkAccessFlags wtex_later_buffer_access(const wtex_vk_buffer *buffer);
+VkAccessFlags wtex_later_access(const wtex_plan *plan);
 
 // ---- barrier.c
 
