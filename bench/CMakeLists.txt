@@ -20,7 +20,8 @@ wtex_add_shader(bench_vulkan busy workloads/busy.comp)
 
 add_executable(bench_wtex backends/wtex.c workloads/loader.c)
 add_executable(bench_raw
-    backends/raw.c backends/raw_host.c workloads/floor_images.c workloads/floor_transfers.c)
+    backends/raw.c backends/raw_host.c
+    workloads/floor_frames.c workloads/floor_images.c workloads/floor_transfers.c)
 foreach(name bench_wtex bench_raw)
     target_link_libraries(${name} PRIVATE bench_common bench_vulkan wtex::wtex)
 endforeach()

@@ -1,6 +1,7 @@
 file(GLOB rules_sources CONFIGURE_DEPENDS format/*.c validation/*.c)
+list(APPEND rules_sources base/cpu.c) # the core and wtex::image both need it
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c convert/*.c vk/*.c api/*.c)
-list(FILTER core_sources EXCLUDE REGEX /base/file\\.c$) # it is wtex::image's
+list(FILTER core_sources EXCLUDE REGEX "/base/(cpu|file)\\.c$") # file.c is wtex::image's
 
 # The public and the internal headers, for the tests that look inside the library.
 add_library(wtex_internal INTERFACE)

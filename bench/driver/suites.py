@@ -39,12 +39,12 @@ SUITES = {
     "width": Suite("random shapes, by each interface", INTERFACES, 1, 6, retries=2, shuffled=True),
     "rendering": Suite("the application's own passes", ("exposed", "raw"), 3, 10),
     "scaling": Suite("up to 100,000 calls or textures", DEVICES, 1, 20),
-    "floor": Suite("the raw Vulkan steps under each target", ("raw",), 3, 100),
+    "floor": Suite("the raw Vulkan steps under each target", ("raw",), 3, 30),
     "sweep": Suite("600 fixed shapes", INTERFACES, 1, 5, retries=2, shuffled=True),
 }
 
 # What --all measures once, and then again for as long as its seconds (on a GPU, on a CPU) last.
-ALL = [suite for suite in SUITES if suite not in ("floor", "sweep")]
+ALL = [suite for suite in SUITES if suite != "sweep"]
 REPEATED = (*model.NAMED, "width")
 ALL_SECONDS, ALL_ROUNDS = (95, 225), 5
 

@@ -1,4 +1,5 @@
-// The floor under `solid`: what each 1x1 image costs in raw Vulkan, step by step.
+// The floor under `solid` and `srgb_in_turn`: what each small image costs in raw Vulkan, step by
+// step.
 #include "backends/raw.h"
 #include "workloads/workloads.h"
 
@@ -23,6 +24,7 @@ typedef struct images {
     VkDeviceSize stride;
     VkImage images[IMAGES];
     VkImageMemoryBarrier barriers[IMAGES];
+    size_t bytes; // of one
     const uint8_t *noise;
 } images;
 
@@ -45,8 +47,9 @@ static void destroy_all(images *s) {
         vkDestroyImage(bench_vk.device, s->images[i], NULL);
 }
 
-static VkBufferImageCopy texel_region(size_t index) {
-    return (VkBufferImageCopy){index * 4, .imageSubresource = RAW_MIP(0), .imageExtent = {1, 1, 1}};
+static VkBufferImageCopy region_of(const images *s, size_t index) {
+    return (VkBufferImageCopy){index * s->bytes, .imageSubresource = RAW_MIP(0),
+                               .imageExtent = s->info.extent};
 }
 
 static void transition_all(VkCommandBuffer commands, images *s, VkImageLayout before) {
@@ -59,9 +62,9 @@ static void fill_by_commands(images *s, uint32_t steps) {
     const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     VkCommandBuffer commands = bench_vk_begin();
     transition_all(commands, s, VK_IMAGE_LAYOUT_UNDEFINED);
-    memcpy(raw_mapping, s->noise, (size_t)IMAGES * 4);
+    memcpy(raw_mapping, s->noise, IMAGES * s->bytes);
     for (size_t i = 0; i < IMAGES && steps & COPY; i++) {
-        VkBufferImageCopy region = texel_region(i);
+        VkBufferImageCopy region = region_of(s, i);
         vkCmdCopyBufferToImage(commands, raw_staging, s->images[i], VK_IMAGE_LAYOUT_GENERAL, 1,
                                &region);
     }
@@ -79,7 +82,7 @@ static void fill_all(images *s, uint32_t steps) {
     if (steps & (TRANSITION | COPY | CLEAR))
         fill_by_commands(s, steps);
     for (size_t i = 0; i < IMAGES && steps & HOST_COPY; i++) {
-        VkBufferImageCopy region = texel_region(i);
+        VkBufferImageCopy region = region_of(s, i);
         raw_host_initialise(s->images[i]);
         raw_host_write(s->images[i], &region, s->noise);
     }
@@ -95,7 +98,8 @@ static void setup(bench_run *run) {
     wtex_texture_desc desc = bench_describe(&run->params, BENCH_USAGE);
     s->info = raw_describe(&desc);
     s->info.usage |= steps & HOST_COPY ? VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT : 0;
-    s->noise = bench_noise((size_t)IMAGES * 4);
+    s->bytes = bench_box_size(bench_box_of(desc.format, desc.size));
+    s->noise = bench_noise(IMAGES * s->bytes);
     create_all(s);
 }
 
@@ -112,18 +116,18 @@ static bool check(bench_run *run) {
     images *s = run->state;
     if (!(run->params.variant & (COPY | CLEAR | HOST_COPY)))
         return true; // nothing was written
-    memset(raw_mapping, 0, (size_t)IMAGES * 4);
+    memset(raw_mapping, 0, IMAGES * s->bytes);
     VkCommandBuffer commands = bench_vk_begin();
     transition_all(commands, s, VK_IMAGE_LAYOUT_GENERAL);
     for (size_t i = 0; i < IMAGES; i++) {
-        VkBufferImageCopy region = texel_region(i);
+        VkBufferImageCopy region = region_of(s, i);
         vkCmdCopyImageToBuffer(commands, s->images[i], VK_IMAGE_LAYOUT_GENERAL, raw_staging, 1,
                                &region);
     }
     raw_host_barrier(commands);
     bench_vk_submit(commands);
     bench_vk_wait();
-    return memcmp(raw_mapping, s->noise, (size_t)IMAGES * 4) == 0;
+    return memcmp(raw_mapping, s->noise, IMAGES * s->bytes) == 0;
 }
 
 static void teardown(bench_run *run) {
@@ -149,4 +153,8 @@ void bench_add_floor_images(void) {
     for (size_t i = 0; i < BENCH_COUNT(points); i++)
         bench_add("floor", &workload, (bench_params){.size = {1, 1}, .variant = points[i].steps},
                   "image_1x1/%s", points[i].name);
+    bench_params larger = {WTEX_FORMAT_RGBA8_UNORM_SRGB, {64, 48}, .variant = CREATE | COPY};
+    bench_add("floor", &workload, larger, "image_64x48/all_by_copy");
+    larger.variant = CREATE | HOST_COPY;
+    bench_add("floor", &workload, larger, "image_64x48/all_by_host_copy");
 }

@@ -7,8 +7,10 @@
 // Whether this build has code for AVX2 and AVX-512, beside that for the baseline.
 #if WTEX_GNU_C && (defined(__x86_64__) || defined(__i386__))
 #define WTEX_HAS_AVX 1
+#define WTEX_AVX2_TARGET __attribute__((target("avx2,f16c"))) // for a function that needs that set
 #else
 #define WTEX_HAS_AVX 0
+#define WTEX_AVX2_TARGET
 #endif
 
 // How many lanes the baseline has: SSE2 and NEON hold four, and plain C has no vectors.

@@ -11,7 +11,7 @@
 #ifndef WTEX_BASE_LANES_H
 #define WTEX_BASE_LANES_H
 
-#include "base/compiler.h"
+#include "base/cpu.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -30,7 +30,7 @@
 typedef __m512i native_u;
 typedef __m256i native_narrow;
 #elif LANES == 8
-#define LANE_TARGET __attribute__((target("avx2,f16c")))
+#define LANE_TARGET WTEX_AVX2_TARGET
 #define EACH_LANE(f, n) EIGHT_LANES(f, 0, n)
 #define INTRINSIC(name) _mm256_##name
 typedef __m256i native_u;

@@ -3,6 +3,7 @@
 // diagonal, with each row one pixel behind the row above, do not depend on each other. So a group
 // of rows is gathered into a tile of diagonals, each is undone by a loop that compilers vectorise,
 // and the tile is scattered to the result.
+#include "base/cpu.h"
 #include "image/png_rows.h"
 
 #include <string.h>
@@ -11,8 +12,9 @@ enum {
     ROWS = WTEX_PNG_GROUP_ROWS,
     MAX_PIXEL_BYTES = 8,
     GROUP_BYTES = ROWS * MAX_PIXEL_BYTES,
-    MAX_DIAGONAL_BYTES = (1 + ROWS) * MAX_PIXEL_BYTES, // row 0 is the finished row above the group
-    HISTORY = 2,                                       // diagonals that a prediction looks back
+    // Row 0 is the finished row above the group, and one more takes what the last spills.
+    MAX_DIAGONAL_BYTES = (2 + ROWS) * MAX_PIXEL_BYTES,
+    HISTORY = 2, // diagonals that a prediction looks back
     TILE_DIAGONALS = 64
 };
 
@@ -29,7 +31,12 @@ typedef struct masks {
     uint8_t left[GROUP_BYTES], up[GROUP_BYTES], corner[GROUP_BYTES], average[GROUP_BYTES];
 } masks;
 
+typedef void undoer(uint8_t *restrict bytes, const uint8_t *restrict lefts,
+                    const uint8_t *restrict ups, const uint8_t *restrict corners,
+                    const masks *restrict uses, size_t pixel_bytes);
+
 typedef struct group {
+    undoer *undo;
     size_t pixel_bytes, diagonal_bytes;
     uint32_t width;
     masks uses;
@@ -46,25 +53,32 @@ WTEX_INLINE uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner) {
     return over <= half_under ? high : not_high;
 }
 
-// gcc vectorises this only while it sees `restrict`, which it forgets when it inlines.
-static WTEX_NOINLINE void undo_diagonal(uint8_t *restrict bytes, const uint8_t *restrict lefts,
-                                        const uint8_t *restrict ups,
-                                        const uint8_t *restrict corners, const masks *restrict uses,
-                                        size_t pixel_bytes) {
-    for (size_t i = 0; i < ROWS * pixel_bytes; i++) {
-        uint8_t left = lefts[i] & uses->left[i], up = ups[i] & uses->up[i];
-        uint8_t nearest = paeth(left, up, corners[i] & uses->corner[i]);
-        uint8_t mean = (uint8_t)((left & up) + ((uint8_t)(left ^ up) >> 1));
-        bytes[i] = (uint8_t)(bytes[i] + (nearest ^ ((nearest ^ mean) & uses->average[i])));
-    }
+WTEX_INLINE uint8_t predict(uint8_t left, uint8_t up, uint8_t corner, const masks *uses, size_t i) {
+    left &= uses->left[i];
+    up &= uses->up[i];
+    uint8_t nearest = paeth(left, up, corner & uses->corner[i]);
+    uint8_t mean = (uint8_t)((left & up) + ((uint8_t)(left ^ up) >> 1));
+    return nearest ^ ((nearest ^ mean) & uses->average[i]);
 }
+
+// The same loop for each set of instructions. It is a macro because gcc vectorises it only while it
+// sees `restrict`, which it forgets when it inlines.
+#define UNDOER(name, target)                                                                       \
+    static target WTEX_NOINLINE void name(                                                         \
+        uint8_t *restrict bytes, const uint8_t *restrict lefts, const uint8_t *restrict ups,       \
+        const uint8_t *restrict corners, const masks *restrict uses, size_t pixel_bytes) {         \
+        for (size_t i = 0; i < ROWS * pixel_bytes; i++)                                            \
+            bytes[i] = (uint8_t)(bytes[i] + predict(lefts[i], ups[i], corners[i], uses, i));       \
+    }
+UNDOER(undo_narrow, )
+UNDOER(undo_wide, WTEX_AVX2_TARGET)
 
 static void undo_tile(group *g, size_t diagonals) {
     size_t pixel = g->pixel_bytes, diagonal = g->diagonal_bytes;
     for (size_t d = HISTORY; d < HISTORY + diagonals; d++) {
         uint8_t *bytes = g->tile + d * diagonal + pixel;
         const uint8_t *lefts = bytes - diagonal, *ups = lefts - pixel;
-        undo_diagonal(bytes, lefts, ups, ups - diagonal, &g->uses, pixel);
+        g->undo(bytes, lefts, ups, ups - diagonal, &g->uses, pixel);
     }
 }
 
@@ -92,6 +106,18 @@ static run run_of(group *g, uint32_t first, uint32_t row) {
                  (ptrdiff_t)end - (ptrdiff_t)start};
 }
 
+// Three or six bytes take two moves each, where four or eight take one. So all pixels but the last
+// spill into the place of the one that is moved there next.
+static void move_pixels(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
+                        ptrdiff_t count, size_t bytes) {
+    if (count <= 0)
+        return;
+    const size_t last = (size_t)count - 1;
+    wtex_copy_pixels(to, (ptrdiff_t)to_step, from, (ptrdiff_t)from_step, count - 1,
+                     bytes % 3 ? bytes : bytes / 3 * 4);
+    wtex_copy_pixels(to + last * to_step, 0, from + last * from_step, 0, 1, bytes);
+}
+
 // `above` is NULL for the image's first rows.
 static void undo_group(group *g, uint8_t *out, const uint8_t *in, const uint8_t *above,
                        uint32_t rows) {
@@ -103,14 +129,16 @@ static void undo_group(group *g, uint8_t *out, const uint8_t *in, const uint8_t 
         for (uint32_t row = above ? 0 : 1; row <= rows; row++) {
             const uint8_t *from = row ? in + (row - 1) * (row_bytes + 1) + 1 : above;
             run r = run_of(g, first, row);
-            wtex_copy_pixels(r.in_tile, (ptrdiff_t)diagonal, from + r.offset, (ptrdiff_t)pixel,
-                             r.count, pixel);
+            move_pixels(r.in_tile, diagonal, from + r.offset, pixel, r.count, pixel);
+            // The next row's first pixel has only zeros to its left.
+            if (pixel % 3 == 0 && row >= first)
+                memset(r.in_tile + pixel, 0, pixel);
         }
         undo_tile(g, WTEX_MIN(diagonals - first, (uint32_t)TILE_DIAGONALS));
         for (uint32_t row = 1; row <= rows; row++) {
             run r = run_of(g, first, row);
-            wtex_copy_pixels(out + (row - 1) * row_bytes + r.offset, (ptrdiff_t)pixel, r.in_tile,
-                             (ptrdiff_t)diagonal, r.count, pixel);
+            move_pixels(out + (row - 1) * row_bytes + r.offset, pixel, r.in_tile, diagonal, r.count,
+                        pixel);
         }
         memcpy(g->tile, g->tile + TILE_DIAGONALS * diagonal, HISTORY * diagonal);
     }
@@ -118,7 +146,8 @@ static void undo_group(group *g, uint8_t *out, const uint8_t *in, const uint8_t 
 
 bool wtex_png_unfilter(uint8_t *out, const uint8_t *in, uint32_t width, uint32_t height,
                        size_t pixel_bytes) {
-    group g = {pixel_bytes, (1 + ROWS) * pixel_bytes, width};
+    group g = {wtex_widest_vectors() >= WTEX_VECTORS_AVX2 ? undo_wide : undo_narrow, pixel_bytes,
+               (2 + ROWS) * pixel_bytes, width};
     size_t row_bytes = width * pixel_bytes;
     for (uint32_t y = 0; y < height; y += ROWS) {
         uint32_t rows = WTEX_MIN(height - y, (uint32_t)ROWS);

@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "convert/convert.h"
 #include "load/load.h"
+#include "validation/names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -49,9 +50,10 @@ static bool decode(const wtex_load *load, wtex_source *source) {
     if (wtex_job_run(job, &source->pixels, NULL) == WTEX_RANGE_ERROR && device_limits) {
         size_t used = strlen(job->error.message);
         snprintf(job->error.message + used, sizeof job->error.message - used,
-                 "; the device's max_texture_dimension_2d is %" PRIu32
-                 ", which best_limits may raise",
-                 side);
+                 "; the device's max_texture_dimension_2d is %" PRIu32 "%s", side,
+                 wtex_limit_advice(
+                     side, wtex_device_adapter(load->device).limits.max_texture_dimension_2d)
+                     .text);
     }
     return job->error.status == WTEX_OK;
 }

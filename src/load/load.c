@@ -2,6 +2,7 @@
 #include "load/load.h"
 #include "api/compound.h"
 #include "base/file.h"
+#include "validation/names.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -43,9 +44,11 @@ static wtex_status check_arguments(const wtex_load *load) {
     uint32_t most = wtex_device_limits(load->device).max_texture_array_layers;
     if (desc->file_count > most)
         return refuse(error, WTEX_VALIDATION_ERROR, WTEX_RULE_TEXTURE_SIZE_LIMIT,
-                      "file_count is %u, but the device's max_texture_array_layers is %u, which "
-                      "best_limits may raise",
-                      desc->file_count, most);
+                      "file_count is %u, but the device's max_texture_array_layers is %u%s",
+                      desc->file_count, most,
+                      wtex_limit_advice(
+                          most, wtex_device_adapter(load->device).limits.max_texture_array_layers)
+                          .text);
     for (uint32_t i = 0; i < desc->file_count; i++)
         if (!desc->files[i].path == !desc->files[i].data)
             return refuse(error, WTEX_TYPE_ERROR, WTEX_RULE_NONE,

@@ -69,14 +69,16 @@ TEST_LOOP(a_cut_out_has_no_dark_edge_in_any_mip, 2) {
 }
 
 // A few visible texels, each of its own grey.
-TEST_LOOP(a_transparent_texel_takes_the_nearest_colour, 8) {
-    const uint32_t width = 1 + test_rng_below(test_random(), 40), height = 1 + (uint32_t)_i * 3;
+TEST_LOOP(a_transparent_texel_takes_the_nearest_colour, 16) {
+    const uint32_t width = 1 + test_rng_below(test_random(), 70), height = 1 + (uint32_t)_i / 2 * 3;
     uint8_t *grey_alpha = test_alloc((size_t)width * height * 2);
     for (uint8_t grey = 1; grey <= 9; grey++)
         memset(grey_alpha + (size_t)test_rng_below(test_random(), width * height) * 2, grey, 2);
-    const uint8_t *got =
-        bytes_of(load(make_png((png_spec){width, height, 2, .pixels = grey_alpha}), AS(COLOR)), 0)
-            .data;
+    uint8_t *rgba = test_alloc((size_t)width * height * 4);
+    for (size_t i = 0; i < (size_t)width * height * 4; i++)
+        rgba[i] = grey_alpha[i / 4 * 2];
+    const png_spec spec = {width, height, _i % 2 ? 4 : 2, .pixels = _i % 2 ? rgba : grey_alpha};
+    const uint8_t *got = bytes_of(load(make_png(spec), AS(COLOR)), 0).data;
     for (size_t i = 0; i < (size_t)width * height; i++) {
         int least = INT16_MAX, taken = -1;
         for (size_t k = 0; k < (size_t)width * height; k++) {
