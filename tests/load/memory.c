@@ -72,7 +72,7 @@ TEST(each_buffer_of_texels_may_be_refused) {
     test_defer(stop_refusing, NULL);
     // Distances to an opaque pixel, the inflated level, and the widened one.
     for (size_t bytes = 2; bytes <= 4; bytes++) {
-        refused_size = (bytes == 2 ? count + 16 : count) * bytes;
+        refused_size = count * bytes;
         expect_refusal(bytes == 2 ? png : ktx2, (wtex_load_desc){0}, WTEX_OUT_OF_MEMORY,
                        "out of memory");
         refused_size = 0;
