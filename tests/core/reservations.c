@@ -66,11 +66,11 @@ TEST_LOOP(an_unfilled_reservation_is_zero, 3) {
     const uint32_t hardware[] = {0, TEST_TRANSFER_QUEUE, TEST_TRANSFER_QUEUE | TEST_NON_COHERENT};
     test_setup setup = test_default_setup();
     setup.hardware |= hardware[_i];
-    twin *texture = twin_new(test_private_device(&setup), (wtex_texture_desc){.size = {640, 421}});
-    const uint8_t *zeros = test_alloc((size_t)640 * 421 * 4);
+    twin *texture = twin_new(test_private_device(&setup), (wtex_texture_desc){.size = {1600, 421}});
+    const uint8_t *zeros = test_alloc((size_t)1600 * 421 * 4);
     for (uint32_t round = 0; round < 24; round++) {
         size_t mark = test_mark();
-        const wtex_extent extent = {640, round % 8 ? 421 - test_rng_below(test_random(), 300) : 9};
+        const wtex_extent extent = {1600, round % 8 ? 421 - test_rng_below(test_random(), 300) : 9};
         reserved write = reserve(texture, extent);
         CHECK_BYTES(write.data, zeros, write.size);
         if (round % 3)

@@ -129,9 +129,11 @@ static inline wtex_status wtex_slice_flush(wtex_context *context, wtex_slice sli
 }
 
 // Whether the transfer queue can zero a reserved block that has been used, which spares the CPU.
+// It zeroes a small one sooner itself, and has it in its cache for the caller's filling.
 static inline bool wtex_staging_can_scrub(const wtex_staging *staging,
                                           const wtex_staging_block *block) {
-    return block->buffer.coherent && wtex_has_second_queue(staging->context);
+    return block->buffer.size > 2 * WTEX_MIB && block->buffer.coherent &&
+           wtex_has_second_queue(staging->context);
 }
 
 // A free block of that kind that would serve a reservation of `size`, or NULL.
