@@ -89,7 +89,7 @@ typedef struct wtex_tuning {
     wtex_path host_copy;      // VK_EXT_host_image_copy, for idle unexposed textures
     wtex_path compute_copy;   // copies as compute dispatches; adds storage usage
     wtex_path shader_convert; // external images converted in a shader instead of on the CPU
-    wtex_path bands;          // large transfers cut up so that the CPU and the GPU overlap
+    wtex_path bands;          // large transfers cross the bus while the CPU is still at them
     wtex_path draw_copy;      // copies and filters as draws; adds attachment usage
     wtex_path inline_write;   // small buffer writes as vkCmdUpdateBuffer
     wtex_path transfer_queue; // large writes cross the bus beside the frames, not between them

@@ -24,8 +24,15 @@
 #define WTEX_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 // Unrolls the loop that follows, of four rounds.
 #define WTEX_UNROLL_4 _Pragma("GCC unroll 4")
+// No turn of the next loop reads what another writes, so it may be vectorised with no checks.
+#ifdef __clang__
+#define WTEX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define WTEX_INDEPENDENT _Pragma("GCC ivdep")
+#endif
 #else
 #define WTEX_UNROLL_4
+#define WTEX_INDEPENDENT
 #define WTEX_NOINLINE
 #define WTEX_PRINTF(index)
 #define WTEX_PREFETCH(address) ((void)(address))

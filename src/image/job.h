@@ -133,10 +133,6 @@ bool wtex_job_transposes(const wtex_job *job);
 // Whether any pixel moves.
 bool wtex_job_reorients(const wtex_job *job);
 
-// Copies `count` pixels of `bytes` each, with a step on each side.
-void wtex_copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
-                      ptrdiff_t count, size_t bytes);
-
 // Copies `count` tight rows, from stored row `y` on, to their upright places in the result.
 void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32_t count);
 

@@ -45,8 +45,8 @@ static inline void copy_run(uint8_t *to, ptrdiff_t to_step, const uint8_t *from,
 }
 
 // Each common pixel has a constant size here, so that its copy is inlined.
-void wtex_copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
-                      ptrdiff_t count, size_t bytes) {
+static void copy_pixels(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
+                        ptrdiff_t count, size_t bytes) {
     if (bytes == 1)
         copy_run(to, to_step, from, from_step, count, 1);
     else if (bytes == 2)
@@ -86,10 +86,10 @@ void wtex_job_place(const wtex_job *job, const uint8_t *rows, uint32_t y, uint32
     // Either way, each run lies along one row of the result.
     if (move & TRANSPOSE)
         for (ptrdiff_t x = 0; x < width; x++)
-            wtex_copy_pixels(corner + x * down + top * across, across, rows + x * pixel, stored_row,
-                             row_count, bytes);
+            copy_pixels(corner + x * down + top * across, across, rows + x * pixel, stored_row,
+                        row_count, bytes);
     else
         for (ptrdiff_t i = 0; i < row_count; i++)
-            wtex_copy_pixels(corner + (top + i) * down, across, rows + i * stored_row, pixel, width,
-                             bytes);
+            copy_pixels(corner + (top + i) * down, across, rows + i * stored_row, pixel, width,
+                        bytes);
 }

@@ -1,46 +1,41 @@
-// Undoes PNG's row filters. Each pixel is predicted from those to its left, above it, and above
-// that left one, so one row is a long chain that leaves the processor idle. But the pixels of a
-// diagonal, with each row one pixel behind the row above, do not depend on each other. So a group
-// of rows is gathered into a tile of diagonals, each is undone by a loop that compilers vectorise,
-// and the tile is scattered to the result.
+// Undoes PNG's row filters. Each byte is predicted from those of the pixels to its left, above it,
+// and above that left one, so one row is a long chain that leaves the processor idle. But once each
+// row of a group is moved one pixel further right than the row above, the bytes of a column do not
+// depend on each other. So a strip of the group is transposed, each column is undone as a vector,
+// and the strip is transposed back.
 #include "base/cpu.h"
+#include "base/transpose.h"
 #include "image/png_rows.h"
 
 #include <string.h>
 
 enum {
-    ROWS = WTEX_PNG_GROUP_ROWS,
-    MAX_PIXEL_BYTES = 8,
-    GROUP_BYTES = ROWS * MAX_PIXEL_BYTES,
-    // Row 0 is the finished row above the group, and one more takes what the last spills.
-    MAX_DIAGONAL_BYTES = (2 + ROWS) * MAX_PIXEL_BYTES,
-    HISTORY = 2, // diagonals that a prediction looks back
-    TILE_DIAGONALS = 64
+    ROWS =
+        WTEX_PNG_GROUP_ROWS, // the first is the finished row above the group, which stays as it is
+    COLUMNS = 576,           // in a strip
+    HISTORY = 2 * 8 + 1,     // columns that a prediction may look back into, with pixels of 8 bytes
+    SIDE = WTEX_SQUARE_SIDE
 };
 
 enum {
-    FILTER_SUB = 1,
+    FILTER_NONE,
+    FILTER_SUB,
     FILTER_UP,
     FILTER_AVERAGE,
     FILTER_PAETH
 };
 
-// For each byte of a diagonal, 0xFF or 0: which neighbours its filter uses, and how. With the
-// others taken as 0, Paeth's predictor is also that of None, Sub and Up.
+// For each row, 0xFF or 0: which neighbours its filter uses, and how. With
+// the others taken as 0, Paeth's predictor is also that of None, Sub and Up.
 typedef struct masks {
-    uint8_t left[GROUP_BYTES], up[GROUP_BYTES], corner[GROUP_BYTES], average[GROUP_BYTES];
+    uint8_t left[ROWS], up[ROWS], corner[ROWS], average[ROWS];
 } masks;
 
-typedef void undoer(uint8_t *restrict bytes, const uint8_t *restrict lefts,
-                    const uint8_t *restrict ups, const uint8_t *restrict corners,
-                    const masks *restrict uses, size_t pixel_bytes);
-
 typedef struct group {
-    undoer *undo;
-    size_t pixel_bytes, diagonal_bytes;
-    uint32_t width;
+    _Alignas(64) uint8_t rows[ROWS][COLUMNS];
+    uint8_t columns[HISTORY + COLUMNS][ROWS];
     masks uses;
-    uint8_t tile[(HISTORY + TILE_DIAGONALS) * MAX_DIAGONAL_BYTES];
+    size_t pixel_bytes, row_bytes;
 } group;
 
 // The one of three that is nearest to left + up - corner, with no sum that overflows a byte.
@@ -53,113 +48,122 @@ WTEX_INLINE uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner) {
     return over <= half_under ? high : not_high;
 }
 
-WTEX_INLINE uint8_t predict(uint8_t left, uint8_t up, uint8_t corner, const masks *uses, size_t i) {
-    left &= uses->left[i];
-    up &= uses->up[i];
-    uint8_t nearest = paeth(left, up, corner & uses->corner[i]);
-    uint8_t mean = (uint8_t)((left & up) + ((uint8_t)(left ^ up) >> 1));
-    return nearest ^ ((nearest ^ mean) & uses->average[i]);
-}
-
-// The same loop for each set of instructions. It is a macro because gcc vectorises it only while it
-// sees `restrict`, which it forgets when it inlines.
-#define UNDOER(name, target)                                                                       \
-    static target WTEX_NOINLINE void name(                                                         \
-        uint8_t *restrict bytes, const uint8_t *restrict lefts, const uint8_t *restrict ups,       \
-        const uint8_t *restrict corners, const masks *restrict uses, size_t pixel_bytes) {         \
-        for (size_t i = 0; i < ROWS * pixel_bytes; i++)                                            \
-            bytes[i] = (uint8_t)(bytes[i] + predict(lefts[i], ups[i], corners[i], uses, i));       \
-    }
-UNDOER(undo_narrow, )
-UNDOER(undo_wide, WTEX_AVX2_TARGET)
-
-static void undo_tile(group *g, size_t diagonals) {
-    size_t pixel = g->pixel_bytes, diagonal = g->diagonal_bytes;
-    for (size_t d = HISTORY; d < HISTORY + diagonals; d++) {
-        uint8_t *bytes = g->tile + d * diagonal + pixel;
-        const uint8_t *lefts = bytes - diagonal, *ups = lefts - pixel;
-        g->undo(bytes, lefts, ups, ups - diagonal, &g->uses, pixel);
+// Undoes `count` columns. Compilers make a few vector instructions of each.
+WTEX_INLINE void undo_columns(const group *g, uint8_t *bytes, size_t count) {
+    const masks uses = g->uses;
+    const size_t pixel = g->pixel_bytes * ROWS;
+    for (; count--; bytes += ROWS) {
+        const uint8_t *lefts = bytes - pixel, *ups = lefts - 1, *corners = ups - pixel;
+        WTEX_INDEPENDENT
+        for (size_t row = 0; row < ROWS; row++) {
+            uint8_t left = lefts[row] & uses.left[row], up = ups[row] & uses.up[row];
+            uint8_t nearest = paeth(left, up, corners[row] & uses.corner[row]);
+            uint8_t mean = (uint8_t)((left & up) + ((uint8_t)(left ^ up) >> 1));
+            bytes[row] = (uint8_t)(bytes[row] + (nearest ^ ((nearest ^ mean) & uses.average[row])));
+        }
     }
 }
 
-static void set_filter(group *g, size_t row, unsigned filter) {
-    for (size_t i = row * g->pixel_bytes; i < (row + 1) * g->pixel_bytes; i++) {
-        g->uses.left[i] = filter == FILTER_SUB || filter >= FILTER_AVERAGE ? 0xFF : 0;
-        g->uses.up[i] = filter >= FILTER_UP ? 0xFF : 0;
-        g->uses.corner[i] = filter == FILTER_PAETH ? 0xFF : 0;
-        g->uses.average[i] = filter == FILTER_AVERAGE ? 0xFF : 0;
-    }
+WTEX_INLINE void undo_strip(group *g, size_t count) {
+    uint8_t *rows = (uint8_t *)g->rows,
+            *columns = (uint8_t *)g->columns + HISTORY * sizeof *g->columns;
+    for (size_t column = 0; column < count; column += SIDE)
+        for (size_t row = 0; row < ROWS; row += SIDE)
+            wtex_transpose_square(columns + column * ROWS + row, ROWS,
+                                  rows + row * COLUMNS + column, COLUMNS);
+    undo_columns(g, columns, count);
+    for (size_t column = 0; column < count; column += SIDE)
+        for (size_t row = 0; row < ROWS; row += SIDE)
+            wtex_transpose_square(rows + row * COLUMNS + column, COLUMNS,
+                                  columns + column * ROWS + row, ROWS);
+    memcpy(g->columns, g->columns + COLUMNS, HISTORY * sizeof *g->columns);
 }
 
-// The pixels of one row that lie in a tile.
+static void undo_narrow(group *g, size_t count) {
+    undo_strip(g, count);
+}
+
+static WTEX_AVX2_TARGET void undo_wide(group *g, size_t count) {
+    undo_strip(g, count);
+}
+
+static void set_filter(masks *uses, size_t row, unsigned filter) {
+    uses->left[row] = filter == FILTER_SUB || filter >= FILTER_AVERAGE ? 0xFF : 0;
+    uses->up[row] = filter >= FILTER_UP ? 0xFF : 0;
+    uses->corner[row] = filter == FILTER_PAETH ? 0xFF : 0;
+    uses->average[row] = filter == FILTER_AVERAGE ? 0xFF : 0;
+}
+
+// The bytes of one row that lie in a strip.
 typedef struct run {
-    uint8_t *in_tile;
-    size_t offset; // in the row, in bytes
-    ptrdiff_t count;
+    size_t in_strip, in_row, count;
 } run;
 
-// Pixel x of row `row` lies on diagonal x + row, and the tile starts at diagonal `first`.
-static run run_of(group *g, uint32_t first, uint32_t row) {
-    uint32_t start = WTEX_MAX(first, row), end = WTEX_MIN(first + TILE_DIAGONALS, g->width + row);
-    return (run){g->tile + (HISTORY + start - first) * g->diagonal_bytes + row * g->pixel_bytes,
-                 start < end ? (start - row) * g->pixel_bytes : 0,
-                 (ptrdiff_t)end - (ptrdiff_t)start};
-}
-
-// Three or six bytes take two moves each, where four or eight take one. So all pixels but the last
-// spill into the place of the one that is moved there next.
-static void move_pixels(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
-                        ptrdiff_t count, size_t bytes) {
-    if (count <= 0)
-        return;
-    const size_t last = (size_t)count - 1;
-    wtex_copy_pixels(to, (ptrdiff_t)to_step, from, (ptrdiff_t)from_step, count - 1,
-                     bytes % 3 ? bytes : bytes / 3 * 4);
-    wtex_copy_pixels(to + last * to_step, 0, from + last * from_step, 0, 1, bytes);
+static run run_of(const group *g, size_t first_column, size_t row) {
+    const size_t shift = row * g->pixel_bytes, start = WTEX_MAX(first_column, shift);
+    const size_t end = WTEX_MIN(first_column + COLUMNS, shift + g->row_bytes);
+    return start < end ? (run){start - first_column, start - shift, end - start} : (run){0};
 }
 
 // `above` is NULL for the image's first rows.
 static void undo_group(group *g, uint8_t *out, const uint8_t *in, const uint8_t *above,
-                       uint32_t rows) {
-    size_t pixel = g->pixel_bytes, diagonal = g->diagonal_bytes, row_bytes = g->width * pixel;
-    uint32_t diagonals = g->width + rows;
+                       size_t rows) {
+    const size_t row_bytes = g->row_bytes, columns = row_bytes + rows * g->pixel_bytes;
+    const bool wide = wtex_widest_vectors() >= WTEX_VECTORS_AVX2;
     // What lies left of the image, or above it, is 0.
-    memset(g->tile, 0, (HISTORY + TILE_DIAGONALS) * diagonal);
-    for (uint32_t first = 0; first < diagonals; first += TILE_DIAGONALS) {
-        for (uint32_t row = above ? 0 : 1; row <= rows; row++) {
+    memset(g->rows, 0, sizeof g->rows);
+    memset(g->columns, 0, HISTORY * sizeof *g->columns);
+    for (size_t first = 0; first < columns; first += COLUMNS) {
+        for (size_t row = above ? 0 : 1; row <= rows; row++) {
             const uint8_t *from = row ? in + (row - 1) * (row_bytes + 1) + 1 : above;
-            run r = run_of(g, first, row);
-            move_pixels(r.in_tile, diagonal, from + r.offset, pixel, r.count, pixel);
-            // The next row's first pixel has only zeros to its left.
-            if (pixel % 3 == 0 && row >= first)
-                memset(r.in_tile + pixel, 0, pixel);
+            const run r = run_of(g, first, row);
+            memcpy(g->rows[row] + r.in_strip, from + r.in_row, r.count);
         }
-        undo_tile(g, WTEX_MIN(diagonals - first, (uint32_t)TILE_DIAGONALS));
-        for (uint32_t row = 1; row <= rows; row++) {
-            run r = run_of(g, first, row);
-            move_pixels(out + (row - 1) * row_bytes + r.offset, pixel, r.in_tile, diagonal, r.count,
-                        pixel);
+        (wide ? undo_wide : undo_narrow)(g, WTEX_MIN(columns - first, (size_t)COLUMNS));
+        for (size_t row = 1; row <= rows; row++) {
+            const run r = run_of(g, first, row);
+            memcpy(out + (row - 1) * row_bytes + r.in_row, g->rows[row] + r.in_strip, r.count);
         }
-        memcpy(g->tile, g->tile + TILE_DIAGONALS * diagonal, HISTORY * diagonal);
     }
+}
+
+// A row that looks only upward has no chain. The inner loop's fixed length gets it vectorised.
+static void undo_up(uint8_t *out, const uint8_t *in, const uint8_t *above, size_t size) {
+    size_t done = 0;
+    for (uint8_t sums[SIDE]; size - done >= SIDE; done += SIDE) {
+        for (size_t i = 0; i < SIDE; i++)
+            sums[i] = (uint8_t)(in[done + i] + above[done + i]);
+        memcpy(out + done, sums, SIDE);
+    }
+    for (; done < size; done++)
+        out[done] = (uint8_t)(in[done] + above[done]);
 }
 
 bool wtex_png_unfilter(uint8_t *out, const uint8_t *in, uint32_t width, uint32_t height,
                        size_t pixel_bytes) {
-    group g = {wtex_widest_vectors() >= WTEX_VECTORS_AVX2 ? undo_wide : undo_narrow, pixel_bytes,
-               (2 + ROWS) * pixel_bytes, width};
-    size_t row_bytes = width * pixel_bytes;
-    for (uint32_t y = 0; y < height; y += ROWS) {
-        uint32_t rows = WTEX_MIN(height - y, (uint32_t)ROWS);
-        const uint8_t *from = in + y * (row_bytes + 1);
+    const size_t row_bytes = width * pixel_bytes;
+    group g = {.pixel_bytes = pixel_bytes, .row_bytes = row_bytes};
+    for (size_t y = 0, rows; y < height; y += rows) {
+        const uint8_t *from = in + y * (row_bytes + 1),
+                      *above = y ? out + (y - 1) * row_bytes : NULL;
         uint8_t *to = out + y * row_bytes;
-        for (uint32_t row = 0; row < rows; row++) {
+        rows = 1;
+        if (*from == FILTER_NONE) {
+            memcpy(to, from + 1, row_bytes);
+            continue;
+        }
+        if (*from == FILTER_UP && above) {
+            undo_up(to, from + 1, above, row_bytes);
+            continue;
+        }
+        rows = WTEX_MIN(height - y, (size_t)ROWS - 1);
+        for (size_t row = 0; row < rows; row++) {
             unsigned filter = from[row * (row_bytes + 1)];
             if (filter > FILTER_PAETH)
                 return false;
-            set_filter(&g, row, filter);
+            set_filter(&g.uses, row + 1, filter);
         }
-        undo_group(&g, to, from, y ? to - row_bytes : NULL, rows);
+        undo_group(&g, to, from, above, rows);
     }
     return true;
 }

@@ -5,7 +5,7 @@
 
 #include "image/job.h"
 
-// How many rows wtex_png_unfilter works on at once.
+// How many rows wtex_png_unfilter holds at once.
 #define WTEX_PNG_GROUP_ROWS 32
 
 // png_deflate.c. Gives the whole image in tight rows, from malloc. The job has its size and its

@@ -123,9 +123,10 @@ static blob with_rows(blob rows) {
     return with_image_data(make_png((png_spec){2, 2, 1}), deflated(rows), 100);
 }
 
-// A surplus byte leaves the rows to libpng. The sides lie around the edges of png_filter.c's tiles.
+// A surplus byte leaves the rows to libpng. The sides lie around the edges of png_filter.c's
+// strips.
 TEST_LOOP(plain_rows_are_unfiltered_as_libpng_does_it, 8) {
-    const uint32_t widths[] = {1, 2, 31, 32, 33, 64, 65, 200}, heights[] = {1, 32, 33, 70};
+    const uint32_t widths[] = {1, 2, 41, 72, 144, 545, 577, 1200}, heights[] = {1, 31, 32, 70};
     for (size_t i = 0; i < 32; i++) {
         png_spec spec = {widths[i % 8], heights[i / 8], 1 + (unsigned)_i % 4, _i & 4 ? 16 : 8};
         test_context("%ux%u", spec.width, spec.height);
@@ -133,6 +134,8 @@ TEST_LOOP(plain_rows_are_unfiltered_as_libpng_does_it, 8) {
         blob rows = {test_random_bytes(row_bytes * spec.height), row_bytes * spec.height};
         for (size_t at = 0; at < rows.size; at++) // small steps make Paeth's ties common
             rows.data[at] = (uint8_t)(rows.data[at] % (at % row_bytes == 0 ? 5 : i % 3 ? 256 : 3));
+        for (size_t y = 0; i % 5 == 0 && y < spec.height; y += 1 + y % 7 / 6) // runs of None and Up
+            rows.data[y * row_bytes] &= 2;
         blob file = make_png(spec), plain = with_image_data(file, deflated(rows), 4000);
         expect_same(decode(plain),
                     decode(with_image_data(file, deflated(blob_join(rows, TEXT("?"))), 4000)));

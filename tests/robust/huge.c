@@ -35,6 +35,8 @@ static wtex_device *device_for(uint64_t gib) {
         test_skip("the machine has too little memory");
     test_setup setup = test_default_setup();
     setup.desc.best_limits = true;
+    if (gib) // as another GPU, a driver would go without the limits that its own profile sets
+        setup.hardware = 0;
     wtex_device *device = test_private_device(&setup);
     if (gib && wtex_device_adapter(device).type == WTEX_ADAPTER_CPU && test_scaled(1) < 2)
         test_skip("it is slow on a CPU device; WTEX_TEST_SCALE=2 runs it");

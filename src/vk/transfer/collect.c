@@ -5,6 +5,7 @@
 
 // Less than this may stay in the caller's cache.
 #define LEAST_COLD_READ (8 * WTEX_MIB)
+#define MOST_AT_ONCE 8U // parts
 
 static wtex_status zero_slice_unlocking(const wtex_queue *queue, wtex_slice slice, uint64_t bytes) {
     if (bytes >= WTEX_BRIEF_BYTES)
@@ -32,17 +33,27 @@ static wtex_status zero_unless_run_unlocking(const wtex_queue *queue,
     return *wtex_slice_bytes(mark) ? wtex_download_zero_unlocking(queue, download) : WTEX_OK;
 }
 
-static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_delivery *delivery,
-                                     wtex_slice slice, uint64_t offset, uint64_t bytes) {
+// Delivers the parts from `first` up to `end`, as one job for the workers.
+static wtex_status deliver_unlocking(wtex_transfers *transfers, const wtex_download *download,
+                                     const wtex_delivery *delivery, uint32_t first, uint32_t end) {
     const wtex_queue *queue = transfers->queue;
-    if (bytes >= WTEX_BRIEF_BYTES)
+    const bool brief = wtex_shape_bytes(download->split.shape) < WTEX_BRIEF_BYTES;
+    if (!brief)
         wtex_unlock(queue->lock);
-    wtex_status status =
-        wtex_vk_buffer_invalidate(queue->context, &slice.block->buffer, slice.offset, bytes);
+    wtex_arrival arrivals[MOST_AT_ONCE];
+    wtex_status status = WTEX_OK;
+    for (uint32_t i = first; i < end && status == WTEX_OK; i++) {
+        const wtex_part part = wtex_split_part(&download->split, i);
+        const wtex_slice slice = wtex_download_slice(download, i, &part);
+        const uint64_t bytes = wtex_shape_bytes(part.shape);
+        arrivals[i - first] =
+            (wtex_arrival){wtex_slice_bytes(slice), part.first * part.shape.row_bytes, bytes};
+        status =
+            wtex_vk_buffer_invalidate(queue->context, &slice.block->buffer, slice.offset, bytes);
+    }
     if (status == WTEX_OK && delivery->out)
-        wtex_deliver_together(&transfers->workers, delivery, wtex_slice_bytes(slice), offset,
-                              bytes);
-    if (bytes >= WTEX_BRIEF_BYTES)
+        wtex_deliver_together(&transfers->workers, delivery, arrivals, end - first);
+    if (!brief)
         wtex_relock(queue->lock);
     return status;
 }
@@ -71,20 +82,16 @@ wtex_status wtex_download_collect_unlocking(wtex_transfers *transfers,
     if (download->mark)
         WTEX_TRY(zero_unless_run_unlocking(queue, download));
     const uint32_t count = download->held ? download->split.count : 0;
-    // A band is delivered as soon as it has come, while the device moves the next.
+    // The bands that have come are delivered while the device moves the next.
     for (uint32_t i = 0, end; i < count; i = end) {
         WTEX_TRY(
             wtex_queue_wait_unlocking(queue, ticket_of(download, frame_ticket, i), WTEX_FOREVER));
-        wtex_part part = wtex_split_part(&download->split, i);
-        uint64_t bytes = wtex_shape_bytes(part.shape);
-        if (wtex_download_is_whole(download) && i + 1 < count)
+        if (i + 1 < count)
             WTEX_TRY(wtex_queue_poll(queue));
-        for (end = i + 1; wtex_download_is_whole(download) && end < count &&
-                          wtex_ticket_is_done(ticket_of(download, frame_ticket, end));
-             end++)
-            bytes += wtex_shape_bytes(wtex_split_part(&download->split, end).shape);
-        WTEX_TRY(deliver_unlocking(transfers, &delivery, wtex_download_slice(download, i, &part),
-                                   part.first * part.shape.row_bytes, bytes));
+        for (end = i + 1; end < WTEX_MIN(count, i + MOST_AT_ONCE) &&
+                          wtex_ticket_is_done(ticket_of(download, frame_ticket, end));)
+            end++;
+        WTEX_TRY(deliver_unlocking(transfers, download, &delivery, i, end));
     }
     return WTEX_OK;
 }

@@ -107,7 +107,7 @@ static void copy_all(transfer *job) {
     const wtex_piece *piece = job->fallback->pieces, *end = piece + job->fallback->reserved;
     for (uint64_t first = 0; piece < end; first += piece++->row_count)
         wtex_rows_gather_together(workers, job->rows, first, piece->row_count,
-                                  wtex_slice_bytes(piece->slice), false);
+                                  wtex_slice_bytes(piece->slice), WTEX_INTO_CACHE);
 }
 
 WTEX_INLINE bool suits(const box *where) {

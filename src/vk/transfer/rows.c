@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define COLD_STEP (32 * WTEX_KIB)
+// So many threads fill the bus. More would only spend their time waiting for it.
+#define BUS_THREADS 3U
 
 static WTEX_NOINLINE void gather_plain(const wtex_rows *rows, uint64_t first, uint64_t count,
                                        uint8_t *out) {
@@ -108,11 +110,14 @@ static void gather_part(void *argument, uint32_t part, uint32_t thread) {
 }
 
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
-                               uint64_t count, uint8_t *out, bool cold) {
-    gathering job = {rows, first, count, .cold = cold};
+                               uint64_t count, uint8_t *out, wtex_stores stores) {
+    gathering job = {rows, first, count, .cold = stores != WTEX_INTO_CACHE};
     job.out = out;
-    wtex_workers_run(workers, gather_part, &job, wtex_rows_chunks(rows, count),
-                     wtex_rows_share(rows));
+    const uint32_t chunks = wtex_rows_chunks(rows, count);
+    const uint32_t share = stores == WTEX_ACROSS_BUS
+                               ? WTEX_MAX(WTEX_COPY_SHARE, chunks / BUS_THREADS + 1)
+                               : wtex_rows_share(rows);
+    wtex_workers_run(workers, gather_part, &job, chunks, share);
 }
 
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
@@ -129,16 +134,18 @@ void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t
 
 typedef struct delivering {
     const wtex_delivery *delivery;
-    const uint8_t *texels;
-    uint64_t offset, size;
+    const wtex_arrival *arrivals;
+    uint32_t chunks; // in the largest
 } delivering;
 
 static void deliver_part(void *argument, uint32_t part, uint32_t thread) {
     (void)thread;
     const delivering *job = argument;
-    uint64_t done = part * WTEX_CHUNK;
-    wtex_deliver(job->delivery, job->texels + done, job->offset + done,
-                 WTEX_MIN(WTEX_CHUNK, job->size - done));
+    const wtex_arrival *at = &job->arrivals[part / job->chunks];
+    uint64_t done = part % job->chunks * WTEX_CHUNK;
+    if (done < at->size)
+        wtex_deliver(job->delivery, at->texels + done, at->offset + done,
+                     WTEX_MIN(WTEX_CHUNK, at->size - done));
 }
 
 // Bytes that fit a cache are delivered by one thread about as soon as a second could wake. A larger
@@ -150,7 +157,10 @@ static uint32_t share_of(const wtex_delivery *delivery) {
 }
 
 void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,
-                           const uint8_t *texels, uint64_t offset, uint64_t size) {
-    wtex_workers_run(workers, deliver_part, &(delivering){delivery, texels, offset, size},
-                     (uint32_t)((size + WTEX_CHUNK - 1) / WTEX_CHUNK), share_of(delivery));
+                           const wtex_arrival *arrivals, uint32_t count) {
+    delivering job = {delivery, arrivals};
+    for (uint32_t i = 0; i < count; i++)
+        job.chunks =
+            WTEX_MAX(job.chunks, (uint32_t)((arrivals[i].size + WTEX_CHUNK - 1) / WTEX_CHUNK));
+    wtex_workers_run(workers, deliver_part, &job, job.chunks * count, share_of(delivery));
 }

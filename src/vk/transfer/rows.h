@@ -39,9 +39,16 @@ static inline uint32_t wtex_rows_share(const wtex_rows *rows) {
     return rows->data ? WTEX_COPY_SHARE : WTEX_CONVERT_SHARE;
 }
 
+// Where the bytes that the CPU stores go.
+typedef enum wtex_stores {
+    WTEX_INTO_CACHE,
+    WTEX_PAST_CACHE,
+    WTEX_ACROSS_BUS
+} wtex_stores;
+
 // The same for all chunks, shared among the workers.
 void wtex_rows_gather_together(wtex_workers *workers, const wtex_rows *rows, uint64_t first,
-                               uint64_t count, uint8_t *out, bool cold);
+                               uint64_t count, uint8_t *out, wtex_stores stores);
 
 // How the texels of a read reach the caller's memory.
 typedef struct wtex_delivery {
@@ -56,8 +63,14 @@ typedef struct wtex_delivery {
 void wtex_deliver(const wtex_delivery *delivery, const uint8_t *texels, uint64_t offset,
                   uint64_t size);
 
-// The same, shared among the workers.
+// A part of a read that is in staging.
+typedef struct wtex_arrival {
+    const uint8_t *texels;
+    uint64_t offset, size;
+} wtex_arrival;
+
+// The same for several of those, shared among the workers.
 void wtex_deliver_together(wtex_workers *workers, const wtex_delivery *delivery,
-                           const uint8_t *texels, uint64_t offset, uint64_t size);
+                           const wtex_arrival *arrivals, uint32_t count);
 
 #endif

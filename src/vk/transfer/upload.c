@@ -57,9 +57,11 @@ static wtex_status fill_slice_unlocking(wtex_transfers *transfers, wtex_slice sl
         wtex_rows_gather(rows, first, count, out);
         return wtex_slice_flush(queue->context, slice, bytes);
     }
-    const bool cold = window || wtex_rows_are_cold(queue, rows);
+    const wtex_stores to_staging =
+        wtex_rows_are_cold(queue, rows) ? WTEX_PAST_CACHE : WTEX_INTO_CACHE;
     wtex_unlock(queue->lock);
-    wtex_rows_gather_together(&transfers->workers, rows, first, count, out, cold);
+    wtex_rows_gather_together(&transfers->workers, rows, first, count, out,
+                              window ? WTEX_ACROSS_BUS : to_staging);
     wtex_status status = wtex_slice_flush(queue->context, slice, bytes);
     wtex_relock(queue->lock);
     return status;
