@@ -33,9 +33,10 @@ target_sources(bench_wtex PRIVATE backends/profile.c backends/wtex_loader.c)
 
 # Loading files, beside stb_image.
 pkg_check_modules(bench_stb REQUIRED IMPORTED_TARGET stb) # as its package builds it
-target_sources(bench_wtex PRIVATE backends/wtex_scene.c workloads/containers.c workloads/scene.c)
-target_sources(bench_raw PRIVATE backends/raw_scene.c workloads/scene.c)
-target_link_libraries(bench_wtex PRIVATE wtex::load wtex::codecs)
+set(scene workloads/scene.c workloads/scene_files.c)
+target_sources(bench_wtex PRIVATE backends/wtex_scene.c workloads/containers.c ${scene})
+target_sources(bench_raw PRIVATE backends/raw_scene.c ${scene})
+target_link_libraries(bench_wtex PRIVATE wtex::load wtex::codecs PkgConfig::bench_stb)
 target_link_libraries(bench_raw PRIVATE wtex::codecs PkgConfig::bench_stb)
 
 # backends/profile.c stands between the library and its table of profiles, and needs the names of

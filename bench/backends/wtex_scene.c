@@ -4,8 +4,8 @@
 
 #include <wtex/load.h>
 
-void bench_scene_open(const wtex_texture_desc *desc) {
-    (void)desc;
+void bench_scene_open(const bench_texture *textures, uint32_t count) {
+    (void)textures, (void)count;
 }
 
 void bench_scene_close(void) {}
@@ -16,6 +16,7 @@ void bench_scene_load(uint32_t index, const uint8_t *file, size_t size, bench_te
     wtex_texture_load(bench_wtex_device(), &(wtex_load_desc){NULL, file, size}, &handle, NULL,
                       NULL);
     texture->handle = handle;
+    texture->desc.format = wtex_texture_describe(handle).format;
     backend.expose(texture);
 }
 

@@ -1,104 +1,55 @@
 // A scene's PNGs and JPEGs, from bytes in memory to sRGB textures with mips, on one thread or four.
-// Half of the files are JPEGs, a quarter are opaque PNGs and a quarter are PNG cut-outs.
 #include "workloads/scene.h"
 #include "workloads/workloads.h"
 
-#include <stdio.h> // jpeglib.h needs it first
-
-#include <jpeglib.h>
 #include <math.h>
-#include <png.h>
 #include <pthread.h>
+#include <stb_image.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
-    SIDE = 512,
-    PIXELS = SIDE * SIDE,
-    KINDS = 4, // two JPEGs, an RGB PNG and an RGBA one
     MOST_THREADS = 4
 };
 
-typedef struct file {
-    uint8_t *data;
-    size_t size;
-} file;
-
 typedef struct scene {
-    uint8_t rgba[PIXELS * 4];
-    file files[KINDS];
-    bench_texture textures[BENCH_SCENE_FILES];
+    bench_file files[BENCH_MOST_SCENE_FILES];
+    bench_texture textures[BENCH_MOST_SCENE_FILES];
+    uint32_t count;
     atomic_uint next;
 } scene;
 
-// Waves of three sizes with a fine grain, which compress about as a photograph does.
-static void paint(uint8_t *rgba) {
-    const uint8_t *grain = bench_noise((size_t)PIXELS * 4);
-    for (size_t i = 0; i < PIXELS; i++) {
-        size_t row = i / SIDE;
-        double x = (double)(i % SIDE), y = (double)row, cover = sin(x / 29) + sin(y / 37);
-        double shade =
-            50 * sin(x / 61 + y / 97) + 25 * sin(x / 7) * sin(y / 11) + grain[i * 4 + 3] % 12;
-        for (size_t c = 0; c < 3; c++)
-            rgba[i * 4 + c] = (uint8_t)(130 - 20 * (double)c + shade + grain[i * 4 + c] % 3);
-        rgba[i * 4 + 3] = (uint8_t)(255 * fmin(fmax(cover * 20 + 8, 0), 1));
+static const char *users_files; // a glob
+
+static void describe(bench_run *run, scene *s) {
+    for (uint32_t i = 0; i < s->count; i++) {
+        int width, height, channels;
+        if (!stbi_info_from_memory(s->files[i].data, (int)s->files[i].size, &width, &height,
+                                   &channels))
+            bench_fail("stb_image: %s", stbi_failure_reason());
+        bench_params params = run->params;
+        params.size = (wtex_extent){(uint32_t)width, (uint32_t)height, 1};
+        s->textures[i].desc = bench_describe(&params, BENCH_USAGE);
     }
+    bench_scene_open(s->textures, s->count);
 }
 
-static file make_jpeg(uint8_t *rgba, int quality) {
-    struct jpeg_error_mgr errors;
-    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    unsigned char *data = NULL;
-    unsigned long size = 0;
-    jpeg_create_compress(&jpeg);
-    jpeg_mem_dest(&jpeg, &data, &size);
-    jpeg.image_width = jpeg.image_height = SIDE;
-    jpeg.input_components = 4;
-    jpeg.in_color_space = JCS_EXT_RGBX;
-    jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, quality, TRUE);
-    jpeg_start_compress(&jpeg, TRUE);
-    for (size_t y = 0; y < SIDE; y++)
-        jpeg_write_scanlines(&jpeg, &(JSAMPROW){rgba + y * SIDE * 4}, 1);
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
-    return (file){data, size};
-}
-
-// A cut-out has black under its alpha of 0, as editors leave it.
-static file make_png(const uint8_t *rgba, size_t channels) {
-    uint8_t *pixels = bench_zeroed(PIXELS * channels);
-    for (size_t i = 0; i < PIXELS * channels; i++)
-        if (channels == 3 || rgba[i | 3])
-            pixels[i] = rgba[i / channels * 4 + i % channels];
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = SIDE,
-                     .height = SIDE,
-                     .format = channels == 4 ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB};
-    png_alloc_size_t size = (size_t)PIXELS * 5;
-    uint8_t *data = malloc(size);
-    if (!data || !png_image_write_to_memory(&png, data, &size, 0, pixels, 0, NULL))
-        bench_fail("cannot make a PNG");
-    bench_free(pixels);
-    return (file){data, size};
-}
-
-static void setup(bench_run *run) {
+static void setup_made(bench_run *run) {
     scene *s = run->state = bench_allocate(run, sizeof *s);
-    paint(s->rgba);
-    s->files[0] = make_jpeg(s->rgba, 85);
-    s->files[1] = make_jpeg(s->rgba, 95);
-    s->files[2] = make_png(s->rgba, 3);
-    s->files[3] = make_png(s->rgba, 4);
-    for (size_t i = 0; i < BENCH_SCENE_FILES; i++)
-        s->textures[i].desc = bench_describe(&run->params, BENCH_USAGE);
-    bench_scene_open(&s->textures->desc);
+    s->count = bench_scene_make(s->files);
+    describe(run, s);
+}
+
+static void setup_users(bench_run *run) {
+    scene *s = run->state = bench_allocate(run, sizeof *s);
+    s->count = bench_scene_read(users_files, s->files);
+    describe(run, s);
 }
 
 static void *load_some(void *argument) {
     scene *s = argument;
-    for (uint32_t i = s->next++; i < BENCH_SCENE_FILES; i = s->next++)
-        bench_scene_load(i, s->files[i % KINDS].data, s->files[i % KINDS].size, &s->textures[i]);
+    for (uint32_t i = s->next++; i < s->count; i = s->next++)
+        bench_scene_load(i, s->files[i].data, s->files[i].size, &s->textures[i]);
     return NULL;
 }
 
@@ -115,57 +66,75 @@ static void load_all(scene *s, uint32_t thread_count) {
 }
 
 static void unload_all(scene *s) {
-    for (size_t i = 0; i < BENCH_SCENE_FILES; i++)
+    for (size_t i = 0; i < s->count; i++)
         bench_scene_unload(&s->textures[i]);
 }
 
 static uint32_t sample(bench_run *run) {
     load_all(run->state, run->params.variant);
     unload_all(run->state);
-    return BENCH_SCENE_FILES;
+    return ((scene *)run->state)->count;
 }
 
-// The red of the visible pixels is the picture's, and the last mip has about their mean.
-static bool shows(const scene *s, bench_texture *texture, uint32_t kind) {
+// The red of the visible pixels is what stb_image finds, and the last mip has about their mean. A
+// file that wtex gives a deeper format, for its profile or its 16 bits, is passed over.
+static bool shows(bench_file file, bench_texture *texture) {
+    if (texture->desc.format != WTEX_FORMAT_RGBA8_UNORM_SRGB)
+        return true;
+    int width, height, channels;
+    uint8_t *model =
+        stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
     uint8_t *first = bench_contents(texture, 0);
     uint8_t *last = bench_contents(texture, texture->desc.mip_level_count - 1);
-    double error = 0, sum = 0, count = 0;
-    for (size_t i = 0; i < (size_t)PIXELS * 4; i += 4)
-        if (first[i + 3]) {
-            error += abs(first[i] - s->rgba[i]);
-            sum += first[i];
-            count++;
-        }
-    // A blit lets the black of a cut-out darken its mips, so only their alpha is compared.
-    double mean_error = kind == 3 ? last[3] - 255 * count / PIXELS : last[0] - sum / count;
+    const double pixels = (double)width * height;
+    double error = 0, light = 0, alpha = 0;
+    for (size_t i = 0; i < (size_t)pixels * 4; i += 4) {
+        error += model[i + 3] ? abs(first[i] - model[i]) : 0;
+        light += pow(model[i] / 255.0, 2.2);
+        alpha += model[i + 3];
+    }
+    // A blit lets the black of a cut-out darken its mips, so only their alpha is compared. It also
+    // drops texels of an odd side.
+    const double mean_error = alpha < 255 * pixels ? last[3] - alpha / pixels
+                                                   : last[0] - 255 * pow(light / pixels, 1 / 2.2);
+    const bool even = !(width & (width - 1)) && !(height & (height - 1));
+    stbi_image_free(model);
     bench_free(first);
     bench_free(last);
-    return error / count <= (kind < 2 ? 4 : 0) && fabs(mean_error) < 12;
+    return error / pixels <= (file.data[0] == 0xFF ? 1 : 0) && (!even || fabs(mean_error) < 12);
 }
 
 static bool check(bench_run *run) {
     scene *s = run->state;
     bool same = true;
     load_all(s, run->params.variant);
-    for (uint32_t i = 0; i < BENCH_SCENE_FILES; i++)
-        same = same && shows(s, &s->textures[i], i % KINDS);
+    for (uint32_t i = 0; i < s->count; i++)
+        same = same && shows(s->files[i], &s->textures[i]);
     unload_all(s);
     return same;
 }
 
 static void teardown(bench_run *run) {
     scene *s = run->state;
-    for (size_t i = 0; i < KINDS; i++)
-        free(s->files[i].data);
+    for (size_t i = 0; i < s->count; i++)
+        if (!s->files[i].repeated)
+            free(s->files[i].data);
     bench_scene_close();
 }
 
-void bench_add_scene(void) {
-    static const bench_workload workload = {setup, sample, check, teardown};
-    bench_params params = {WTEX_FORMAT_RGBA8_UNORM_SRGB, {SIDE, SIDE}, .mips = true};
+static void add_points(const bench_workload *workload, const char *name) {
+    bench_params params = {WTEX_FORMAT_RGBA8_UNORM_SRGB, {1, 1}, .mips = true};
     for (params.variant = 1; params.variant <= MOST_THREADS; params.variant *= MOST_THREADS) {
-        bench_add("sources", &workload, params,
-                  params.variant == 1 ? "scene_files" : "scene_files_threads");
+        bench_add("sources", workload, params, "%s%s", name, params.variant == 1 ? "" : "_threads");
         bench_aim((bench_target){.gpu = 2, .lavapipe = 2});
     }
+}
+
+void bench_add_scene(void) {
+    static const bench_workload made = {setup_made, sample, check, teardown};
+    static const bench_workload users = {setup_users, sample, check, teardown};
+    add_points(&made, "scene_files");
+    users_files = getenv("BENCH_SCENE");
+    if (users_files)
+        add_points(&users, "real_scene");
 }

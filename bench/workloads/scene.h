@@ -1,15 +1,29 @@
-// What a backend defines so that it can load a scene's image files, with their mips.
+// A scene's files, and what a backend defines so that it can load them with their mips.
 #ifndef BENCH_SCENE_H
 #define BENCH_SCENE_H
 
 #include "harness/bench.h"
 
 enum {
-    BENCH_SCENE_FILES = 16
+    BENCH_MOST_SCENE_FILES = 256
 };
 
-// Sets up for the scene, whose textures have this description, and ends that.
-void bench_scene_open(const wtex_texture_desc *desc);
+// ---- scene_files.c
+
+typedef struct bench_file {
+    uint8_t *data; // from malloc
+    size_t size;
+    bool repeated; // an earlier file owns the bytes
+} bench_file;
+
+// Make up a scene's files, or read those that a glob matches. They give how many there are.
+uint32_t bench_scene_make(bench_file *files);
+uint32_t bench_scene_read(const char *pattern, bench_file *files);
+
+// ---- The backend
+
+// Sets up for a scene of these textures, which have only their descriptions, and ends that.
+void bench_scene_open(const bench_texture *textures, uint32_t count);
 void bench_scene_close(void);
 
 // Loads the scene's file `index` without waiting for the GPU. Several threads may call it at once.

@@ -147,6 +147,9 @@ void wtex_conversion_init(wtex_conversion *conversion, const wtex_external_sourc
         conversion->verbatim = conversion->rows.first;
         conversion->verbatim_step = conversion->rows.step;
     }
+    if (source->pixels && conversion->rows.step == (ptrdiff_t)conversion->unit_bytes &&
+        conversion->unit_bytes % 4 == 0)
+        conversion->packed = conversion->rows.first;
     params.unit_bytes = conversion->unit_bytes = (conversion->unit_bytes + 3) & ~3U;
     memcpy(&conversion->params, &params, sizeof params);
 }

@@ -54,6 +54,8 @@ typedef struct wtex_conversion {
     // pixels or of video samples, padded to a multiple of 4 bytes.
     uint32_t unit_bytes;
     uint32_t unit_count;
+    // Set when the caller's bytes are that input already.
+    const uint8_t *packed;
 
     // wtex_convert_rows is slow on fewer rows than this at a time.
     uint32_t least_rows;

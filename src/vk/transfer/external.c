@@ -76,6 +76,8 @@ static wtex_status convert_in_shader_unlocking(wtex_upload *upload, wtex_transfe
         WTEX_TRY(ready_dispatch_unlocking(transfers->queue, op, &conversion, &piece->detail));
         conversion.least_rows = 1; // packing reads along the frame's rows, however it is turned
         wtex_rows input = {.shape = {conversion.unit_bytes, conversion.unit_count, 1},
+                           .data = conversion.packed,
+                           .row_step = (ptrdiff_t)conversion.unit_bytes,
                            .produce = wtex_conversion_pack,
                            .conversion = &conversion};
         WTEX_TRY(wtex_upload_reserve_unlocking(upload, input.shape, true));
