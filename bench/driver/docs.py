@@ -11,6 +11,20 @@ from text import Table, number, times
 
 WORST = 3
 
+# A workload, and the points of raw Vulkan that show what is under it.
+BARRIERS = {"one barrier": "one_barrier", "two": "two_barriers"}
+COPIES = {"a host copy": "all_by_host_copy", "a copy command": "all_by_copy"}
+WAITS = {"polling": "image_to_buffer_spinning", "sleeping": "image_to_buffer"}
+FLOORS = {
+    "read_texel": ("texel", BARRIERS),
+    "polled_texel/16_of_64x64": ("16_reads", BARRIERS),
+    "quiet_frame": ("frame", BARRIERS),
+    "quiet_frame/waited": ("frame_waited", BARRIERS),
+    "srgb_in_turn": ("image_16x16", COPIES),
+    "srgb_in_turn/100_of_64x48": ("image_64x48", COPIES),
+    "read_in_place": ("4k", WAITS),
+}
+
 
 def family(point):
     """Its kind of work, such as "uniforms" for uniforms/1000_of_64 or "blit" for blit_thumbnail."""
@@ -88,6 +102,24 @@ def engine_calls(gpu):
     return Table("", ["µs", *(f"`{point.name}`" for point in calls)], rows).markdown()
 
 
+def floors(gpu):
+    def row(point, raw):
+        target = point.bound("us") or point.baseline("exposed") / point.target("exposed")
+        ways = "; ".join(f"{number(us)} with {way}" for way, us in raw.items())
+        return [f"`{point.name}`", number(point.figure("exposed")), number(target), ways]
+
+    rows = [
+        row(
+            model.find(gpu, name),
+            {way: model.find(gpu, f"{shape}/{end}").figure("raw") for way, end in ways.items()},
+        )
+        for name, (shape, ways) in FLOORS.items()
+    ]
+    write = model.find(gpu, "upload_in_place")
+    waits = {"polling": write.figure("raw"), "sleeping": write.figure("raw", "waiting_us")}
+    return Table("", ["µs", "wtex", "target", "raw Vulkan"], [*rows, row(write, waits)]).markdown()
+
+
 def hardware(runs):
     lines = []
     for results in runs:
@@ -119,6 +151,7 @@ def rewrite(folder, gpu, cpu):
         "streaming": tables.streaming(model.points(gpu, "streaming")).markdown(),
         "resources": tables.resources(model.points(gpu, "resources")).markdown(),
         "pressure": pressure(runs),
+        "floors": floors(gpu),
         "engine": engine_calls(gpu),
     }
     page = Path(folder, "performance.md")

@@ -153,8 +153,11 @@ void bench_add_floor_images(void) {
     for (size_t i = 0; i < BENCH_COUNT(points); i++)
         bench_add("floor", &workload, (bench_params){.size = {1, 1}, .variant = points[i].steps},
                   "image_1x1/%s", points[i].name);
-    bench_params larger = {WTEX_FORMAT_RGBA8_UNORM_SRGB, {64, 48}, .variant = CREATE | COPY};
-    bench_add("floor", &workload, larger, "image_64x48/all_by_copy");
-    larger.variant = CREATE | HOST_COPY;
-    bench_add("floor", &workload, larger, "image_64x48/all_by_host_copy");
+    static const wtex_extent sizes[] = {{16, 16}, {64, 48}};
+    for (size_t i = 0; i < 2 * BENCH_COUNT(sizes); i++) {
+        const bench_params params = {WTEX_FORMAT_RGBA8_UNORM_SRGB, sizes[i / 2],
+                                     .variant = CREATE | (i % 2 ? HOST_COPY : COPY)};
+        bench_add("floor", &workload, params, "image_%ux%u/all_by_%s", params.size.width,
+                  params.size.height, i % 2 ? "host_copy" : "copy");
+    }
 }
