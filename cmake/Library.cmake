@@ -49,3 +49,14 @@ function(wtex_add_library name)
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endfunction()
+
+# Marks files that are all inlined vector code, which is of no use unoptimised.
+function(wtex_vector_sources)
+    if(NOT MSVC)
+        set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O2)
+    endif()
+    # gcc cannot align the stack of 64-bit Windows for AVX (its bug 54412), so no move may count on that.
+    if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
+        set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+    endif()
+endfunction()

@@ -48,13 +48,5 @@ add_variant(mipmap_image mipmap.comp SINK_IMAGE)
 add_variant(mipmap_coverage_2d coverage.comp)
 add_variant(mipmap_coverage_3d coverage.comp SOURCE_3D)
 
-# The conversion loops are all inlined vector code, of no use unoptimised.
-if(NOT MSVC)
-    file(GLOB loops convert/loops_*.c)
-    set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -O2)
-endif()
-
-# gcc cannot align the stack of 64-bit Windows for AVX (its bug 54412), so no move may count on that.
-if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
-    set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
-endif()
+file(GLOB loops convert/loops_*.c)
+wtex_vector_sources(${loops})

@@ -26,6 +26,7 @@
 #define WTEX_UNROLL_4 _Pragma("GCC unroll 4")
 // No turn of the next loop reads what another writes, so it may be vectorised with no checks.
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" // it need not be, as under a sanitizer
 #define WTEX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define WTEX_INDEPENDENT _Pragma("GCC ivdep")

@@ -9,6 +9,8 @@ target_include_directories(wtex_image SYSTEM PRIVATE $<$<BOOL:${WTEX_STB_DIR}>:$
 target_link_libraries(wtex_image
     PRIVATE wtex::codecs ${WTEX_MATH_LIBRARY} PUBLIC wtex_validation)
 
+wtex_vector_sources(png_filter.c)
+
 # stb_image declares static functions for the formats that stb.c leaves out, which gcc reports.
 set_source_files_properties(stb.c PROPERTIES
     COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-Wno-unused-function>)

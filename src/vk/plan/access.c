@@ -35,8 +35,13 @@ VkAccessFlags wtex_later_image_access(const wtex_vk_image *image) {
              VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT},
         {VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT, WTEX_HOST_ACCESS}};
     // The application may have told wtex only part of a wrapped image's usage, and may map it.
-    return image->memory ? allowed_by(image->usage, rows, WTEX_LENGTH(rows))
-                         : ANY_ACCESS | WTEX_HOST_ACCESS;
+    if (!image->memory)
+        return ANY_ACCESS | WTEX_HOST_ACCESS;
+    // Advanced blending has an access of its own, which only a device with that extension may name.
+    const bool may_blend = (image->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
+                           image->resource.use.final != VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    return allowed_by(image->usage, rows, WTEX_LENGTH(rows)) |
+           (may_blend ? VK_ACCESS_MEMORY_READ_BIT : 0);
 }
 
 VkAccessFlags wtex_later_access(const wtex_plan *plan) {

@@ -96,8 +96,9 @@ void wtex_record_first_barrier(wtex_plan *plan) {
     barrier(plan, &everything, &plan->scope, true);
 }
 
-void wtex_record_last_barrier(wtex_plan *plan) {
-    const VkAccessFlags access = wtex_later_access(plan);
+void wtex_record_last_barrier(wtex_plan *plan, bool cut) {
+    const VkAccessFlags access =
+        wtex_later_access(plan) | (cut ? plan->scope.reads | plan->scope.writes : 0);
     const bool host = access & WTEX_HOST_ACCESS;
     const wtex_sync_scope later = {
         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (host ? VK_PIPELINE_STAGE_HOST_BIT : 0), access};

@@ -150,8 +150,8 @@ static wtex_status begin(wtex_plan *plan, uint64_t last_band) {
                       : WTEX_OK;
 }
 
-static wtex_status end(wtex_plan *plan) {
-    wtex_record_last_barrier(plan);
+static wtex_status end(wtex_plan *plan, bool cut) {
+    wtex_record_last_barrier(plan, cut);
     wtex_record_label(plan, NULL);
     if (!plan->pool)
         return WTEX_OK;
@@ -163,7 +163,7 @@ static wtex_status end(wtex_plan *plan) {
 static wtex_status ready_for_dispatch(wtex_plan *plan) {
     if (!plan->had_pass || !plan->pool || !plan->context->profile[WTEX_DISPATCH_AFTER_PASS_CRASHES])
         return WTEX_OK;
-    WTEX_TRY(end(plan));
+    WTEX_TRY(end(plan, true));
     return begin(plan, 0);
 }
 
@@ -232,7 +232,7 @@ wtex_status wtex_record(wtex_plan *plan) {
         if (!i && level->first != WTEX_END) // the first barrier belongs to it
             wtex_record_label(plan, plan->groups.at[level->first].label);
         if (level->cut) {
-            WTEX_TRY(end(plan));
+            WTEX_TRY(end(plan, true));
             WTEX_TRY(begin(plan, level->last_band));
         } else if (!i) {
             wtex_record_first_barrier(plan);
@@ -244,5 +244,5 @@ wtex_status wtex_record(wtex_plan *plan) {
     plan->choice++;
     for (size_t i = 0; i < plan->images.count; i++)
         choose_layout(plan, plan->images.at[i], plan->images.at[i]->resource.use.final);
-    return end(plan);
+    return end(plan, false);
 }

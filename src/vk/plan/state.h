@@ -222,10 +222,11 @@ void wtex_add_transition(wtex_plan *plan, const wtex_vk_image *image, VkImageSub
 wtex_sync_scope wtex_own_scope(const wtex_plan *plan);
 
 // Order all the plan's commands so far before all its later ones; all earlier work on the queue
-// before the plan's; and the plan's before all later uses of its resources.
+// before the plan's; and the plan's before all later uses of its resources. After a `cut`, more of
+// its own commands are among those.
 void wtex_record_barrier(wtex_plan *plan);
 void wtex_record_first_barrier(wtex_plan *plan);
-void wtex_record_last_barrier(wtex_plan *plan);
+void wtex_record_last_barrier(wtex_plan *plan, bool cut);
 
 // Waits for the detour's last user, before it is written again.
 void wtex_record_detour_start(wtex_plan *plan);
