@@ -18,9 +18,12 @@ static void expect_copies(blob file, const rgb_space *space) {
         test_context("%s in %s", is_float ? "rgba16float" : "rgba8unorm", p3 ? "P3" : "sRGB");
         wtex_pixels got = copy_and_read(image, formats[is_float],
                                         p3 ? WTEX_COLOR_SPACE_DISPLAY_P3 : WTEX_COLOR_SPACE_SRGB);
+        // Half floats hold light to a thousandth of white. A change of primaries carries that error
+        // from the bright channels into a dark one, where the curve is 13 times as steep.
+        double steps = p3 && image->type == WTEX_CHANNEL_FLOAT16 ? 3 : 1;
         for (size_t k = 0; k < TEST_PIXELS; k++) {
             rgba want = model_convert(model_pixel(stored, k), space, p3 ? &p3_space : &srgb_space);
-            expect_near(model_pixel(&got, k), is_float ? want : clipped(want), 1 / 255.0, k);
+            expect_near(model_pixel(&got, k), is_float ? want : clipped(want), steps / 255, k);
         }
     }
 }
