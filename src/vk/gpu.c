@@ -72,7 +72,7 @@ void wtex_gpu_trim_unlocking(wtex_gpu *gpu) {
     wtex_queue_trim(&gpu->queue);
     wtex_queue_sweep_unlocking(&gpu->queue, true);
     wtex_unlock(&gpu->lock);
-    wtex_vma_free_empty_blocks(gpu->context.vma);
+    (void)wtex_memory_trim(&gpu->context);
     wtex_relock(&gpu->lock);
 }
 

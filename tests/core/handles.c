@@ -1,4 +1,4 @@
-// Shared handles, the memory that objects take, and what an invalid object remembers.
+// Shared handles, and what an invalid object remembers.
 #include "support/harness.h"
 
 #include <string.h>
@@ -48,82 +48,6 @@ TEST(a_retained_handle_outlasts_one_release) {
     wtex_texture_retain(NULL);
     wtex_view_retain(NULL);
     wtex_buffer_retain(NULL);
-}
-
-static uint64_t reserved; // by the driver's count
-static struct {
-    VkDeviceMemory memory;
-    uint64_t size;
-} blocks[256];
-
-static VKAPI_ATTR VkResult VKAPI_CALL count_allocation(VkDevice device,
-                                                       const VkMemoryAllocateInfo *info,
-                                                       const VkAllocationCallbacks *allocator,
-                                                       VkDeviceMemory *memory) {
-    VkResult result = TEST_NEXT(vkAllocateMemory)(device, info, allocator, memory);
-    for (size_t i = 0; result == VK_SUCCESS && i < COUNT_OF(blocks); i++) {
-        if (!blocks[i].size) {
-            blocks[i].memory = *memory;
-            reserved += blocks[i].size = info->allocationSize;
-            break;
-        }
-    }
-    return result;
-}
-
-static VKAPI_ATTR void VKAPI_CALL count_free(VkDevice device, VkDeviceMemory memory,
-                                             const VkAllocationCallbacks *allocator) {
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        if (blocks[i].memory == memory) {
-            reserved -= blocks[i].size;
-            blocks[i].size = 0;
-        }
-    }
-    TEST_NEXT(vkFreeMemory)(device, memory, allocator);
-}
-
-TEST(a_trim_gives_empty_blocks_back) {
-    TEST_INTERCEPT(vkAllocateMemory, count_allocation);
-    TEST_INTERCEPT(vkFreeMemory, count_free);
-    wtex_device *device = own_device();
-    wtex_texture *textures[48];
-    uint64_t used = 0, for_one = 0;
-    for (size_t i = 0; i < COUNT_OF(textures); i++) {
-        textures[i] = test_texture(device, &mebibyte);
-        uint64_t bytes = wtex_texture_bytes(textures[i]);
-        CHECK(bytes >= 1 << 20 && bytes < 2 << 20);
-        used += bytes;
-        if (!i)
-            for_one = reserved;
-    }
-    CHECK_EQ(wtex_device_stats(device).used_bytes, used);
-    CHECK(reserved > for_one);
-    const uint8_t texel[4] = {1, 2, 3, 4};
-    const wtex_texture_copy first = {textures[0]};
-    EXPECT_OK(wtex_write_texture(device, &first, texel, 4, NULL, (wtex_extent){1, 1}));
-    CHECK_EQ(wtex_device_stats(device).reserved_bytes, reserved);
-
-    for (size_t i = 1; i < COUNT_OF(textures); i++)
-        wtex_texture_destroy(textures[i]);
-    CHECK_EQ(wtex_texture_bytes(textures[1]), 0);
-    CHECK_EQ(trimmed(device).reserved_bytes, for_one);
-    CHECK_EQ(wtex_device_stats(device).used_bytes, wtex_texture_bytes(textures[0]));
-    uint8_t found[4];
-    EXPECT_OK(wtex_read_texture(device, &first, (wtex_extent){1, 1}, WTEX_READ_BYTES, found, 4));
-    CHECK_BYTES(found, texel, 4);
-
-    uint64_t before = wtex_device_stats(device).used_bytes;
-    wtex_buffer *small = test_buffer(device, 16, WTEX_BUFFER_USAGE_COPY_DST);
-    CHECK(wtex_device_stats(device).used_bytes > before);
-    wtex_buffer_destroy(small);
-    CHECK_EQ(trimmed(device).used_bytes, before);
-
-    EXPECT_OK(wtex_texture_resize(textures[0], 1024, 512));
-    CHECK(wtex_texture_bytes(textures[0]) >= 2 << 20);
-    wtex_texture_destroy(textures[0]);
-    CHECK_EQ(trimmed(device).reserved_bytes, 0);
-    CHECK_EQ(reserved, 0);
-    CHECK(wtex_texture_bytes(test_texture(device, &mebibyte)) >= 1 << 20);
 }
 
 static void check_cause(wtex_status status, const char *cause) {

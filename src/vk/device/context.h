@@ -41,6 +41,7 @@ typedef struct wtex_context {
     wtex_allocator allocator;
     VkDevice device;
     VmaAllocator vma;
+    _Atomic(VmaAllocation) anchors[VK_MAX_MEMORY_TYPES]; // see vk/resource/memory.c
     wtex_profile profile; // the adapter's, with the application's tuning
     wtex_counters counters;
     wtex_host_copy_table host_copy;

@@ -39,10 +39,36 @@ static bool close_gap(VkMemoryRequirements *needs) {
     return true;
 }
 
+// VMA frees an empty block as soon as anything is freed in another. Textures that come and go at
+// the edge of a block would then cost a new one, and a millisecond or more, each time. So when a
+// block is begun, one byte is taken in the emptiest, as an anchor that keeps VMA from freeing it.
+static void move_anchor(wtex_context *context, VmaAllocation memory) {
+    VmaAllocationInfo info;
+    vmaGetAllocationInfo(context->vma, memory, &info);
+    const VmaAllocationCreateInfo emptiest = {VMA_ALLOCATION_CREATE_NEVER_ALLOCATE_BIT |
+                                              VMA_ALLOCATION_CREATE_STRATEGY_MIN_TIME_BIT};
+    VmaAllocation anchor;
+    if (!info.offset &&
+        vmaAllocateMemory(context->vma, &(VkMemoryRequirements){1, 1, 1U << info.memoryType},
+                          &emptiest, &anchor, NULL) == VK_SUCCESS)
+        vmaFreeMemory(context->vma, atomic_exchange(&context->anchors[info.memoryType], anchor));
+}
+
+bool wtex_memory_trim(wtex_context *context) {
+    bool anchored = false;
+    for (size_t type = 0; type < WTEX_LENGTH(context->anchors); type++) {
+        VmaAllocation anchor = atomic_exchange(&context->anchors[type], NULL);
+        anchored |= anchor != NULL;
+        vmaFreeMemory(context->vma, anchor);
+    }
+    wtex_vma_free_empty_blocks(context->vma);
+    return anchored;
+}
+
 // Memory for `image`, or else for `buffer`.
 // NOLINTBEGIN(clang-analyzer-nullability.*): a handle that was just created is not null
-static VkResult allocate(const wtex_context *context, VkImage image, VkBuffer buffer,
-                         const VmaAllocationCreateInfo *wanted, VmaAllocation *memory) {
+static VkResult try_allocate(const wtex_context *context, VkImage image, VkBuffer buffer,
+                             const VmaAllocationCreateInfo *wanted, VmaAllocation *memory) {
     VkMemoryRequirements needs;
     if (image)
         context->vk.vkGetImageMemoryRequirements(context->device, image, &needs);
@@ -56,8 +82,18 @@ static VkResult allocate(const wtex_context *context, VkImage image, VkBuffer bu
                  : vmaAllocateMemoryForBuffer(context->vma, buffer, wanted, memory, NULL);
 }
 
-VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo *info,
-                           bool dedicated, VkImage *image, VmaAllocation *memory) {
+static VkResult allocate(wtex_context *context, VkImage image, VkBuffer buffer,
+                         const VmaAllocationCreateInfo *wanted, VmaAllocation *memory) {
+    VkResult result = try_allocate(context, image, buffer, wanted, memory);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && wtex_memory_trim(context))
+        result = try_allocate(context, image, buffer, wanted, memory);
+    if (result == VK_SUCCESS && !(wanted->flags & VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT))
+        move_anchor(context, *memory);
+    return result;
+}
+
+VkResult wtex_create_image(wtex_context *context, const VkImageCreateInfo *info, bool dedicated,
+                           VkImage *image, VmaAllocation *memory) {
     VmaAllocationCreateInfo wanted = {.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     // A driver may commit lazy memory an allocation at a time, so none is cut from a larger block.
     bool lazy = (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) &&
@@ -82,7 +118,7 @@ VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo 
     return result;
 }
 
-VkResult wtex_create_buffer(const wtex_context *context, const VkBufferCreateInfo *info,
+VkResult wtex_create_buffer(wtex_context *context, const VkBufferCreateInfo *info,
                             const VmaAllocationCreateInfo *wanted, VkBuffer *buffer,
                             VmaAllocation *memory) {
     *memory = NULL;

@@ -23,11 +23,14 @@ typedef struct wtex_sharing {
 void wtex_share_between(uint32_t families, wtex_sharing *sharing);
 
 // On failure the outputs are null.
-VkResult wtex_create_image(const wtex_context *context, const VkImageCreateInfo *info,
-                           bool dedicated, VkImage *image, VmaAllocation *memory);
-VkResult wtex_create_buffer(const wtex_context *context, const VkBufferCreateInfo *info,
+VkResult wtex_create_image(wtex_context *context, const VkImageCreateInfo *info, bool dedicated,
+                           VkImage *image, VmaAllocation *memory);
+VkResult wtex_create_buffer(wtex_context *context, const VkBufferCreateInfo *info,
                             const VmaAllocationCreateInfo *wanted, VkBuffer *buffer,
                             VmaAllocation *memory);
+
+// Gives the blocks that hold nothing back to Vulkan. False if none was being kept.
+bool wtex_memory_trim(wtex_context *context);
 
 // The size of an allocation, or 0 for NULL.
 uint64_t wtex_memory_bytes(const wtex_context *context, VmaAllocation memory);

@@ -19,6 +19,7 @@ void wtex_resources_close(wtex_resources *resources) {
     wtex_staging_close(&resources->staging);
     wtex_garbage_free(resources->timeline.context,
                       wtex_lifetimes_take_garbage(&resources->lifetimes));
+    (void)wtex_memory_trim(resources->timeline.context);
     wtex_pipelines_close(&resources->pipelines);
     wtex_timeline_close(&resources->stream);
     wtex_timeline_close(&resources->timeline);
