@@ -39,7 +39,6 @@ PEERS = ("dawn", "wgpu")
 # These show what a gain depends on. No target applies to them.
 HANDICAPPED = ("single", "unknown")
 TIMEOUT_SECONDS = 60
-GPU_DRIVERS = ("nvidia", "amdgpu", "i915")
 
 
 class Failure(Exception):
@@ -55,24 +54,6 @@ def use_bundled_libraries(programs):
         folders.append(Path(programs, "loader"))
     paths = [*(str(f.absolute()) for f in folders if f.is_dir()), os.environ.get("LD_LIBRARY_PATH")]
     os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
-
-
-def avoid_interrupts():
-    """Keeps processes that start from now on off the core that takes the GPU's interrupts.
-
-    In a virtual machine each interrupt takes about 50 us of that core, and each submit raises one.
-    Whichever process happened to run there would seem that much slower than the others.
-    """
-    cores = os.sched_getaffinity(0)
-    heading, *rows = (line.split() for line in Path("/proc/interrupts").read_text().splitlines())
-    counts = [
-        (int(count), int(core.removeprefix("CPU")))
-        for row in rows
-        if row[-1].startswith(GPU_DRIVERS)
-        for count, core in zip(row[1:], heading)
-    ]
-    if counts and len(cores) > 4:
-        os.sched_setaffinity(0, cores - {max(counts)[1]})
 
 
 class Backend:

@@ -10,7 +10,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import results as model
-from backends import BACKENDS, HANDICAPPED, PEERS, Backend, Failure, avoid_interrupts, measure
+from backends import BACKENDS, HANDICAPPED, PEERS, Backend, Failure, measure
+from cores import Cores
 
 DEVICES = ("wtex", "exposed")
 COMPARED = (*DEVICES, *HANDICAPPED, *PEERS, "raw")
@@ -69,6 +70,7 @@ class Session:
         self.results["options"] = [f"seed={options.seed}", *options.tuning, *options.setting]
         self.results["cores"] = len(os.sched_getaffinity(0))
         self.backends = []
+        self.cores = Cores()
         self.began = self.saved_at = time.monotonic()
         self.budget = options.budget or float("inf")
 
@@ -88,9 +90,6 @@ class Session:
                 return
             if not self.options.list:
                 backend.start()
-            if backend.process and not self.backends:  # the GPU has now raised some
-                avoid_interrupts()
-                backend.restart()
             self.backends.append(backend)
             self.results["backends"][backend.name] = backend.hello
         except Failure as failure:
@@ -143,6 +142,7 @@ class Session:
         first = (turn + zlib.crc32(point.encode())) % max(len(backends), 1)
         backends = backends[first:] + backends[:first]
         cap_ms = how.cap_ms if self.options.cap is None else self.options.cap
+        self.cores.avoid_interrupts([b.process.pid for b in backends if b.process])
         runs = {}
         for group in [backends] if how.overlap else [[backend] for backend in backends]:
             runs.update(measure(group, point, cap_ms, check=turn == 0))

@@ -178,7 +178,8 @@ void bench_add_floor_transfers(void) {
         {"1001x751",
          {.size = {1001, 751}},
          1 << BUS_UP | 1 << BUS_UP_SPINNING | 1 << HOST_WRITE | 1 << MEMCPY_UP},
-        {"4k", {.size = {3840, 2160}}, ~0U},
+        // Across a bus, a host read of this much takes five seconds.
+        {"4k", {.size = {3840, 2160}}, ~(1U << HOST_READ)},
     };
     for (size_t i = 0; i < BENCH_COUNT(shapes); i++) {
         bench_params params = shapes[i].params;
