@@ -32,6 +32,13 @@ TEST_LOOP(a_write_of_one_block_needs_no_band_where_the_host_sees_the_card, 2) {
     CHECK_EQ(after.staging_bytes > before.staging_bytes, _i != 0);
 }
 
+TEST_LOOP(on_hopper_a_large_write_of_small_layers_lands_whole, 2) {
+    const wtex_extent size = {1023, 777, 7};
+    twin *texture = in_use(card(TEST_HOPPER | (_i ? 0 : TEST_RESIZABLE_BAR)), size);
+    twin_write((place){texture}, size);
+    twin_check(texture);
+}
+
 static struct {
     uint64_t awaited[8]; // by the parts of the last vkQueueSubmit
     uint32_t parts;
@@ -51,7 +58,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL note_waits(VkQueue queue, uint32_t count,
 TEST_LOOP(on_hopper_each_part_of_a_large_write_waits_only_for_its_own_bands, 2) {
     TEST_INTERCEPT(vkQueueSubmit, note_waits);
     wtex_device *device = card(TEST_HOPPER);
-    const wtex_extent size = _i ? (wtex_extent){1023, 777, 7} : (wtex_extent){2500, 2201, 1};
+    // Each part is larger than a block, or else a resizable BAR would take it with no band.
+    const wtex_extent size = _i ? (wtex_extent){1023, 1301, 5} : (wtex_extent){2500, 2201, 1};
     twin *texture = in_use(device, size);
     twin_write((place){texture, .origin.x = 2},
                wtex_extent_of(size.width - 2, size.height, size.depth_or_array_layers));

@@ -119,13 +119,14 @@ TEST(a_feature_or_limit_that_the_device_lacks_is_named) {
                       WTEX_VALIDATION_ERROR, "max_texture_dimension_2d");
     expect_refusal_on(device, make_png((png_spec){8193, 1, 1}), desc, WTEX_VALIDATION_ERROR,
                       "max_texture_dimension_2d");
-    if (wtex_device_adapter(device).limits.max_texture_dimension_2d > 8192)
+    const uint32_t best = wtex_device_adapter(device).limits.max_texture_dimension_2d;
+    if (best > 8192)
         expect_refusal_on(device, make_png((png_spec){8193, 1, 1}), desc, WTEX_VALIDATION_ERROR,
                           "best_limits");
     const uint8_t huge[13] = {0, 0, 0x23, 0x28, 0, 0, 0x23, 0x28, 8}; // 9000 x 9000
     blob png = blob_join(TEXT("\x89PNG\r\n\x1A\n"), make_chunk("IHDR", blob_of(huge, sizeof huge)));
     expect_refusal_on(device, blob_join(png, make_chunk("IDAT", block)), desc, WTEX_RANGE_ERROR,
-                      "best_limits");
+                      best >= 9000 ? "best_limits" : "max_texture_dimension_2d is 8192");
 }
 
 TEST(a_size_that_is_not_whole_blocks_names_its_feature) {
