@@ -131,6 +131,15 @@ TEST_LOOP(leaves_keep_their_coverage, 2) {
     CHECK(coverage(&plain, 0, 64, 0.5) < 0.05);
 }
 
+// The share of those texels that are next to pass, or to fail, and too alike to be told apart.
+static double next_to_cross(const level *mip, size_t first, size_t count, double cutoff, bool up) {
+    const double now = coverage(mip, first, count, cutoff), step = up ? -0.0005 : 0.0005;
+    int steps = 1;
+    while (steps < 2000 && coverage(mip, first, count, cutoff + steps * step) == now)
+        steps++;
+    return fabs(coverage(mip, first, count, cutoff + (steps + 4) * step) - now);
+}
+
 // Each layer has its own share. Alpha is smooth here, so nearly any share can be met.
 TEST_LOOP(coverage_is_kept_in_any_shape_and_format, COUNT_OF(shapes)) {
     wtex_device *device = test_device();
@@ -151,7 +160,8 @@ TEST_LOOP(coverage_is_kept_in_any_shape_and_format, COUNT_OF(shapes)) {
         for (size_t layer = 0, each = texels_in(&got) / layers; layer < layers; layer++) {
             double share = coverage(&got, layer * each, each, 0.75);
             double want = coverage(&base, layer * count / layers, count / layers, 0.75);
-            CHECK_MSG(fabs(share - want) <= 0.02 + 1.0 / (double)each,
+            double tied = next_to_cross(&got, layer * each, each, 0.75, share < want);
+            CHECK_MSG(fabs(share - want) <= 0.02 + 0.5 / (double)each + tied / 2,
                       "mip %u, layer %zu has %.3f, not %.3f", mip, layer, share, want);
         }
     }
