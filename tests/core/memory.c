@@ -101,7 +101,10 @@ TEST(textures_that_come_and_go_find_their_block_still_there) {
     TEST_INTERCEPT(vkAllocateMemory, count_allocation);
     TEST_INTERCEPT(vkFreeMemory, count_free);
     wtex_device *device = own_device();
-    for (size_t count = 22; count <= 78; count += 8) {
+    // Only two empty blocks are kept, so a set must fit in one: an eighth of a small heap, in VMA.
+    bool small_heap = test_default_setup().hardware & TEST_SMALL_HEAP;
+    size_t most = small_heap ? (TEST_SMALL_HEAP_BYTES / 8) >> 20 : 78;
+    for (size_t count = 22; count <= most; count += 8) {
         test_context("%zu in a set", count);
         wtex_texture *sets[2][78] = {{0}};
         for (size_t round = 0; round < 12; round++) {
