@@ -101,6 +101,7 @@ wtex_status wtex_validate_reserve_write(const char *call, const wtex_device_info
     WTEX_TRY(check_written_texture(check, device, texture));
     wtex_box box = {"texture", texture, destination, wtex_extent_size(extent)};
     WTEX_TRY(check_linear_box(check, box, true, resolved));
+    WTEX_TRY(check_whole_mip(check, box));
     resolved->bytes = resolved->row_bytes * resolved->rows * box.size.depth;
     return WTEX_OK;
 }

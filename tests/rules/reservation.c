@@ -14,6 +14,9 @@ TEST(a_reservation_is_the_tight_rows_of_its_box) {
 TEST(a_reservation_is_refused_as_a_write_is) {
     wtex_texture_info *texture = RGBA;
     BREAKS(COPY_BOUNDS, RESERVE(texture, SIZE(17, 1, 1)), "17");
+    const wtex_texture_info *depth = TEXTURE(.format = WTEX_FORMAT_DEPTH16_UNORM, .size = {16, 8});
+    INSIDE(RESERVE(depth, SIZE(16, 8, 1)));
+    BREAKS(COPY_WHOLE_MIP, RESERVE(depth, SIZE(16, 7, 1)), "16x7");
     CHECK_EQ(RESERVE(TEXTURE(.usage = SRC), SIZE(1, 1, 1)), WTEX_VALIDATION_ERROR);
     CHECK_EQ(VALIDATE(reserve_write, NULL, CORNER, texture, SIZE(1, 1, 1), &linear),
              WTEX_TYPE_ERROR);
