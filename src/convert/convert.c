@@ -1,4 +1,4 @@
-// Plans conversions, and packs their sources for the shader.
+// Plans conversions.
 #include "convert/convert.h"
 #include "convert/gamut.h"
 #include "convert/layout.h"

@@ -126,9 +126,6 @@ static const struct {
     {32, {0xFFFF, 0xFFFF0000}, VK(R16G16_SNORM)},
 };
 
-#define UNSUPPORTED(...)                                                                           \
-    wtex_job_fail(job, WTEX_OPERATION_ERROR, "is an unsupported kind of DDS: " __VA_ARGS__)
-
 static bool has_code(const uint32_t *header, const char *code) {
     return (header[PIXEL_FLAGS] & PIXELS_FOUR_CC) &&
            header[FOUR_CC] == wtex_little_endian((const uint8_t *)code, 4);
@@ -150,7 +147,8 @@ static bool read_dxgi_format(wtex_job *job, const uint32_t *header, wtex_contain
     container->info.premultiplied_alpha =
         (header[MISC_FLAGS_2] & MISC_2_ALPHA_MODE) == ALPHA_MODE_PREMULTIPLIED;
     return wtex_container_set_format(container, vk_format_of(dxgi)) ||
-           UNSUPPORTED("WebGPU has no colour format for its DXGI_FORMAT %" PRIu32, dxgi);
+           wtex_job_fail_unsupported(
+               job, "WebGPU has no colour format for its DXGI_FORMAT %" PRIu32, dxgi);
 }
 
 static bool read_four_cc(wtex_job *job, const uint32_t *header, wtex_container *container) {
@@ -163,13 +161,14 @@ static bool read_four_cc(wtex_job *job, const uint32_t *header, wtex_container *
         uint8_t letter = (uint8_t)(header[FOUR_CC] >> i * 8);
         text[i] = (char)(letter >= ' ' && letter <= '~' ? letter : '?');
     }
-    return UNSUPPORTED("its FourCC is \"%s\" (0x%" PRIX32 ")", text, header[FOUR_CC]);
+    return wtex_job_fail_unsupported(job, "its FourCC is \"%s\" (0x%" PRIX32 ")", text,
+                                     header[FOUR_CC]);
 }
 
 static bool read_masks(wtex_job *job, const uint32_t *header, wtex_container *container) {
     uint32_t flags = header[PIXEL_FLAGS], bits = header[BIT_COUNT], masks[4] = {0};
     if (flags & PIXELS_PALETTE)
-        return UNSUPPORTED("it has a palette");
+        return wtex_job_fail_unsupported(job, "it has a palette");
     for (size_t i = 0; (flags & PIXELS_SIGNED) && i < WTEX_LENGTH(signed_formats); i++)
         if (bits == signed_formats[i].bit_count &&
             memcmp(header + MASKS, signed_formats[i].masks, sizeof masks) == 0)
@@ -190,10 +189,11 @@ static bool read_masks(wtex_job *job, const uint32_t *header, wtex_container *co
     if (known && bits % 8 == 0 && bits <= 32 &&
         wtex_container_set_masks(container, bits / 8, masks))
         return true;
-    return UNSUPPORTED("its pixels have flags 0x%" PRIX32 ", %" PRIu32 " bits and masks 0x%" PRIX32
-                       ", 0x%" PRIX32 ", 0x%" PRIX32 " and 0x%" PRIX32,
-                       flags, bits, header[MASKS], header[MASKS + 1], header[MASKS + 2],
-                       header[MASKS + 3]);
+    return wtex_job_fail_unsupported(
+        job,
+        "its pixels have flags 0x%" PRIX32 ", %" PRIu32 " bits and masks 0x%" PRIX32 ", 0x%" PRIX32
+        ", 0x%" PRIX32 " and 0x%" PRIX32,
+        flags, bits, header[MASKS], header[MASKS + 1], header[MASKS + 2], header[MASKS + 3]);
 }
 
 // Without the extension, its words are zeros. Some writers leave its dimension and array size so.
@@ -203,7 +203,7 @@ static bool read_shape(wtex_job *job, const uint32_t *header, wtex_container *co
     bool volume = (caps & CAPS_2_VOLUME) || header[DIMENSION] == DIMENSION_3D;
     bool array = header[ARRAY_SIZE] > 1;
     if (cube && !(header[MISC_FLAGS] & MISC_CUBE) && (~caps & CAPS_2_ALL_FACES))
-        return UNSUPPORTED("its cube lacks some faces");
+        return wtex_job_fail_unsupported(job, "its cube lacks some faces");
     if (volume && (cube || array))
         return wtex_job_fail_corrupt(job, "it is 3D, and also a cube or an array");
     wtex_view_dimension *view = &container->info.view_dimension;

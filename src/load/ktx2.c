@@ -51,10 +51,6 @@ static uint64_t long_field(const wtex_job *job, size_t at) {
     return field(job, at) | (uint64_t)field(job, at + 4) << 32;
 }
 
-static bool unsupported(wtex_job *job, const char *cause) {
-    return wtex_job_fail(job, WTEX_OPERATION_ERROR, "is an unsupported kind of KTX2: %s", cause);
-}
-
 static bool read_descriptor(wtex_job *job, wtex_container *container) {
     uint32_t offset = field(job, AT_DESCRIPTOR), scheme = field(job, AT_SCHEME);
     if (field(job, AT_DESCRIPTOR + 4) < DESCRIPTOR_BYTES)
@@ -70,9 +66,9 @@ static bool read_descriptor(wtex_job *job, wtex_container *container) {
                              "with libktx, and pass the result to wtex_write_mips",
                              uastc ? "UASTC" : "ETC1S");
     if (scheme == SCHEME_ZLIB)
-        return unsupported(job, "it is supercompressed with zlib, not zstd");
+        return wtex_job_fail_unsupported(job, "it is supercompressed with zlib, not zstd");
     if (scheme != SCHEME_NONE && scheme != SCHEME_ZSTD)
-        return unsupported(job, "its supercompression scheme is unknown");
+        return wtex_job_fail_unsupported(job, "its supercompression scheme is unknown");
     container->zstd = scheme == SCHEME_ZSTD;
     container->states_transfer = descriptor[AT_TRANSFER] != TRANSFER_SRGB;
     container->info.premultiplied_alpha = descriptor[AT_FLAGS] & FLAG_PREMULTIPLIED;
@@ -117,8 +113,7 @@ static bool read_format(wtex_job *job, wtex_container *container) {
         kind = "WebGPU has no HDR ASTC, and it has";
     else if (format >= VK_FORMAT_D16_UNORM && format <= VK_FORMAT_D32_SFLOAT_S8_UINT)
         kind = "it holds depth or stencil, in";
-    return wtex_job_fail(job, WTEX_OPERATION_ERROR,
-                         "is an unsupported kind of KTX2: %s VkFormat %" PRIu32, kind, format);
+    return wtex_job_fail_unsupported(job, "%s VkFormat %" PRIu32, kind, format);
 }
 
 // A height, depth or layer count of 0 says that the texture has no such dimension.
@@ -130,7 +125,7 @@ static bool read_shape(wtex_job *job, wtex_container *container) {
     if (depth && (faces == 6 || !height))
         return wtex_job_fail_corrupt(job, "it has a depth, but is a cube or has no height");
     if (depth && layers > 1)
-        return unsupported(job, "it is an array of 3D textures");
+        return wtex_job_fail_unsupported(job, "it is an array of 3D textures");
     wtex_view_dimension *view = &container->info.view_dimension;
     if (depth)
         *view = WTEX_VIEW_DIMENSION_3D;

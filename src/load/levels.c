@@ -8,9 +8,7 @@
 #define MOST_TEXELS (UINT64_C(1) << 48)
 
 bool wtex_container_need(wtex_job *job, uint64_t offset, uint64_t size) {
-    uint64_t end = offset + size;
-    return (end >= offset && end == (size_t)end && wtex_input_fill(&job->input, (size_t)end)) ||
-           wtex_job_fail_input(job);
+    return wtex_job_need(job, wtex_saturating_add(offset, size));
 }
 
 wtex_dimension wtex_container_dimension(const wtex_container *container) {

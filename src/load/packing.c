@@ -167,10 +167,8 @@ static bool plan_shuffle(const wtex_packing *packing, const wtex_format_info *fo
 // Unorm fields of a texel of at most 4 bytes, each rounded to the nearest value of its new width.
 static void rescale_texels(const wtex_packing *packing, const uint32_t widths[4], const uint8_t *in,
                            size_t count, uint8_t *out) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t texel = 0, filled = 0;
-        for (uint32_t k = 0; k < packing->bytes; k++)
-            texel |= (uint32_t)*in++ << k * 8;
+    for (size_t i = 0; i < count; i++, in += packing->bytes) {
+        uint32_t texel = wtex_little_endian(in, packing->bytes), filled = 0;
         uint64_t result = 0;
         for (int c = 0; c < 4; filled += widths[c++]) {
             struct wtex_field field = packing->fields[c];
