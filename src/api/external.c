@@ -16,8 +16,7 @@ static wtex_status copy_external_unlocking(wtex_call *call, const wtex_external_
     if (wtex_size_is_empty(size))
         return WTEX_OK;
     call->label = texture->info.label;
-    wtex_place to = wtex_place_of(&(wtex_texture_copy){texture, destination->mip_level,
-                                                       destination->origin, destination->aspect});
+    wtex_place to = wtex_external_place_of(destination);
     return wtex_write_external_unlocking(&wtex_gpu_of(call)->transfers, source,
                                          canvas ? canvas->image : NULL, destination, &to, size);
 }

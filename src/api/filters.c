@@ -91,8 +91,7 @@ static wtex_status copy_canvas_unlocking(wtex_call *call, wtex_encoder *encoder,
     bool has_canvas = use(encoder, canvas);
     if (!use(encoder, texture) || !has_canvas || wtex_size_is_empty(size))
         return WTEX_OK;
-    wtex_place to = wtex_place_of(&(wtex_texture_copy){texture, destination->mip_level,
-                                                       destination->origin, destination->aspect});
+    wtex_place to = wtex_external_place_of(destination);
     wtex_rounds rounds;
     begin_rounds(call, encoder, &rounds);
     wtex_canvas_rounds(&rounds, source, canvas->image, destination, &to, size, true);

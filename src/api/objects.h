@@ -77,6 +77,11 @@ static inline wtex_place wtex_place_of(const wtex_texture_copy *copy) {
         (uint16_t)planes};
 }
 
+static inline wtex_place wtex_external_place_of(const wtex_external_dest *destination) {
+    return wtex_place_of(&(wtex_texture_copy){destination->texture, destination->mip_level,
+                                              destination->origin, destination->aspect});
+}
+
 static inline bool wtex_size_is_empty(wtex_size size) {
     return !size.width || !size.height || !size.depth;
 }

@@ -48,6 +48,10 @@ wtex_features wtex_usable_features(wtex_features features, const wtex_abilities 
 // Chooses each format's VkFormat, and sets the features that the driver's formats allow.
 VkResult wtex_probe_formats(const wtex_instance_table *vk, wtex_adapter *adapter);
 
+// What images of a format can do with optimal tiling, the only kind that wtex makes.
+VkFormatFeatureFlags wtex_format_features(const wtex_instance_table *vk, VkPhysicalDevice handle,
+                                          VkFormat format);
+
 // The integer format whose texels have this many bytes. Through it a shader moves raw bits.
 VkFormat wtex_raw_format(uint32_t bytes);
 

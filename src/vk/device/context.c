@@ -32,10 +32,9 @@ bool wtex_context_has(const wtex_context *context, uint32_t extension) {
 static bool is_sampled_and(const wtex_context *context, VkFormat format,
                            VkFormatFeatureFlags needed) {
     needed |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
-    VkFormatProperties properties;
-    context->instance_vk.vkGetPhysicalDeviceFormatProperties(context->adapter.handle, format,
-                                                             &properties);
-    return (properties.optimalTilingFeatures & needed) == needed;
+    VkFormatFeatureFlags features =
+        wtex_format_features(&context->instance_vk, context->adapter.handle, format);
+    return (features & needed) == needed;
 }
 
 static uint32_t storable_sizes(const wtex_context *context) {
@@ -174,7 +173,6 @@ wtex_status wtex_context_open(wtex_context *context, const wtex_tuning *tuning) 
     if (profile[WTEX_STORES] && context->enabled.subset.reinterpretation &&
         context->enabled.features.shaderStorageImageWriteWithoutFormat)
         context->storable_sizes = storable_sizes(context);
-    context->raw_sizes = profile[WTEX_COMPUTE_COPY] ? context->storable_sizes : 0;
     // Without a list of its formats, an image with such a view would lose its compression.
     if (profile[WTEX_LEAST_DRAW_COPY_IMAGE] != WTEX_UNBOUNDED && context->format_lists)
         context->drawn_formats = drawable_formats(context);

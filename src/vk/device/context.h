@@ -45,8 +45,7 @@ typedef struct wtex_context {
     wtex_profile profile; // the adapter's, with the application's tuning
     wtex_counters counters;
     wtex_host_copy_table host_copy;
-    uint32_t raw_sizes;      // the texel sizes, as bits, whose integer format shaders can store
-    uint32_t storable_sizes; // the same, even if copies are never dispatches
+    uint32_t storable_sizes; // the texel sizes, as bits, whose integer format shaders can store
     uint32_t drawn_formats; // a bit for each of wtex_drawn_formats that copies can be drawn through
     bool depth_layouts;     // there are layouts for depth without stencil
     bool format_lists;      // an image may name the formats of its views

@@ -72,6 +72,13 @@ uint32_t wtex_drawn_format_bit(VkFormat format) {
     return 0;
 }
 
+VkFormatFeatureFlags wtex_format_features(const wtex_instance_table *vk, VkPhysicalDevice handle,
+                                          VkFormat format) {
+    VkFormatProperties properties;
+    vk->vkGetPhysicalDeviceFormatProperties(handle, format, &properties);
+    return properties.optimalTilingFeatures;
+}
+
 typedef struct prober {
     const wtex_instance_table *vk;
     VkPhysicalDevice device;
@@ -79,9 +86,7 @@ typedef struct prober {
 } prober;
 
 static bool has_bits(const prober *p, VkFormat format, VkFormatFeatureFlags bits) {
-    VkFormatProperties properties;
-    p->vk->vkGetPhysicalDeviceFormatProperties(p->device, format, &properties);
-    return (properties.optimalTilingFeatures & bits) == bits;
+    return (wtex_format_features(p->vk, p->device, format) & bits) == bits;
 }
 
 static bool has_image(prober *p, VkFormat format, VkImageType type, VkImageUsageFlags usage,

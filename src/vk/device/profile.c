@@ -145,8 +145,7 @@ static const struct {
     // are batched on the main queue. Benchmark, on an H100.
     {{EVERY_GPU}, WTEX_LEAST_STREAMED_BYTES, 512 * WTEX_KIB},
     // Sleeping and waking can take longer than a small read does, but a CPU device may need the
-    // core
-    // itself. Benchmark, on an H100 and on lavapipe.
+    // core itself. Benchmark, on an H100 and on lavapipe.
     {{EVERY_GPU}, WTEX_WATCH_NS, 50000},
     {{CPU}, WTEX_WATCH_YIELDS, true},
     {{EVERY_GPU}, WTEX_MOST_WATCHED_BYTES, WTEX_MIB},

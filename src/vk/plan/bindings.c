@@ -47,19 +47,19 @@ static wtex_status find_sets(wtex_plan *plan) {
     return WTEX_OK;
 }
 
-wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings) {
+wtex_status wtex_prepare_set(wtex_plan *plan, const wtex_bindings *bindings, VkDescriptorSet *set) {
     if (plan->missing_views.count)
         return WTEX_OK;
     WTEX_TRY(find_sets(plan));
     WTEX_TRY(wtex_command_pool_next_set(plan->context, plan->sets,
-                                        plan->resources->pipelines.set_layout, &group->set));
+                                        plan->resources->pipelines.set_layout, set));
     VkWriteDescriptorSet writes[WTEX_BINDING_COUNT];
     uint32_t count = 0;
     for (uint32_t i = 0; i < WTEX_BINDING_COUNT; i++)
         if (bindings->buffers[i].buffer || bindings->images[i].imageView)
             writes[count++] =
                 (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = group->set,
+                                       .dstSet = *set,
                                        .dstBinding = i,
                                        .descriptorCount = 1,
                                        .descriptorType = wtex_binding_type(i),

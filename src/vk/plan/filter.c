@@ -58,10 +58,9 @@ wtex_status wtex_rounds_check(const wtex_rounds *rounds) {
 static bool has_features(const wtex_rounds *rounds, const wtex_vk_image *image,
                          VkFormatFeatureFlags needed) {
     const wtex_context *context = rounds->context;
-    VkFormatProperties properties;
-    context->instance_vk.vkGetPhysicalDeviceFormatProperties(context->adapter.handle,
-                                                             image->vk_format, &properties);
-    return (properties.optimalTilingFeatures & needed) == needed;
+    VkFormatFeatureFlags features =
+        wtex_format_features(&context->instance_vk, context->adapter.handle, image->vk_format);
+    return (features & needed) == needed;
 }
 
 bool wtex_takes_blits(const wtex_rounds *rounds, bool linear) {

@@ -230,14 +230,13 @@ static wtex_status prepare_command(wtex_plan *plan, wtex_command *command) {
     const wtex_op *op = command->op;
     const wtex_round *round = command->round;
     const uint64_t side = side_bytes(op), sink = sink_bytes(op, round);
-    wtex_group group = {0}; // only to carry the results of the steps that copies share
     wtex_bindings bindings = {0};
     WTEX_TRY(bind_source(plan, &bindings, command));
     if (round->way == WTEX_BY_STORE) {
         WTEX_TRY(bind_mips(plan, &bindings, command));
     } else if (round->way == WTEX_BY_DRAW) {
         wtex_draw draw = draw_of(command);
-        WTEX_TRY(wtex_prepare_draw(plan, &group, &draw));
+        WTEX_TRY(wtex_prepare_draw(plan, &draw));
     } else {
         command->sink_word = bind_detour(plan, &bindings, WTEX_BIND_SINK_BUFFER, command,
                                          sink ? side : 0, sink ? sink : side);
@@ -246,9 +245,7 @@ static wtex_status prepare_command(wtex_plan *plan, wtex_command *command) {
     if (op->kind != WTEX_OP_CONVERT_BUFFER && (side || sink))
         command->source_word =
             bind_detour(plan, &bindings, WTEX_BIND_SOURCE_BUFFER, command, 0, side ? side : sink);
-    WTEX_TRY(wtex_prepare_set(plan, &group, &bindings));
-    command->set = group.set;
-    return WTEX_OK;
+    return wtex_prepare_set(plan, &bindings, &command->set);
 }
 
 wtex_status wtex_prepare_commands(wtex_plan *plan) {

@@ -22,10 +22,10 @@ static wtex_render_pass pass_key(const wtex_draw *draw) {
                               whole ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_LOAD};
 }
 
-wtex_status wtex_prepare_draw(wtex_plan *plan, wtex_group *group, const wtex_draw *draw) {
+wtex_status wtex_prepare_draw(wtex_plan *plan, const wtex_draw *draw) {
     wtex_context *context = plan->context;
     wtex_vk_image *image = draw->to.image;
-    group->draws = image->was_attachment = true;
+    image->was_attachment = true;
     wtex_render_pass pass = pass_key(draw);
     WTEX_TRY(wtex_pipelines_render_pass(&plan->resources->pipelines, &pass));
     wtex_view_key key = view_key(draw);

@@ -117,7 +117,7 @@ static void record(wtex_plan *plan, const wtex_group *group) {
         job constants = {tiles->left,
                          tiles->top,
                          draw.size,
-                         group->source_word / 4 + tiles->first,
+                         group->first_tile + tiles->first,
                          draw.to.image->format_info->block_bytes,
                          draw.format == VK_FORMAT_B8G8R8A8_UINT,
                          group->head.kind == WTEX_OP_IMAGE_TO_IMAGE &&
@@ -134,9 +134,8 @@ static wtex_status bind_source(wtex_plan *plan, wtex_bindings *bindings, wtex_vk
                                                 : wtex_raw_format(image->format_info->block_bytes),
                          .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
                          .range = wtex_vk_image_whole(image)};
-    VkDescriptorImageInfo *source = &bindings->images[WTEX_BIND_SOURCE_IMAGE];
-    source->imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    return wtex_plan_view(plan, image, &key, &source->imageView);
+    return wtex_bind_view(plan, bindings, WTEX_BIND_SOURCE_IMAGE, image, &key,
+                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
 }
 
 static wtex_status prepare_draws(wtex_plan *plan, wtex_group *group, const wtex_tile_sum *sum,
@@ -160,7 +159,7 @@ static wtex_status prepare_draws(wtex_plan *plan, wtex_group *group, const wtex_
     for (uint32_t i = 0; i < group->draw_count; i++) {
         wtex_draw draw = draw_of(group, &draws[i]);
         if (draw.instances)
-            WTEX_TRY(wtex_prepare_draw(plan, group, &draw));
+            WTEX_TRY(wtex_prepare_draw(plan, &draw));
     }
     return wtex_tiles_end(plan, group, &bindings, &list);
 }
@@ -185,6 +184,7 @@ wtex_status wtex_prepare_drawn_copies(wtex_plan *plan, wtex_group *group) {
     if (sum.regions < used * profile[WTEX_LEAST_DRAW_COPY_REGIONS])
         return WTEX_OK;
     group->pipeline = pipeline;
+    group->draws = true;
     group->record = record;
     group->first_draw = (uint32_t)plan->tile_draws.count;
     group->draw_count = count;

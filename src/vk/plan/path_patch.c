@@ -46,14 +46,18 @@ static uint64_t offset_in(const box *around, const wtex_place *at) {
 }
 
 // The target's box and then the source's, which is empty for a buffer, share the group's scratch.
+static void place_boxes(const wtex_group *group, box *to, box *from) {
+    to->rows.buffer = from->rows.buffer = group->scratch.buffer;
+    to->rows.offset = group->scratch.offset;
+    from->rows.offset = to->rows.offset + wtex_align(bytes_of(to), 256);
+}
+
 static bool find_boxes(const wtex_plan *plan, const wtex_group *group, box *to, box *from) {
     *from = (box){0};
     if (!find_box(plan, group, false, to) ||
         (group->head.kind == WTEX_OP_IMAGE_TO_IMAGE && !find_box(plan, group, true, from)))
         return false;
-    to->rows.buffer = from->rows.buffer = group->scratch.buffer;
-    to->rows.offset = group->scratch.offset;
-    from->rows.offset = to->rows.offset + wtex_align(bytes_of(to), 256);
+    place_boxes(group, to, from);
     return true;
 }
 
@@ -156,6 +160,6 @@ wtex_status wtex_prepare_patch(wtex_plan *plan, wtex_group *group) {
         plan->patch_bytes = size;
     }
     group->scratch = (wtex_span){&plan->patch.block->buffer, plan->patch.offset};
-    (void)find_boxes(plan, group, &to, &from);
+    place_boxes(group, &to, &from);
     return prepare_moves(plan, group, &sum, &to, &from);
 }

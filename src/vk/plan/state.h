@@ -26,9 +26,8 @@ typedef struct wtex_group {
     // Set for copies that a shader makes.
     void (*record)(wtex_plan *plan, const struct wtex_group *group);
     wtex_span scratch;
-    uint32_t tiles;
+    uint32_t first_tile, tiles;      // in the buffer that is bound for them
     uint32_t first_draw, draw_count; // in the plan's `tile_draws`
-    uint32_t source_word, sink_word; // where the data starts in each bound buffer
     struct wtex_pass *pass, *plain_pass;
 } wtex_group;
 
@@ -262,8 +261,8 @@ wtex_status wtex_bind_view(wtex_plan *plan, wtex_bindings *bindings, wtex_bindin
 wtex_status wtex_bind_image(wtex_plan *plan, wtex_bindings *bindings, wtex_binding binding,
                             const wtex_op *op);
 
-// Gives the group a descriptor set with these bindings.
-wtex_status wtex_prepare_set(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings);
+// Makes a descriptor set with these bindings.
+wtex_status wtex_prepare_set(wtex_plan *plan, const wtex_bindings *bindings, VkDescriptorSet *set);
 
 // Binds a prepared group's pipeline and descriptors, and pushes its constants.
 void wtex_record_bind(wtex_plan *plan, const wtex_group *group, const void *constants,
@@ -307,7 +306,7 @@ typedef struct wtex_draw {
 
 // Prepare each of a group's draws, beside its pipeline and its set, and later record the same.
 // Unless a group chooses other layouts, its target is an attachment and its source is read-only.
-wtex_status wtex_prepare_draw(wtex_plan *plan, wtex_group *group, const wtex_draw *draw);
+wtex_status wtex_prepare_draw(wtex_plan *plan, const wtex_draw *draw);
 void wtex_record_draw(wtex_plan *plan, const wtex_group *group, const wtex_draw *draw,
                       const void *constants, uint32_t size);
 

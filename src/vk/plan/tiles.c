@@ -31,20 +31,20 @@ wtex_status wtex_tiles_begin(wtex_plan *plan, wtex_group *group, const wtex_tile
             sum->start - wtex_bind_buffer(bindings, WTEX_BIND_SOURCE_BUFFER, head->from.span.buffer,
                                           sum->start, sum->end - sum->start);
     group->tiles = (uint32_t)sum->tiles;
-    group->source_word = wtex_bind_buffer(bindings, WTEX_BIND_TILES, &list->slice.block->buffer,
-                                          list->slice.offset, bytes) /
-                         4;
+    uint32_t start = wtex_bind_buffer(bindings, WTEX_BIND_TILES, &list->slice.block->buffer,
+                                      list->slice.offset, bytes);
+    group->first_tile = start / (uint32_t)sizeof(wtex_tile);
     return WTEX_OK;
 }
 
 wtex_status wtex_tiles_end(wtex_plan *plan, wtex_group *group, const wtex_bindings *bindings,
                            const wtex_tile_list *list) {
     WTEX_TRY(wtex_slice_flush(plan->context, list->slice, group->tiles * sizeof(wtex_tile)));
-    return wtex_prepare_set(plan, group, bindings);
+    return wtex_prepare_set(plan, bindings, &group->set);
 }
 
 void wtex_record_tiles(wtex_plan *plan, const wtex_group *group, uint32_t constant) {
-    const uint32_t job[] = {group->tiles, group->source_word / 4, constant};
+    const uint32_t job[] = {group->tiles, group->first_tile, constant};
     wtex_record_bind(plan, group, job, sizeof job);
     uint32_t rows = wtex_blocks(group->tiles, GRID_WIDTH);
     plan->context->vk.vkCmdDispatch(plan->commands, wtex_blocks(group->tiles, rows), rows, 1);

@@ -64,7 +64,6 @@ static wtex_vk_image *new_image(wtex_context *context, const wtex_vk_image_desc 
     bool combined = format == VK_FORMAT_D32_SFLOAT_S8_UINT || format == VK_FORMAT_D24_UNORM_S8_UINT;
     image->aspects = combined ? WTEX_PLANE_DEPTH | WTEX_PLANE_STENCIL : image->format_info->planes;
     image->layers = layers;
-    image->concurrent = desc->extras.families != 0;
     image->row_mask = (uint8_t)(context->profile[WTEX_COPY_ALIGNMENT] - 1);
     uint32_t bits = wtex_subresource_bits(image->format_info->planes, (1U << desc->mips) - 1);
     for (uint32_t layer = 0; uninitialized && layer < layers; layer++)
@@ -214,14 +213,14 @@ static void add_fast_paths(wtex_context *context, wtex_support_cache *cache, wte
     // must allow it. That rules out sibling views, since no sRGB format does, unless the
     // application has asked for that usage itself.
     const bool asked = desc->extras.usage & VK_IMAGE_USAGE_STORAGE_BIT;
-    const uint32_t bytes = image->format_info->block_bytes;
+    const bool copies = context->profile[WTEX_COMPUTE_COPY];
     if (desc->dimension != WTEX_DIMENSION_1D && image->format_info->block_width == 1 &&
-        (asked ? context->storable_sizes & bytes
-               : !desc->sibling_views && !has_any_views(image) && (context->raw_sizes & bytes)))
+        (context->storable_sizes & image->format_info->block_bytes) &&
+        (asked || (copies && !desc->sibling_views && !has_any_views(image))))
         image->storable = try_to_add(context, cache, image, info,
                                      VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
                                      VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
-    image->raw = image->storable && context->raw_sizes;
+    image->raw = image->storable && copies;
     if (!image->raw)
         add_drawn_copies(context, cache, image, info);
     if (wtex_format_is_compressed(image->format_info) && (desc->usage & WTEX_USAGE_COPY_DST) &&

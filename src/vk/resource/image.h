@@ -53,7 +53,6 @@ typedef struct wtex_vk_image {
     bool patched;   // it is compressed, and many copies into it may go by way of a buffer
     uint8_t scatters_built; // the ways of copying into it by shader that have their pipelines
     uint8_t row_mask;       // rows in staging are best a multiple of one more than this many bytes
-    bool concurrent;        // other queue families share it, so its ownership is never transferred
     bool host_copyable;
     bool host_readable;    // and reading it that way is fast
     bool no_slice_views;   // it is 3D, and a slice of it cannot be an attachment

@@ -14,13 +14,12 @@ VkImageUsageFlags wtex_vk_image_extra_view_usage(const wtex_context *context,
     VkImageUsageFlags usage = image->desc.extras.usage;
     if (!usage)
         return 0;
-    VkFormatProperties properties;
-    context->instance_vk.vkGetPhysicalDeviceFormatProperties(context->adapter.handle, format,
-                                                             &properties);
-    if (!(properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
+    VkFormatFeatureFlags features =
+        wtex_format_features(&context->instance_vk, context->adapter.handle, format);
+    if (!(features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
         usage &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_STORAGE_BIT;
-    if (!(properties.optimalTilingFeatures & (VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT |
-                                              VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)))
+    if (!(features & (VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT |
+                      VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)))
         usage &= ~(VkImageUsageFlags)(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                       VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
     return usage;
