@@ -70,7 +70,7 @@ static level read_rect(wtex_device *device, const side *of) {
 static void blit(wtex_device *device, const wtex_blit_region *from, const wtex_blit_region *to) {
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_blit_texture(encoder, from, to));
-    submit(device, encoder);
+    test_submit(device, encoder);
 }
 
 static void check_blit(wtex_device *device, path way, const side *from, const side *to) {
@@ -158,7 +158,7 @@ TEST_LOOP(blits_within_one_texture_keep_their_order, FILTER_PATHS) {
         EXPECT_OK(wtex_blit_texture(encoder, &steps[i - 1], &steps[i]));
     EXPECT_OK(
         wtex_blit_texture(encoder, &steps[2], &(wtex_blit_region){texture, 2, 1, {1, 1, 1, 1}}));
-    submit(device, encoder);
+    test_submit(device, encoder);
     uint8_t want[8][4] = {{0}};
     memcpy(want[4], color, 4);
     memcpy(want[7], color, 4);

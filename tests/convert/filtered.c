@@ -148,11 +148,6 @@ void check_near(const uint8_t *got, const uint8_t *want, size_t size) {
         CHECK_MSG(abs(got[i] - want[i]) <= 1, "byte %zu is %u, not %u", i, got[i], want[i]);
 }
 
-void submit(wtex_device *device, wtex_encoder *encoder) {
-    wtex_commands *commands = test_finish(encoder);
-    EXPECT_OK(wtex_submit(device, 1, &commands));
-}
-
 wtex_texture *chain(wtex_device *device, wtex_texture_desc desc, const void *texels) {
     if (!desc.mip_level_count)
         desc.mip_level_count = wtex_full_mip_count(desc.dimension, desc.size);
@@ -168,7 +163,7 @@ wtex_texture *generate(wtex_device *device, wtex_texture_desc desc, const void *
     wtex_texture *texture = chain(device, desc, texels);
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_generate_mipmaps_with_options(encoder, texture, options));
-    submit(device, encoder);
+    test_submit(device, encoder);
     return texture;
 }
 

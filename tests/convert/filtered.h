@@ -26,9 +26,6 @@ void check_filtered(path way, const level *from, const level *to,
 // Checks that each byte is within one of what is wanted.
 void check_near(const uint8_t *got, const uint8_t *want, size_t size);
 
-// Finishes and submits an encoder.
-void submit(wtex_device *device, wtex_encoder *encoder);
-
 // A texture with the default usage and, by default, a full chain, whose first mip holds `texels` if
 // they are given. The second also generates the rest.
 wtex_texture *chain(wtex_device *device, wtex_texture_desc desc, const void *texels);

@@ -26,7 +26,7 @@ TEST_LOOP(only_the_range_is_filled, FILTER_PATHS * 2) {
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_generate_mipmaps_with_options(encoder, texture,
                                                  &(wtex_mipmap_options){1, 3, 1, layers}));
-    submit(device, encoder);
+    test_submit(device, encoder);
     level from = {0};
     for (uint32_t mip = 0; mip < 6; mip++) {
         level to = read_mip(device, texture, mip);

@@ -99,7 +99,7 @@ TEST_LOOP(a_large_chain_goes_in_parts, 2) {
     write_level(device, corner, (wtex_extent){4, 4}, texels);
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_generate_mipmaps(encoder, texture));
-    submit(device, encoder);
+    test_submit(device, encoder);
     corner =
         (wtex_texture_copy){texture, 2, {size.width / 4 - 2, size.height / 4 - 1, _i ? 32 : 0}};
     CHECK_BYTES(read_level(device, corner, (wtex_extent){2, 1}),
@@ -122,7 +122,7 @@ TEST_LOOP(chains_in_one_submit_stay_apart, FILTER_PATHS) {
                   test_random_bytes((size_t)48 * 48 * 4));
         EXPECT_OK(wtex_generate_mipmaps(encoder, textures[i]));
     }
-    submit(device, encoder);
+    test_submit(device, encoder);
     for (size_t i = 0; i < COUNT_OF(textures); i++)
         check_mips(device, filter_paths[_i], textures[i], NULL);
 }
@@ -144,7 +144,7 @@ TEST_LOOP(an_srgb_texture_with_storage_usage_is_stored_into, 2) {
     const wtex_stats before = wtex_device_stats(device);
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_generate_mipmaps(encoder, texture));
-    submit(device, encoder);
+    test_submit(device, encoder);
     const wtex_stats after = wtex_device_stats(device);
     check_mips(device, SHADER_TO_IMAGE, texture, NULL);
     if (setup.origin == TEST_BASELINE)

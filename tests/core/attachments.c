@@ -89,7 +89,7 @@ TEST_LOOP(a_clear_colour_is_linear_for_an_srgb_view, 8) {
         .depth_slice = volume};
     wtex_encoder *encoder = test_encoder(test_device());
     EXPECT_OK(wtex_clear_attachment(encoder, &attachment, &(wtex_clear_value){{0.5, 0.2, 7, 0.5}}));
-    finish_and_submit(test_device(), encoder);
+    test_submit(test_device(), encoder);
     check_texel(texture->handle, volume,
                 srgb_view ? (const uint8_t[]){188, 124, 255, 128}
                           : (const uint8_t[]){128, 51, 255, 128});
@@ -100,7 +100,7 @@ TEST(a_texture_stands_for_its_default_view_and_no_value_for_zeros) {
     twin_fill(texture);
     wtex_encoder *encoder = test_encoder(test_device());
     EXPECT_OK(wtex_clear_attachment(encoder, &(wtex_attachment){texture->handle}, NULL));
-    finish_and_submit(test_device(), encoder);
+    test_submit(test_device(), encoder);
     twin_apply(&(command){DISCARD, .to = {texture}});
     twin_check(texture);
 }

@@ -44,7 +44,7 @@ TEST(whole_size_is_the_rest_of_the_buffer) {
     wtex_encoder *encoder = test_encoder(test_device());
     EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, from->handle, 24, to->handle, 4, WHOLE));
     EXPECT_OK(wtex_clear_buffer(encoder, to->handle, 100, WHOLE));
-    finish_and_submit(test_device(), encoder);
+    test_submit(test_device(), encoder);
     memcpy(to->bytes + 4, from->bytes + 24, 40);
     memset(to->bytes + 100, 0, 28);
     twin_buffer_check(to);

@@ -20,6 +20,18 @@ wtex_device *tuned_device(wtex_tuning tuning) {
     return test_private_device(&setup);
 }
 
+wtex_stats trimmed(wtex_device *device) {
+    EXPECT_OK(wtex_wait_idle(device));
+    wtex_device_trim(device);
+    return wtex_device_stats(device);
+}
+
+const wtex_texture_desc mebibyte = {.label = "sky",
+                                    .size = {512, 512},
+                                    .format = WTEX_FORMAT_RGBA8_UNORM,
+                                    .usage = WTEX_USAGE_TEXTURE_BINDING | WTEX_USAGE_COPY_SRC |
+                                             WTEX_USAGE_COPY_DST};
+
 wtex_error failure_of(const test_setup *setup) {
     wtex_device *device = (wtex_device *)setup;
     wtex_error error = {0};
@@ -28,27 +40,19 @@ wtex_error failure_of(const test_setup *setup) {
     return error;
 }
 
-static void release_texture(void *texture) {
-    wtex_texture_release(texture);
-}
-
 wtex_texture *invalid_texture(wtex_device *device, wtex_texture_desc desc, wtex_rule rule) {
     wtex_texture *texture = NULL;
     wtex_status created = wtex_texture_create(device, &desc, &texture);
-    test_defer(release_texture, texture);
+    test_defer(test_release_texture, texture);
     EXPECT_RULE(created, rule);
     CHECK(texture);
     return texture;
 }
 
-static void release_buffer(void *buffer) {
-    wtex_buffer_release(buffer);
-}
-
 wtex_buffer *try_buffer(wtex_device *device, wtex_buffer_desc desc, wtex_status *status) {
     wtex_buffer *buffer = NULL;
     *status = wtex_buffer_create(device, &desc, &buffer);
-    test_defer(release_buffer, buffer);
+    test_defer(test_release_buffer, buffer);
     return buffer;
 }
 
@@ -59,11 +63,6 @@ wtex_buffer *invalid_buffer(wtex_device *device) {
     EXPECT_RULE(created, WTEX_RULE_BUFFER_MAP_USAGE);
     CHECK(buffer);
     return buffer;
-}
-
-void finish_and_submit(wtex_device *device, wtex_encoder *encoder) {
-    wtex_commands *commands = test_finish(encoder);
-    EXPECT_OK(wtex_submit(device, 1, &commands));
 }
 
 void expose(twin *texture) {

@@ -19,6 +19,12 @@ void check_message(const char *file, int line, const wtex_error *error, const ch
 wtex_device *own_device(void);
 wtex_device *tuned_device(wtex_tuning tuning);
 
+// A device's figures once it is idle and has given back all that it can.
+wtex_stats trimmed(wtex_device *device);
+
+// A texture of 1 MiB, labelled "sky".
+extern const wtex_texture_desc mebibyte;
+
 // Why a device cannot be made from this setup.
 wtex_error failure_of(const test_setup *setup);
 
@@ -34,9 +40,6 @@ wtex_buffer *invalid_buffer(wtex_device *device);
 
 // A buffer of a description whose creation gives `*status`, released when the case ends.
 wtex_buffer *try_buffer(wtex_device *device, wtex_buffer_desc desc, wtex_status *status);
-
-// Finishes an encoder and submits its commands, without error.
-void finish_and_submit(wtex_device *device, wtex_encoder *encoder);
 
 // Exposes a texture, so that only the queue moves its texels.
 void expose(twin *texture);

@@ -39,7 +39,7 @@ static const float *results(wtex_device *device, const uint8_t *bytes) {
     wtex_encoder *encoder = test_encoder(device);
     static const wtex_clear_value thirds = {{1.0 / 3, 2.0 / 3, -1.0 / 3, 0.1}};
     EXPECT_OK(wtex_clear_attachment(encoder, &(wtex_attachment){floats}, &thirds));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     EXPECT_OK(wtex_texture_read_floats(floats, out + TEXELS * 8, TEXELS * 4));
     return out;
 }

@@ -1,25 +1,9 @@
 // Shared handles, and what an invalid object remembers.
-#include "support/harness.h"
+#include "calls.h"
 
 #include <string.h>
 
-static const wtex_texture_desc mebibyte = {.label = "sky",
-                                           .size = {512, 512},
-                                           .format = WTEX_FORMAT_RGBA8_UNORM,
-                                           .usage = WTEX_USAGE_TEXTURE_BINDING |
-                                                    WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST};
 static const wtex_buffer_desc vertices = {.size = 1 << 20, .usage = WTEX_BUFFER_USAGE_VERTEX};
-
-static wtex_device *own_device(void) {
-    test_setup setup = test_default_setup();
-    return test_private_device(&setup);
-}
-
-static wtex_stats trimmed(wtex_device *device) {
-    EXPECT_OK(wtex_wait_idle(device));
-    wtex_device_trim(device);
-    return wtex_device_stats(device);
-}
 
 TEST(a_retained_handle_outlasts_one_release) {
     wtex_device *device = own_device();

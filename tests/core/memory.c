@@ -1,22 +1,5 @@
 // The blocks of memory that textures and buffers are cut from.
-#include "support/harness.h"
-
-static const wtex_texture_desc mebibyte = {.label = "sky",
-                                           .size = {512, 512},
-                                           .format = WTEX_FORMAT_RGBA8_UNORM,
-                                           .usage = WTEX_USAGE_TEXTURE_BINDING |
-                                                    WTEX_USAGE_COPY_SRC | WTEX_USAGE_COPY_DST};
-
-static wtex_device *own_device(void) {
-    test_setup setup = test_default_setup();
-    return test_private_device(&setup);
-}
-
-static wtex_stats trimmed(wtex_device *device) {
-    EXPECT_OK(wtex_wait_idle(device));
-    wtex_device_trim(device);
-    return wtex_device_stats(device);
-}
+#include "calls.h"
 
 static uint64_t reserved, allocations; // by the driver's count
 static struct {

@@ -3,14 +3,10 @@
 
 #include <string.h>
 
-static void release_readback(void *readback) {
-    wtex_readback_release(readback);
-}
-
 static wtex_readback *start_read(twin *texture, wtex_read_as as) {
     wtex_readback *readback = NULL;
     wtex_status started = wtex_texture_read_async(texture->handle, as, &readback);
-    test_defer(release_readback, readback);
+    test_defer(test_release_readback, readback);
     EXPECT_OK(started);
     return readback;
 }
@@ -219,7 +215,7 @@ TEST_LOOP(a_pending_read_survives_what_happens_to_its_texture, 3) {
         wtex_texture_destroy(texture->handle);
     else
         test_unwind(mark);
-    test_defer(release_readback, readback);
+    test_defer(test_release_readback, readback);
     twin_fill(twin_of(model->desc)); // it must not get the old image's memory yet
     EXPECT_OK(wtex_flush(device, NULL));
     wtex_device_trim(device);

@@ -261,6 +261,6 @@ TEST(null_pointers_are_type_errors_that_reach_the_callback) {
     NO_POINTER(wtex_blit_texture(encoder, &(wtex_blit_region){0}, &(wtex_blit_region){0}));
     NO_POINTER(wtex_copy_canvas_to_texture(encoder, &(wtex_external_source){0},
                                            &(wtex_external_dest){0}, (wtex_extent){0}));
-    finish_and_submit(device, encoder);
+    test_submit(device, encoder);
     check_unchanged(all);
 }

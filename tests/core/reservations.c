@@ -12,16 +12,12 @@ typedef struct reserved {
     size_t size;
 } reserved;
 
-static void release_reservation(void *reservation) {
-    wtex_reservation_release(reservation);
-}
-
 static wtex_status try_reserve(twin *texture, wtex_extent extent, uint64_t timeout, reserved *out) {
     void *data = out;
     wtex_status status = wtex_reserve_write(texture->device, &(wtex_texture_copy){texture->handle},
                                             extent, timeout, &out->handle, &data, &out->size);
     out->data = data;
-    test_defer(release_reservation, out->handle);
+    test_defer(test_release_reservation, out->handle);
     CHECK_EQ(out->handle && data, status == WTEX_OK);
     return status;
 }
@@ -164,16 +160,12 @@ TEST_LOOP(a_read_is_used_where_it_lies, 2) {
     twin_read_check(read);
 }
 
-static void release_readback(void *readback) {
-    wtex_readback_release(readback);
-}
-
 TEST(floats_are_converted_for_use_in_place) {
     twin *texture = twin_2d(RGBA8, 5, 3);
     twin_fill(texture);
     wtex_readback *readback;
     EXPECT_OK(wtex_texture_read_async(texture->handle, WTEX_READ_FLOATS, &readback));
-    test_defer(release_readback, readback);
+    test_defer(test_release_readback, readback);
     const void *data;
     EXPECT_ERROR(wtex_readback_map(readback, 0, NULL), WTEX_TYPE_ERROR);
     EXPECT_OK(wtex_readback_map(readback, WTEX_FOREVER, &data));

@@ -8,10 +8,6 @@ static command fresh_copy(void) {
     return copy;
 }
 
-static void release_commands(void *commands) {
-    wtex_commands_release(commands);
-}
-
 // What finish gives for an encoder with a good command on either side of two bad ones.
 static wtex_commands *invalid_commands(const command *good) {
     command bad = *good;
@@ -26,7 +22,7 @@ static wtex_commands *invalid_commands(const command *good) {
 
     wtex_commands *commands = NULL;
     wtex_status finished = wtex_encoder_finish(encoder, &commands);
-    test_defer(release_commands, commands);
+    test_defer(test_release_commands, commands);
     EXPECT_MESSAGE(finished, WTEX_RULE_COPY_BOUNDS, "wtex_copy_texture_to_texture");
     CHECK(commands);
     return commands;
@@ -92,7 +88,7 @@ TEST(an_encoder_that_is_released_unfinished_does_nothing) {
     size_t mark = test_mark();
     twin_encode(test_encoder(test_device()), &copy);
     test_unwind(mark);
-    finish_and_submit(test_device(), test_encoder(test_device()));
+    test_submit(test_device(), test_encoder(test_device()));
     twin_check(copy.to.texture);
 }
 

@@ -230,7 +230,7 @@ TEST_LOOP(huge_strides_that_are_used_are_followed, 3) {
     EXPECT_OK(
         wtex_copy_buffer_to_texture(encoder, &middle, &(wtex_texture_copy){to->handle}, size));
     EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, middle.buffer, bytes - 16, last->handle, 0, 16));
-    finish_and_submit(device, encoder);
+    test_submit(device, encoder);
     twin_apply(&(command){TEXTURE_TO_TEXTURE, {from}, {to}, size});
     twin_check(to);
     const size_t tight = twin_data_size(model, size, twin_layout(model, size, 1));

@@ -8,12 +8,8 @@
 
 #include "porting.inc"
 
-static void release_texture(void *texture) {
-    wtex_texture_release(texture);
-}
-
 static wtex_texture *kept(wtex_texture *texture) {
-    test_defer(release_texture, texture);
+    test_defer(test_release_texture, texture);
     return texture;
 }
 

@@ -122,7 +122,7 @@ TEST_LOOP(texture_transfers_cost_no_more_than_dawns, 3 * COUNT_OF(gpus)) {
         const wtex_texture_copy a = tile_of(from, i * 7 % COUNT), b = tile_of(to, i);
         EXPECT_OK(wtex_copy_texture_to_texture(encoder, &a, &b, (wtex_extent){TILE, TILE}));
     }
-    EXPECT_OK(wtex_submit(device, 1, (wtex_commands *[]){test_finish(encoder)}));
+    test_submit(device, encoder);
     check_counts(device, is, "many small copies", (counts){COUNT + 2, COUNT}, patched ? 4 : 1);
     CHECK_EQ(wtex_device_stats(device).draw_copies, drawn ? 2 : 0);
 

@@ -55,7 +55,7 @@ TEST_LOOP(a_dispatch_after_a_pass_on_an_adreno_is_in_a_new_command_buffer, 3) {
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_clear_attachment(encoder, &(wtex_attachment){.view = top}, &teal));
     EXPECT_OK(wtex_generate_mipmaps(encoder, texture));
-    EXPECT_OK(wtex_submit(device, 1, (wtex_commands *[]){test_finish(encoder)}));
+    test_submit(device, encoder);
     CHECK_CALLS("dispatch", 2);
     CHECK_CALLS("begin ", _i == 0 ? 2 : 1);
     CHECK_CALLS("barrier begin ", _i == 0);
@@ -93,7 +93,7 @@ TEST_LOOP(passes_on_a_cpu_have_a_barrier_between_them, 2) {
     for (int i = 0; i < 2; i++)
         EXPECT_OK(wtex_clear_attachment(
             encoder, &(wtex_attachment){TEXTURE(device, .size = {8, 8})}, &teal));
-    EXPECT_OK(wtex_submit(device, 1, (wtex_commands *[]){test_finish(encoder)}));
+    test_submit(device, encoder);
     CHECK_CALLS("done barrier pass(8)", !_i);
     CHECK_CALLS("done pass(8)", _i == 1);
 }

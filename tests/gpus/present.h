@@ -51,7 +51,7 @@ wtex_device *present(gpu shown);
     do {                                                                                           \
         wtex_encoder *encoder = test_encoder(device);                                              \
         EXPECT_OK(command);                                                                        \
-        EXPECT_OK(wtex_submit(device, 1, (wtex_commands *[]){test_finish(encoder)}));              \
+        test_submit(device, encoder);                                                              \
     } while (0)
 
 // A texture from a description's fields. Without a format it is RGBA8, and without a usage it has

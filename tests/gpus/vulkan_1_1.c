@@ -58,10 +58,6 @@ static void destroy_handles(void *object) {
     LOAD(vk->instance, vkDestroyInstance)(vk->instance, NULL);
 }
 
-static void release_device(void *device) {
-    wtex_device_release(device);
-}
-
 // Nothing is presented here, so it runs on a real GPU too.
 TEST(an_import_needs_no_more_than_1_1_and_the_one_extension) {
     trace_start();
@@ -92,7 +88,7 @@ TEST(an_import_needs_no_more_than_1_1_and_the_one_extension) {
     EXPECT_OK(wtex_device_import(&(wtex_device_desc){.on_error = test_on_error},
                                  &(wtex_vulkan_import){*vk, &enabled, .single_threaded = true},
                                  &device, NULL));
-    test_defer(release_device, device);
+    test_defer(test_release_device, device);
     use(device);
     // A driver may give out 1.2's functions regardless, and wtex cannot tell the version otherwise.
     CHECK_CALLS("image(listed", vkGetDeviceProcAddr(vk->device, "vkWaitSemaphores") != NULL);

@@ -161,14 +161,10 @@ uint64_t frame_end(open_frame *frame) {
     return ticket;
 }
 
-static void release_encoder(void *encoder) {
-    wtex_encoder_release(encoder);
-}
-
 wtex_encoder *frame_encoder(open_frame *frame, VkCommandBuffer commands) {
     wtex_encoder *encoder = NULL;
     EXPECT_OK(wtex_frame_encoder(frame->handle, commands, "in frame", &encoder));
-    test_defer(release_encoder, encoder);
+    test_defer(test_release_encoder, encoder);
     return encoder;
 }
 

@@ -47,14 +47,10 @@ uint8_t *read_small(app *a, const wtex_texture_copy *source) {
     return bytes;
 }
 
-static void release_read(void *read) {
-    wtex_readback_release(read);
-}
-
 wtex_readback *start_read(wtex_texture *texture) {
     wtex_readback *read = NULL;
     EXPECT_OK(wtex_texture_read_async(texture, WTEX_READ_BYTES, &read));
-    test_defer(release_read, read);
+    test_defer(test_release_readback, read);
     return read;
 }
 
@@ -62,7 +58,7 @@ wtex_readback *record_read(wtex_encoder *encoder, const wtex_texture_copy *sourc
                            wtex_extent extent, wtex_read_as as) {
     wtex_readback *read = NULL;
     EXPECT_OK(wtex_encoder_read(encoder, source, extent, as, &read));
-    test_defer(release_read, read);
+    test_defer(test_release_readback, read);
     return read;
 }
 

@@ -85,10 +85,6 @@ host *host_open(void) {
     return h;
 }
 
-static void release_device(void *device) {
-    wtex_device_release(device);
-}
-
 wtex_status host_try_import(host *h, wtex_device **device, wtex_error *error) {
     wtex_vulkan_handles *vk = &h->import.handles;
     if (!vk->device) {
@@ -96,7 +92,7 @@ wtex_status host_try_import(host *h, wtex_device **device, wtex_error *error) {
         vkGetDeviceQueue(vk->device, h->queue.queueFamilyIndex, 0, &vk->queue);
     }
     wtex_status status = wtex_device_import(&h->desc, &h->import, device, error);
-    test_defer(release_device, *device);
+    test_defer(test_release_device, *device);
     return status;
 }
 

@@ -72,15 +72,11 @@ static app *watched_app(void) {
     return app_start(host_import(h));
 }
 
-static void release_buffer(void *buffer) {
-    wtex_buffer_release(buffer);
-}
-
 static wtex_status create_buffer(wtex_device *device, wtex_vulkan_options options,
                                  wtex_buffer **buffer) {
     wtex_buffer_desc desc = {.size = 64, .usage = WTEX_BUFFER_USAGE_COPY_DST, .vulkan = &options};
     wtex_status status = wtex_buffer_create(device, &desc, buffer);
-    test_defer(release_buffer, *buffer);
+    test_defer(test_release_buffer, *buffer);
     return status;
 }
 

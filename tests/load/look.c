@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static void release_texture(void *texture) {
-    wtex_texture_release(texture);
-}
-
 static wtex_load_desc with_file(wtex_load_desc desc, blob file) {
     if (!desc.path && !desc.file_count) {
         desc.data = file.data;
@@ -18,7 +14,7 @@ loaded load_on(wtex_device *device, blob file, wtex_load_desc desc) {
     loaded result;
     desc = with_file(desc, file);
     EXPECT_OK(wtex_texture_load(device, &desc, &result.texture, &result.info, NULL));
-    test_defer(release_texture, result.texture);
+    test_defer(test_release_texture, result.texture);
     result.desc = wtex_texture_describe(result.texture);
     return result;
 }

@@ -63,7 +63,7 @@ TEST(on_lavapipe_a_former_attachment_is_written_through_the_queue) {
         test_skip("the driver is not lavapipe");
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_clear_attachment(encoder, &(wtex_attachment){drawn}, NULL));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     EXPECT_OK(wtex_wait_idle(device));
     const uint64_t before = wtex_device_stats(device).host_copies;
     const uint8_t *texel = test_random_bytes(4);

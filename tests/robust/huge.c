@@ -140,7 +140,7 @@ TEST_LOOP(the_largest_buffer_is_written_copied_and_mapped_whole, 2) {
     EXPECT_OK(wtex_write_buffer(device, source, 0, patterned(bytes), (size_t)bytes));
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, source, 0, mappable, 0, WTEX_WHOLE_SIZE));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     void *data;
     EXPECT_OK(wtex_buffer_map(mappable, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE));
     EXPECT_OK(wtex_buffer_mapped_range(mappable, 0, WTEX_WHOLE_SIZE, &data));

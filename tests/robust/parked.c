@@ -234,15 +234,11 @@ static void unmap_buffer(member *self) {
     WORKS(self, wtex_buffer_unmap(((job *)self->crew->shared)->buffer));
 }
 
-static void release_buffer(void *buffer) {
-    wtex_buffer_release(buffer);
-}
-
 static const void *contents_of(wtex_device *device, wtex_buffer *buffer) {
     wtex_buffer *copy = test_buffer(device, BYTES, BUFFER_READ_BACK);
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, buffer, 0, copy, 0, BYTES));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     void *bytes;
     EXPECT_OK(wtex_buffer_map(copy, WTEX_MAP_READ, 0, BYTES));
     EXPECT_OK(wtex_buffer_mapped_range(copy, 0, BYTES, &bytes));
@@ -255,7 +251,7 @@ TEST_LOOP(a_buffer_is_mapped_until_its_unmap_is_done, 2) {
     job *work = new_job();
     EXPECT_OK(wtex_buffer_create(device, &(wtex_buffer_desc){NULL, BYTES, BUFFER_COPY_BOTH, true},
                                  &work->buffer));
-    test_defer(release_buffer, work->buffer);
+    test_defer(test_release_buffer, work->buffer);
     void *bytes;
     EXPECT_OK(wtex_buffer_mapped_range(work->buffer, 0, BYTES, &bytes));
     memcpy(bytes, work->texels, BYTES);

@@ -64,7 +64,7 @@ static const uint8_t *use_shaders(wtex_device *device, wtex_format format, const
                                 &(wtex_blit_region){second, .rect = {1, 1, 50, 2}}));
 
     const unsigned before = compiles;
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     uint8_t *mip = test_alloc(BYTES / 4);
     EXPECT_OK(wtex_read_texture(device, AT(first, 1), (wtex_extent){SIDE / 2, SIDE / 2},
                                 WTEX_READ_BYTES, mip, BYTES / 4));

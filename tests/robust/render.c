@@ -104,7 +104,7 @@ void render_frame(renderer *r) {
     const wtex_attachment samples = {r->samples}, second = {.view = layer_view(r->target, 1)};
     EXPECT_OK(wtex_clear_attachment(encoder, &samples, NULL));
     EXPECT_OK(wtex_resolve_attachment(encoder, &samples, &second));
-    EXPECT_OK(wtex_submit(r->device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(r->device, encoder);
 
     VkCommandBuffer commands = app_begin(r->application);
     encoder = frame_encoder(frame, commands);

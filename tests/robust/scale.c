@@ -60,7 +60,7 @@ static void play_frame(wtex_device *device, wtex_texture *atlas, wtex_buffer *un
         EXPECT_OK(
             wtex_copy_texture_to_texture(encoder, AT(atlas, 0, at), AT(scratch, 0, {at.x}), size));
     }
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     EXPECT_OK(wtex_push_error_scope(device, WTEX_VALIDATION_ERROR));
     CHECK_EQ(wtex_texture_resize(scratch, 0, 0), WTEX_VALIDATION_ERROR);
     EXPECT_OK(wtex_pop_error_scope(device, NULL));

@@ -89,7 +89,7 @@ static void check_format(wtex_device *device, wtex_format format, uint32_t colum
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_copy_texture_to_buffer(encoder, AT(texture),
                                           &(wtex_buffer_copy){buffer, {16, step}}, size));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     check_only_own(mapped(buffer, WTEX_MAP_READ), padded, own);
 }
 
@@ -137,7 +137,7 @@ static void check_own_past(wtex_device *device) {
         wtex_encoder *encoder = test_encoder(device);
         EXPECT_OK(discard ? wtex_discard_attachment(encoder, &(wtex_attachment){texture})
                           : wtex_texture_resize(texture, size.width, size.height));
-        EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+        test_submit(device, encoder);
         EXPECT_OK(wtex_wait_idle(device));
         EXPECT_OK(write_box(device, AT(texture), (wtex_extent){1, 1}, filled(4, OWN)));
         EXPECT_OK(wtex_texture_read(texture, got, 1024));
@@ -150,15 +150,11 @@ static void check_mipmaps(wtex_device *device) {
         device, &(wtex_texture_desc){NULL, {7, 7}, WTEX_FORMAT_RGBA8_UNORM_SRGB, ALL_USES, 0, 2});
     wtex_encoder *encoder = test_encoder(device);
     EXPECT_OK(wtex_generate_mipmaps(encoder, texture));
-    EXPECT_OK(wtex_submit(device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(device, encoder);
     uint8_t got[3 * 3 * 4];
     EXPECT_OK(wtex_read_texture(device, AT(texture, 1), (wtex_extent){3, 3}, WTEX_READ_BYTES, got,
                                 sizeof got));
     check_only_own(got, sizeof got, 0);
-}
-
-static void release_buffer(void *buffer) {
-    wtex_buffer_release(buffer);
 }
 
 static void check_new_mappings(wtex_device *device) {
@@ -168,7 +164,7 @@ static void check_new_mappings(wtex_device *device) {
         wtex_buffer *buffer;
         EXPECT_OK(
             wtex_buffer_create(device, &(wtex_buffer_desc){NULL, 1000, usages[i], true}, &buffer));
-        test_defer(release_buffer, buffer);
+        test_defer(test_release_buffer, buffer);
         check_only_own(mapped(buffer, 0), 1000, 0);
     }
     check_only_own(mapped(test_buffer(device, 1000, usages[2]), WTEX_MAP_WRITE), 1000, 0);

@@ -53,7 +53,7 @@ static uint64_t digest_buffer(uint64_t sum, wtex_buffer *buffer) {
     wtex_encoder *encoder = test_encoder(s->device);
     if (wtex_copy_buffer_to_buffer(encoder, buffer, 0, copy, 0, desc.size) != WTEX_OK)
         return sum; // it is the invalid one that a failed create gave
-    EXPECT_OK(wtex_submit(s->device, 1, &(wtex_commands *){test_finish(encoder)}));
+    test_submit(s->device, encoder);
     EXPECT_OK(wtex_buffer_map(copy, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE));
     void *data;
     EXPECT_OK(wtex_buffer_mapped_range(copy, 0, WTEX_WHOLE_SIZE, &data));

@@ -179,6 +179,19 @@ wtex_encoder *test_encoder(wtex_device *device);
 // Finishes an encoder without error. The commands are released when the case ends.
 wtex_commands *test_finish(wtex_encoder *encoder);
 
+// Finishes an encoder and submits its commands, without error.
+void test_submit(wtex_device *device, wtex_encoder *encoder);
+
+// For test_defer, with an object that a case has made itself.
+void test_release_texture(void *object);
+void test_release_view(void *object);
+void test_release_buffer(void *object);
+void test_release_encoder(void *object);
+void test_release_commands(void *object);
+void test_release_readback(void *object);
+void test_release_reservation(void *object);
+void test_release_device(void *object);
+
 // The queue of a family that the hardware presents; VK_NULL_HANDLE for VK_QUEUE_FAMILY_IGNORED.
 VkQueue test_transfer_queue(const wtex_vulkan_handles *handles, uint32_t family);
 

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #define RELEASER(kind)                                                                             \
-    static void release_##kind(void *object) {                                                     \
+    void test_release_##kind(void *object) {                                                       \
         wtex_##kind##_release(object);                                                             \
     }
 RELEASER(texture)
@@ -12,11 +12,14 @@ RELEASER(view)
 RELEASER(buffer)
 RELEASER(encoder)
 RELEASER(commands)
+RELEASER(readback)
+RELEASER(reservation)
+RELEASER(device)
 
 wtex_texture *test_texture(wtex_device *device, const wtex_texture_desc *desc) {
     wtex_texture *texture = NULL;
     wtex_status created = wtex_texture_create(device, desc, &texture);
-    test_defer(release_texture, texture);
+    test_defer(test_release_texture, texture);
     EXPECT_OK(created);
     return texture;
 }
@@ -24,7 +27,7 @@ wtex_texture *test_texture(wtex_device *device, const wtex_texture_desc *desc) {
 wtex_view *test_view(wtex_texture *texture, const wtex_view_desc *desc) {
     wtex_view *view = NULL;
     wtex_status created = wtex_view_create(texture, desc, &view);
-    test_defer(release_view, view);
+    test_defer(test_release_view, view);
     EXPECT_OK(created);
     return view;
 }
@@ -33,7 +36,7 @@ wtex_buffer *test_buffer(wtex_device *device, uint64_t size, wtex_buffer_usage u
     wtex_buffer *buffer = NULL;
     wtex_status created =
         wtex_buffer_create(device, &(wtex_buffer_desc){.size = size, .usage = usage}, &buffer);
-    test_defer(release_buffer, buffer);
+    test_defer(test_release_buffer, buffer);
     EXPECT_OK(created);
     return buffer;
 }
@@ -41,7 +44,7 @@ wtex_buffer *test_buffer(wtex_device *device, uint64_t size, wtex_buffer_usage u
 wtex_encoder *test_encoder(wtex_device *device) {
     wtex_encoder *encoder = NULL;
     wtex_status created = wtex_encoder_create(device, NULL, &encoder);
-    test_defer(release_encoder, encoder);
+    test_defer(test_release_encoder, encoder);
     EXPECT_OK(created);
     return encoder;
 }
@@ -49,9 +52,14 @@ wtex_encoder *test_encoder(wtex_device *device) {
 wtex_commands *test_finish(wtex_encoder *encoder) {
     wtex_commands *commands = NULL;
     wtex_status finished = wtex_encoder_finish(encoder, &commands);
-    test_defer(release_commands, commands);
+    test_defer(test_release_commands, commands);
     EXPECT_OK(finished);
     return commands;
+}
+
+void test_submit(wtex_device *device, wtex_encoder *encoder) {
+    wtex_commands *commands = test_finish(encoder);
+    EXPECT_OK(wtex_submit(device, 1, &commands));
 }
 
 // ---- Pausing: the queue waits for a semaphore that only the host signals.

@@ -44,15 +44,11 @@ static bool passed(kind what, wtex_status status) {
         passed(what, wtex_encoder_submit(encoder));                                                \
     } while (0)
 
-static void release_texture(void *texture) {
-    wtex_texture_release(texture);
-}
-
 // NULL if it is refused.
 static wtex_texture *try_texture(wtex_device *device, const wtex_texture_desc *desc) {
     wtex_texture *texture = NULL;
     wtex_status status = wtex_texture_create(device, desc, &texture);
-    test_defer(release_texture, texture);
+    test_defer(test_release_texture, texture);
     return passed(CREATE, status) ? texture : NULL;
 }
 
@@ -188,7 +184,7 @@ static void other_calls(wtex_device *device, wtex_buffer *buffer, wtex_texture *
     EXPECT_OK(wtex_write_buffer(device, buffer, 0, data, sizeof data));
     EXPECT_OK(wtex_clear_buffer(encoder, buffer, 4, 8192));
     EXPECT_OK(wtex_copy_buffer_to_buffer(encoder, buffer, 0, mappable, 4, 4096));
-    EXPECT_OK(wtex_submit(device, 1, (wtex_commands *[]){test_finish(encoder)}));
+    test_submit(device, encoder);
     EXPECT_OK(wtex_buffer_map(mappable, WTEX_MAP_READ, 0, 8192));
     EXPECT_OK(wtex_buffer_unmap(mappable));
 
