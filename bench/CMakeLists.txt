@@ -5,31 +5,28 @@ set(WTEX_BENCH_DEPS ${PROJECT_SOURCE_DIR}/.deps CACHE PATH
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 add_library(bench_common OBJECT ${harness_sources}
     workloads/clear.c workloads/convert.c workloads/headline.c workloads/load.c workloads/mipmaps.c
-    workloads/pressure.c workloads/readback.c workloads/sweep.c workloads/transfer.c)
-target_sources(bench_common PRIVATE workloads/everyday.c workloads/frames.c workloads/in_place.c
-    workloads/width.c)
+    workloads/pressure.c workloads/readback.c workloads/sweep.c workloads/transfer.c
+    workloads/everyday.c workloads/frames.c workloads/in_place.c workloads/width.c)
 target_include_directories(bench_common PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_common PUBLIC m Threads::Threads)
 
 add_library(bench_vulkan OBJECT backends/objects.c backends/vulkan.c workloads/busy.c
-    workloads/draw.c workloads/filters.c workloads/rendering.c workloads/streaming.c)
+    workloads/draw.c workloads/filters.c workloads/rendering.c workloads/streaming.c
+    workloads/engine.c)
 target_link_libraries(bench_vulkan PUBLIC bench_common Vulkan::Vulkan)
 wtex_add_shader(bench_vulkan draw_vertex workloads/draw.vert)
 wtex_add_shader(bench_vulkan draw_fragment workloads/draw.frag)
 wtex_add_shader(bench_vulkan busy workloads/busy.comp)
 
-add_executable(bench_wtex backends/wtex.c workloads/loader.c)
+add_executable(bench_wtex backends/wtex.c workloads/loader.c workloads/video.c
+    backends/profile.c backends/wtex_loader.c)
 add_executable(bench_raw
     backends/raw.c backends/raw_host.c
-    workloads/floor_frames.c workloads/floor_images.c workloads/floor_transfers.c)
+    workloads/floor_frames.c workloads/floor_images.c workloads/floor_transfers.c
+    backends/raw_loader.c)
 foreach(name bench_wtex bench_raw)
     target_link_libraries(${name} PRIVATE bench_common bench_vulkan wtex::wtex)
 endforeach()
-
-target_sources(bench_vulkan PRIVATE workloads/engine.c)
-target_sources(bench_wtex PRIVATE workloads/video.c)
-target_sources(bench_raw PRIVATE backends/raw_loader.c)
-target_sources(bench_wtex PRIVATE backends/profile.c backends/wtex_loader.c)
 
 # Loading files, beside stb_image.
 pkg_check_modules(bench_stb REQUIRED IMPORTED_TARGET stb) # as its package builds it

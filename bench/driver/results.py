@@ -92,12 +92,6 @@ class Point:
         pair = self.gain(backend), self.target(backend)
         return {**gaps, "gain": pair} if (quotient(*pair) or 1) < 1 else gaps
 
-    def seconds(self):
-        """The time that the backends spent on it, with set-up and checks."""
-        steps = ("prepare_us", "time_us", "conclude_us")
-        runs = (run for runs in self.cells.values() for run in runs)
-        return sum(run.get(step, 0) for run in runs for step in steps) / 1e6
-
 
 def points(results, *suites):
     """Those of some suites, or of all."""

@@ -56,6 +56,11 @@ RETRY_SECONDS = 8
 SAVE_SECONDS = 5
 
 
+def picks(names, text):
+    """A name picks what contains it, or what matches it if it has a wildcard. No names pick all."""
+    return not names or any(name in text or fnmatchcase(text, name) for name in names)
+
+
 def progress(text):
     if sys.stderr.isatty():
         print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)
@@ -112,9 +117,7 @@ class Session:
         return time.monotonic() > self.began + self.budget
 
     def wanted(self, point):
-        """A name picks the points that contain it, or that match it if it has a wildcard."""
-        names = self.options.names
-        return not names or any(name in point or fnmatchcase(point, name) for name in names)
+        return picks(self.options.names, point)
 
     def points(self, suite, backends=None):
         """The wanted ones, and those that they are measured against."""

@@ -1,11 +1,10 @@
 """Tries other values for each of the profile's paths and thresholds, and says which win here."""
 
-from fnmatch import fnmatchcase
 from math import prod
 from statistics import median
 
 from backends import Backend, Failure, measure
-from suites import progress
+from suites import picks, progress
 from text import times
 
 # What a trial times: the named transfers, sizes between theirs for thresholds, and each filter.
@@ -88,10 +87,6 @@ class Trials:
         self.kept = {}  # setting: (value, what moved)
         self.points, self.times = [], {}
 
-    def wanted(self, setting):
-        names = self.options.names
-        return not names or any(name in setting or fnmatchcase(setting, name) for name in names)
-
     def attempt(self, setting, value):
         progress(f"{setting}={spell(value)}")
         values = {**{name: pair[0] for name, pair in self.kept.items()}, setting: value}
@@ -118,7 +113,8 @@ class Trials:
         print(f"{hello['adapter']}\nEach trial, with the gain of each point that it moved:\n")
         self.times = first_look(self.present, self.points)
         for setting, values in hello.items():
-            if setting.startswith("WTEX_") and setting not in NOT_TRIED and self.wanted(setting):
+            tried = setting.startswith("WTEX_") and setting not in NOT_TRIED
+            if tried and picks(self.options.names, setting):
                 for value in candidates(setting, values):
                     change = f"{setting} {spell(values[0])} -> {spell(value)}"
                     print(f"{change}: {self.attempt(setting, value)}", flush=True)

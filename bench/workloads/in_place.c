@@ -40,7 +40,7 @@ static bool check_write(bench_run *run) {
     return bench_holds(run->textures, 0, source(run));
 }
 
-const bench_workload bench_write_in_place = {setup_write, sample_write, check_write};
+static const bench_workload write_in_place = {setup_write, sample_write, check_write};
 
 // ---- Reads
 
@@ -75,7 +75,7 @@ const bench_workload bench_read_in_place = {setup_read, sample_read, check_read}
 // Raw Vulkan's write is the bus alone, so the target is a time and not a gain.
 void bench_add_in_place(void) {
     const bench_params uhd = {WTEX_FORMAT_RGBA8_UNORM_SRGB, {3840, 2160}};
-    bench_add("everyday", &bench_write_in_place, uhd, "upload_in_place");
+    bench_add("everyday", &write_in_place, uhd, "upload_in_place");
     bench_aim((bench_target){.gpu_us = 900, .gpu_cpu_us = 90});
     bench_add("everyday", &bench_read_in_place, uhd, "read_in_place");
     bench_aim((bench_target){BENCH_LEVEL, BENCH_LEVEL});

@@ -16,8 +16,8 @@ extern const bench_workload bench_load;
 // Reads into the caller's memory: bytes or floats, blocking or polled.
 extern const bench_workload bench_readback;
 
-// A whole texture, written or read where its bytes lie in staging.
-extern const bench_workload bench_write_in_place, bench_read_in_place;
+// A whole texture, read where its bytes lie in staging.
+extern const bench_workload bench_read_in_place;
 
 // Frames that each write to uniform buffers and, if it has a size, to a texture.
 extern const bench_workload bench_frames;
