@@ -169,3 +169,42 @@ TEST(a_ticket_is_done_when_its_work_is) {
     EXPECT_OK(wtex_wait(device, after, WTEX_FOREVER));
     CHECK(timeline_value(device) >= after);
 }
+
+static bool refusing;
+
+static VKAPI_ATTR VkResult VKAPI_CALL submit_or_refuse(VkQueue queue, uint32_t count,
+                                                       const VkSubmitInfo *submits, VkFence fence) {
+    return refusing ? VK_ERROR_OUT_OF_HOST_MEMORY
+                    : TEST_NEXT(vkQueueSubmit)(queue, count, submits, fence);
+}
+
+// A texture that has given out a view is freed only after the next submit.
+static wtex_texture *viewed_texture(wtex_device *device) {
+    const wtex_texture_desc desc = {
+        .size = {4, 4}, .format = RGBA8, .usage = WTEX_USAGE_TEXTURE_BINDING};
+    wtex_texture *texture;
+    VkImageView view;
+    EXPECT_OK(wtex_texture_create(device, &desc, &texture));
+    EXPECT_OK(wtex_texture_vk_view(texture, &view));
+    return texture;
+}
+
+// On lavapipe views are freed only while the queue is idle.
+TEST(a_refused_submit_does_not_leave_the_queue_looking_busy) {
+    refusing = false;
+    TEST_INTERCEPT(vkQueueSubmit, submit_or_refuse);
+    wtex_device *device = own_device();
+    wtex_texture *first = viewed_texture(device), *second = viewed_texture(device);
+    uint64_t ticket = 0;
+    test_queue_pause(device);
+    wtex_texture_release(first);
+    EXPECT_OK(wtex_flush(device, &ticket));
+    wtex_texture_release(second);
+    refusing = true;
+    EXPECT_ERROR(wtex_flush(device, NULL), WTEX_OUT_OF_MEMORY);
+    CHECK_EQ(wtex_device_stats(device).images, 2);
+    refusing = false;
+    test_queue_resume();
+    EXPECT_OK(wtex_wait(device, ticket, WTEX_FOREVER));
+    CHECK_EQ(wtex_device_stats(device).images, 1);
+}

@@ -106,7 +106,10 @@ static wtex_status hand_over_unlocking(wtex_queue *queue, const wtex_command_poo
         queue, queue->context->import.handles.queue, (uint32_t)queue->submits.count,
         raw && raw->submits2 ? NULL : queue->submits.at, raw ? raw->fence : VK_NULL_HANDLE);
     queue->submitting = false;
-    WTEX_TRY(status);
+    if (status != WTEX_OK) {
+        timeline->promised = timeline->submitted;
+        return status;
+    }
     queue->stream.followed = followed;
     timeline->submitted = timeline->promised;
     timeline->submitted_batch = batch;
