@@ -67,8 +67,8 @@ typedef struct wtex_load_info {
         view_dimension; // several files give 2D_ARRAY, or CUBE_ARRAY if each is a cube
     char swizzle[5];    // for wtex_view_desc; "rgba" but for some compressed or packed containers
     wtex_color_space color_space; // whose primaries colour has: SRGB, or a KTX2's DISPLAY_P3
-    bool premultiplied_alpha;
-    bool bottom_up; // the picture's bottom row comes first
+    bool premultiplied_alpha;     // of several files, only if each is
+    bool bottom_up;               // the picture's bottom row comes first
 } wtex_load_info;
 
 // Creates a texture, writes the file to it and makes its mips; later work on the queue sees all of

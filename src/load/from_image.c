@@ -77,9 +77,10 @@ bool wtex_load_add_image(wtex_load *load, wtex_source *source) {
     texture->format = desc->format;
     if (!texture->format)
         texture->format = wtex_load_is_color(load) ? color_format(load) : data_format(load);
-    bool premultiplied =
-        desc->content == WTEX_CONTENT_COLOR_PREMULTIPLIED ||
-        (desc->content == WTEX_CONTENT_COLOR_AND_DATA && pixels->alpha == WTEX_ALPHA_PREMULTIPLIED);
+    bool all_premultiplied = pixels->alpha == WTEX_ALPHA_PREMULTIPLIED &&
+                             (source == load->sources || load->info.premultiplied_alpha);
+    bool premultiplied = desc->content == WTEX_CONTENT_COLOR_PREMULTIPLIED ||
+                         (desc->content == WTEX_CONTENT_COLOR_AND_DATA && all_premultiplied);
     load->info = (wtex_load_info){WTEX_VIEW_DIMENSION_2D, "rgba", WTEX_COLOR_SPACE_SRGB,
                                   premultiplied, desc->flip_y};
     return true;
@@ -139,7 +140,6 @@ wtex_status wtex_load_write_image(const wtex_load *load, wtex_source *source,
     wtex_content content = load->desc->content;
     if (content == WTEX_CONTENT_COLOR && has_alpha(&source->pixels) && !bleed(&source->pixels)) {
         wtex_job_fail_memory(&source->job);
-        *load->error = source->job.error;
         return WTEX_OUT_OF_MEMORY;
     }
     wtex_pixels pixels = source->pixels;

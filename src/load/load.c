@@ -126,6 +126,12 @@ static wtex_status read_file(wtex_load *load, wtex_file file, wtex_source *sourc
     return WTEX_OK;
 }
 
+static wtex_status write_file(const wtex_load *load, wtex_source *source, wtex_texture *texture) {
+    wtex_status status = source->is_container ? wtex_load_write_container(load, source, texture)
+                                              : wtex_load_write_image(load, source, texture);
+    return source->job.error.status == WTEX_OK ? status : fail_file(load, source);
+}
+
 static wtex_status make_mips(const wtex_load *load, wtex_texture *texture, wtex_normals normals) {
     bool opacity = load->desc->content <= WTEX_CONTENT_COLOR_PREMULTIPLIED && load->has_alpha;
     const wtex_mipmap_options options = {
@@ -159,8 +165,7 @@ static wtex_status load_files(wtex_load *load, const wtex_file *files, uint32_t 
                                : WTEX_NORMALS_NONE;
     WTEX_TRY(wtex_texture_create(load->device, &load->texture, texture));
     for (wtex_source *source = load->sources; source < load->sources + count; source++)
-        WTEX_TRY(source->is_container ? wtex_load_write_container(load, source, *texture)
-                                      : wtex_load_write_image(load, source, *texture));
+        WTEX_TRY(write_file(load, source, *texture));
     wtex_view_dimension *view = &load->info.view_dimension;
     if (count > 1 && *view != WTEX_VIEW_DIMENSION_CUBE_ARRAY)
         *view = *view == WTEX_VIEW_DIMENSION_CUBE ? WTEX_VIEW_DIMENSION_CUBE_ARRAY

@@ -46,7 +46,7 @@ static inline bool wtex_load_is_color(const wtex_load *load) {
 bool wtex_load_add_image(wtex_load *load, wtex_source *source);
 bool wtex_load_add_container(wtex_load *load, wtex_source *source);
 
-// Write a file to its layers of the texture.
+// Write a file to its layers of the texture. A cause that is the file's own is left in its job.
 wtex_status wtex_load_write_image(const wtex_load *load, wtex_source *source,
                                   wtex_texture *texture);
 wtex_status wtex_load_write_container(const wtex_load *load, const wtex_source *source,

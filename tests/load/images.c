@@ -252,6 +252,17 @@ TEST(a_premultiplied_file_is_right_as_each_content) {
     }
 }
 
+TEST_LOOP(an_array_is_premultiplied_only_if_each_file_is, 4) {
+    if (!WTEX_HAS_EXR)
+        test_skip("the build has no OpenEXR codec");
+    const blob kinds[] = {make_png((png_spec){2, 1, 4, .pixels = test_alloc(8)}),
+                          make_premultiplied_exr()};
+    const blob first = kinds[_i & 1], second = kinds[_i >> 1];
+    const wtex_file files[] = {{NULL, first.data, first.size}, {NULL, second.data, second.size}};
+    const wtex_load_desc desc = {.files = files, 2, WTEX_CONTENT_COLOR_AND_DATA};
+    CHECK_EQ(load((blob){0}, desc).info.premultiplied_alpha, _i == 3);
+}
+
 TEST(six_files_make_a_cube_as_deep_as_its_deepest_face) {
     wtex_file files[6];
     for (uint16_t i = 0; i < 6; i++) {

@@ -78,4 +78,7 @@ TEST(each_buffer_of_texels_may_be_refused) {
         refused_size = 0;
         load(bytes == 2 ? png : ktx2, (wtex_load_desc){0});
     }
+    refused_size = count * 2;
+    expect_refusal(png, (wtex_load_desc){.files = &(wtex_file){NULL, png.data, png.size}, 1},
+                   WTEX_OUT_OF_MEMORY, "files[0]: ");
 }
