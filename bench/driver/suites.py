@@ -211,7 +211,7 @@ class Session:
 
     def run_resources(self):
         """Starts each process afresh: the first start also reads the driver from the disk."""
-        cells = self.results["suites"].setdefault("resources", {}).setdefault("start", {})
+        cells = {}
         for backend in self.backends:
             if backend.name in SUITES["resources"].backends:
                 backend.stop()
@@ -220,6 +220,8 @@ class Session:
                     cells[backend.name] = [{"us": backend.hello["start_us"]}]
                 except Failure as failure:
                     cells[backend.name] = [{"error": str(failure)}]
+        if cells:
+            self.results["suites"].setdefault("resources", {})["start"] = cells
         for point in self.points("resources"):
             self.measure("resources", point)
         for point in filter(self.wanted, FIRST_USE):

@@ -145,7 +145,6 @@ static void take_samples(bench_run *run, const bench_workload *workload, double 
         t.us * t.operations < LONGEST_POLLED_US)
         try_polling(run, workload, cap_us, &t);
     bench_note("us", t.us);
-    bench_note("sample_us", t.us * t.operations);
     bench_note("cpu_us", t.cpu_us);
     bench_note("samples", (double)t.samples);
     size_t bytes = bench_box_size(bench_box_of(run->params.format, run->params.part));
@@ -167,7 +166,6 @@ static struct {
 void bench_prepare(const bench_point *point, double cap_us) {
     if (current.workload)
         bench_fail("%s was asked for before the last point was concluded", point->name);
-    double start = bench_now();
     current.workload = point->workload;
     current.cap_us = cap_us;
     bench_run_begin(&current.run, current.workload, point->params);
@@ -177,7 +175,6 @@ void bench_prepare(const bench_point *point, double cap_us) {
     current.first_us = warms ? time_sample(&current.run, current.workload) : 0;
     if (warms)
         bench_note("first_sample_us", current.first_us);
-    bench_note("prepare_us", bench_now() - start);
 }
 
 static const bench_workload *prepared_workload(void) {
@@ -188,20 +185,16 @@ static const bench_workload *prepared_workload(void) {
 
 void bench_time(void) {
     const bench_workload *workload = prepared_workload();
-    double start = bench_now();
     if (current.first_us > 0 && current.first_us < current.cap_us + LEAST_US)
         warm_up(&current.run, workload, current.cap_us);
     if (!current.run.skipped)
         take_samples(&current.run, workload, current.cap_us);
-    bench_note("time_us", bench_now() - start);
 }
 
 void bench_conclude(bool check) {
     const bench_workload *workload = prepared_workload();
-    double start = bench_now();
     if (check && !current.run.skipped && workload->check && !workload->check(&current.run))
         printf(", \"error\": \"wrong bytes\"");
     bench_run_end(&current.run, workload);
     current.workload = NULL;
-    bench_note("conclude_us", bench_now() - start);
 }
