@@ -75,11 +75,7 @@ static const char *program(const char *variable) {
 // The name of a new file with these contents, removed when the case ends.
 static char *temporary(const void *bytes, size_t size) {
     char *name = test_temporary_path("video");
-    FILE *file = test_open_file(name, "wb");
-    CHECK_MSG(file, "cannot make %s", name);
-    bool written = !size || fwrite(bytes, 1, size, file) == size;
-    fclose(file);
-    CHECK(written);
+    test_write_file(name, bytes, size);
     return name;
 }
 

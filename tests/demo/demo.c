@@ -2,7 +2,6 @@
 #include "support/system.h"
 
 #include <png.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -60,16 +59,11 @@ TEST(a_file_comes_back_with_its_reflection) {
     check_reflection(sheet);
 }
 
-static void write_file(const char *name, const void *data, size_t size) {
-    FILE *file = test_open_file(name, "wb");
-    CHECK(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
-}
-
 // A 1x1x2 texture of D3DFMT_R32F, whose first slice is 0.5.
 TEST(a_dds_volume_of_floats_shows_its_first_slice) {
     const uint8_t dds[136] = {'D',      'D',      'S',      ' ',        124,          [12] = 1,
                               [16] = 1, [24] = 2, [80] = 4, [84] = 114, [114] = 0x20, [131] = 0x3F};
-    write_file("input.dds", dds, sizeof dds);
+    test_write_file("input.dds", dds, sizeof dds);
     CHECK_EQ(run_demo("input.dds").exit_code, 0);
     CHECK_BYTES(read_output().rgba, "\xBC\0\0\xFF", 4);
 }
@@ -81,7 +75,7 @@ TEST(a_name_may_be_in_any_script) {
     uint8_t encoded[256];
     png_alloc_size_t size = sizeof encoded;
     CHECK(png_image_write_to_memory(&png, encoded, &size, 0, test_random_bytes(6), 0, NULL));
-    write_file(name, encoded, size);
+    test_write_file(name, encoded, size);
     CHECK_EQ(run_demo(name).exit_code, 0);
     CHECK_EQ(read_output().width, 3);
 }

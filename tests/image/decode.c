@@ -8,20 +8,13 @@
 
 const wtex_image_options unconverted = {.color_space_conversion = WTEX_IMAGE_CONVERSION_NONE};
 
-static void write_file(const char *path, blob file) {
-    FILE *stream = test_open_file(path, "wb");
-    CHECK_MSG(stream, "cannot write %s", path);
-    size_t written = file.size ? fwrite(file.data, 1, file.size, stream) : 0;
-    CHECK(fclose(stream) == 0 && written == file.size);
-}
-
 static void save_seed(blob file) {
     const char *folder = getenv("WTEX_IMAGE_SEEDS");
     if (!folder || file.size > 16384)
         return;
     char path[4096];
     snprintf(path, sizeof path, "%s/%08lx", folder, crc32(0, file.data, (uInt)file.size));
-    write_file(path, file);
+    test_write_file(path, file.data, file.size);
 }
 
 static void free_pixels(void *pixels) {
@@ -153,6 +146,6 @@ wtex_pixels copy_and_read(const wtex_pixels *image, wtex_format format, wtex_col
 
 const char *save_as(const char *name, blob file) {
     const char *path = test_temporary_path(name);
-    write_file(path, file);
+    test_write_file(path, file.data, file.size);
     return path;
 }

@@ -254,8 +254,7 @@ TEST(several_containers_fill_one_array) {
     blob ktx2 = make_ktx2((ktx2_spec){VK(R8G8_UNORM), 1, 1, 0, 0, 6, 1, {texels}, true});
     blob dds = make_dds((dds_spec){1, 1, .texels = texels, .dxgi = 49, .misc = 4});
     const char *path = test_temporary_path("cube.dds");
-    FILE *file = test_open_file(path, "wb");
-    CHECK(file && fwrite(dds.data, 1, dds.size, file) == dds.size && fclose(file) == 0);
+    test_write_file(path, dds.data, dds.size);
     const wtex_file files[] = {{path}, {NULL, ktx2.data, ktx2.size}};
     loaded result = load(dds, (wtex_load_desc){.files = files, .file_count = 2});
     CHECK_EQ(result.info.view_dimension, VIEW(CUBE_ARRAY));

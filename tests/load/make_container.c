@@ -1,4 +1,5 @@
 #include "load/loading.h"
+#include "support/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,8 +27,7 @@ static blob keep_as_seed(blob file) {
         return file;
     char path[1024];
     snprintf(path, sizeof path, "%s/seed_%u", folder, count++);
-    FILE *out = fopen(path, "wb");
-    CHECK(out && fwrite(file.data, 1, file.size, out) == file.size && fclose(out) == 0);
+    test_write_file(path, file.data, file.size);
     return file;
 }
 

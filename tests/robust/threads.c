@@ -1,4 +1,5 @@
 // Many threads on one device.
+#include "base/base.h"
 #include "crew.h"
 
 #include <sched.h>
@@ -31,49 +32,42 @@ typedef struct job {
     const char *wrong; // what had wrong bytes
 } job;
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        wtex_status tried = (call);                                                                \
-        if (tried != WTEX_OK)                                                                      \
-            return tried;                                                                          \
-    } while (0)
-
 static void compare(job *j, bool right, const char *what) {
     j->wrong = j->wrong || right ? j->wrong : what;
 }
 
 static wtex_status copy_and_read(job *j) {
     wtex_texture **t = j->textures;
-    TRY(wtex_texture_create(j->device, RGBA8(j->size), &t[0]));
-    TRY(wtex_texture_create(j->device, RGBA8(j->size), &t[1]));
-    TRY(write_box(j->device, AT(t[0]), j->size, j->written));
-    TRY(wtex_encoder_create(j->device, NULL, &j->encoder));
-    TRY(wtex_copy_texture_to_texture(j->encoder, AT(t[0]), AT(t[1]), j->size));
+    WTEX_TRY(wtex_texture_create(j->device, RGBA8(j->size), &t[0]));
+    WTEX_TRY(wtex_texture_create(j->device, RGBA8(j->size), &t[1]));
+    WTEX_TRY(write_box(j->device, AT(t[0]), j->size, j->written));
+    WTEX_TRY(wtex_encoder_create(j->device, NULL, &j->encoder));
+    WTEX_TRY(wtex_copy_texture_to_texture(j->encoder, AT(t[0]), AT(t[1]), j->size));
     wtex_encoder *encoder = j->encoder;
     j->encoder = NULL;
-    TRY(wtex_encoder_submit(encoder));
+    WTEX_TRY(wtex_encoder_submit(encoder));
     wtex_texture_destroy(t[0]);
-    TRY(wtex_texture_read(t[1], j->read, j->bytes));
+    WTEX_TRY(wtex_texture_read(t[1], j->read, j->bytes));
     compare(j, !memcmp(j->read, j->written, j->bytes), "a copy");
 
-    TRY(wtex_texture_read_async(t[1], WTEX_READ_BYTES, &j->readback));
-    TRY(wtex_texture_resize(t[1], j->size.width + 1, 1));
-    TRY(wtex_texture_read(t[1], j->read, MOST_BYTES));
+    WTEX_TRY(wtex_texture_read_async(t[1], WTEX_READ_BYTES, &j->readback));
+    WTEX_TRY(wtex_texture_resize(t[1], j->size.width + 1, 1));
+    WTEX_TRY(wtex_texture_read(t[1], j->read, MOST_BYTES));
     compare(j, all_bytes_are(j->read, (size_t)(j->size.width + 1) * 4, 0), "a resized texture");
-    TRY(wtex_readback_wait(j->readback, j->read, j->bytes));
+    WTEX_TRY(wtex_readback_wait(j->readback, j->read, j->bytes));
     compare(j, !memcmp(j->read, j->written, j->bytes), "a read from before a resize");
 
-    TRY(wtex_buffer_create(j->device, &(wtex_buffer_desc){NULL, j->bytes, BUFFER_READ_BACK},
-                           &j->buffer));
-    TRY(wtex_write_buffer(j->device, j->buffer, 0, j->written, j->bytes));
+    WTEX_TRY(wtex_buffer_create(j->device, &(wtex_buffer_desc){NULL, j->bytes, BUFFER_READ_BACK},
+                                &j->buffer));
+    WTEX_TRY(wtex_write_buffer(j->device, j->buffer, 0, j->written, j->bytes));
     return wtex_buffer_map(j->buffer, WTEX_MAP_READ, 0, WTEX_WHOLE_SIZE);
 }
 
 static wtex_status share(job *j, const workshop *shop, uint32_t index) {
     const wtex_texture_copy tile = {shop->atlas, 0, {index * TILE}};
     const wtex_extent size = {TILE, TILE};
-    TRY(write_box(j->device, &tile, size, j->written));
-    TRY(wtex_read_texture(j->device, &tile, size, WTEX_READ_BYTES, j->read, TILE_BYTES));
+    WTEX_TRY(write_box(j->device, &tile, size, j->written));
+    WTEX_TRY(wtex_read_texture(j->device, &tile, size, WTEX_READ_BYTES, j->read, TILE_BYTES));
     compare(j, !memcmp(j->read, j->written, TILE_BYTES), "a tile of the atlas");
 
     // Whichever write or resize comes last, a read sees all of it or none.
@@ -81,11 +75,11 @@ static wtex_status share(job *j, const workshop *shop, uint32_t index) {
     memset(j->read, (int)index + 1, MOST_BYTES);
     if (test_rng_below(j->rng, 4))
         return WTEX_OK;
-    TRY(test_rng_below(j->rng, 3)
-            ? write_box(j->device, AT(shop->contested), common, j->read)
-            : wtex_texture_resize(shop->contested, LARGE_SIDE + index, LARGE_SIDE));
-    TRY(wtex_read_texture(j->device, AT(shop->contested), common, WTEX_READ_BYTES, j->read,
-                          MOST_BYTES));
+    WTEX_TRY(test_rng_below(j->rng, 3)
+                 ? write_box(j->device, AT(shop->contested), common, j->read)
+                 : wtex_texture_resize(shop->contested, LARGE_SIDE + index, LARGE_SIDE));
+    WTEX_TRY(wtex_read_texture(j->device, AT(shop->contested), common, WTEX_READ_BYTES, j->read,
+                               MOST_BYTES));
     compare(j, j->read[0] <= WORKERS && all_bytes_are(j->read, MOST_BYTES, j->read[0]),
             "the contested texture");
     return WTEX_OK;

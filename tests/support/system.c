@@ -153,6 +153,13 @@ char *test_temporary_path(const char *name) {
     return path;
 }
 
+void test_write_file(const char *path, const void *data, size_t size) {
+    FILE *file = test_open_file(path, "wb");
+    CHECK_MSG(file, "cannot write %s", path);
+    size_t written = size ? fwrite(data, 1, size, file) : 0;
+    CHECK(fclose(file) == 0 && written == size);
+}
+
 // The child inherits this program's two outputs, which go to a file for as long as it runs.
 test_outcome test_run_program(const char *const *arguments) {
     FILE *log = test_open_file(test_temporary_path("output"), "w+b");

@@ -13,6 +13,9 @@ char *test_temporary_path(const char *name);
 FILE *test_open_file(const char *path, const char *mode);
 bool test_make_folder(const char *path);
 
+// Makes a file of these bytes, or fails the case.
+void test_write_file(const char *path, const void *data, size_t size);
+
 enum {
     TEST_CRASHED = -1,
     TEST_NOT_FOUND = -2
