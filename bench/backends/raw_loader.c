@@ -18,7 +18,7 @@ struct bench_vk_loader {
 };
 
 static size_t size_of(const wtex_texture_desc *desc) {
-    return bench_box_size(bench_box_of(desc->format, desc->size));
+    return bench_bytes_of(desc->format, desc->size);
 }
 
 void bench_vk_submit_frame(const VkSubmitInfo *submit, VkFence fence) {

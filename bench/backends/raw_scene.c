@@ -34,7 +34,7 @@ void bench_scene_open(const bench_texture *textures, uint32_t count) {
         in_staging[i] = staged;
         all.size = in_memory[i] + needs.size;
         all.memoryTypeBits &= needs.memoryTypeBits;
-        staged += bench_box_size(bench_box_of(desc->format, desc->size));
+        staged += bench_bytes_of(desc->format, desc->size);
     }
     memory = bench_vk_allocate(all, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     staging = bench_vk_buffer_create(staged, true);

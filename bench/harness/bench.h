@@ -137,6 +137,10 @@ void *bench_allocate(bench_run *run, size_t size);
 // The first `size` bytes of one fixed, incompressible sequence. Only for the main thread.
 const uint8_t *bench_noise(size_t size);
 
+// Noise for a whole texture. Each of the `calls` starts at its own offset, so that a check sees
+// whether the last one landed.
+const uint8_t *bench_source_of_call(const bench_params *p, size_t call);
+
 // The next number of the sequence that `*state` seeds.
 uint64_t bench_random(uint64_t *state);
 
@@ -156,6 +160,9 @@ typedef struct bench_box {
     size_t rows;      // in one layer
     size_t layers;
 } bench_box;
+
+// The bytes of an extent with no padding.
+size_t bench_bytes_of(wtex_format format, wtex_extent extent);
 
 // The tight box that holds an extent, the bytes from a box's start to its end, and its layout.
 bench_box bench_box_of(wtex_format format, wtex_extent extent);

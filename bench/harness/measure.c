@@ -147,7 +147,7 @@ static void take_samples(bench_run *run, const bench_workload *workload, double 
     bench_note("us", t.us);
     bench_note("cpu_us", t.cpu_us);
     bench_note("samples", (double)t.samples);
-    size_t bytes = bench_box_size(bench_box_of(run->params.format, run->params.part));
+    size_t bytes = bench_bytes_of(run->params.format, run->params.part);
     bench_note("bytes", (double)(bytes + run->params.buffer_bytes));
 
     struct rusage usage;

@@ -85,6 +85,14 @@ size_t bench_box_size(bench_box box) {
     return box.pitch * box.rows * box.layers;
 }
 
+size_t bench_bytes_of(wtex_format format, wtex_extent extent) {
+    return bench_box_size(bench_box_of(format, extent));
+}
+
+const uint8_t *bench_source_of_call(const bench_params *p, size_t call) {
+    return bench_noise(bench_bytes_of(p->format, p->size) + (size_t)p->calls * 64) + call * 64;
+}
+
 wtex_data_layout bench_box_layout(bench_box box, size_t offset) {
     return (wtex_data_layout){offset, (uint32_t)box.pitch, (uint32_t)box.rows};
 }

@@ -7,7 +7,7 @@
 static const wtex_clear_value value = {.color = {0.25, 0.5, 0.75, 1}};
 
 static size_t size_of(const bench_params *p) {
-    return bench_box_size(bench_box_of(p->format, p->size));
+    return bench_bytes_of(p->format, p->size);
 }
 
 static void setup(bench_run *run) {

@@ -38,8 +38,7 @@ static void put_header(const chains *c, uint32_t kind, uint8_t *file) {
     for (uint32_t mip = 0; mip < mips; mip++) {
         uint32_t *level = ktx2 + 20 + (size_t)mip * 6;
         level[0] = (uint32_t)c->offsets[mip];
-        level[2] = level[4] =
-            (uint32_t)bench_box_size(bench_box_of(desc->format, bench_mip_extent(desc, mip)));
+        level[2] = level[4] = (uint32_t)bench_bytes_of(desc->format, bench_mip_extent(desc, mip));
     }
     memcpy(ktx2 + descriptor, (uint32_t[]){44, 0, 0x280002, 0x20186, 0x303, 16}, 24);
     memcpy(file, ktx2, sizeof ktx2);
@@ -58,7 +57,7 @@ static void setup(bench_run *run) {
     for (uint32_t i = 0; i < desc.mip_level_count; i++) {
         uint32_t mip = p->variant == KTX2 ? desc.mip_level_count - 1 - i : i;
         c->offsets[mip] = c->stride;
-        c->stride += bench_box_size(bench_box_of(desc.format, bench_mip_extent(&desc, mip)));
+        c->stride += bench_bytes_of(desc.format, bench_mip_extent(&desc, mip));
     }
     c->files = bench_allocate(run, c->stride * p->textures);
     memcpy(c->files, bench_noise(c->stride * p->textures), c->stride * p->textures);

@@ -20,8 +20,7 @@ static void setup(bench_run *run) {
     const bench_params *p = &run->params;
     frames *f = run->state = bench_allocate(run, sizeof *f);
     *f = (frames){bench_vk_ring_create(bench_vk.import.handles.queue_family, 4),
-                  bench_vk_buffer_create(UNIFORM_BYTES, false),
-                  bench_box_size(bench_box_of(p->format, p->size))};
+                  bench_vk_buffer_create(UNIFORM_BYTES, false), bench_bytes_of(p->format, p->size)};
     run->textures = bench_allocate(run, sizeof *run->textures);
     run->texture_count = 1;
     run->textures->desc = bench_describe(p, BENCH_USAGE);

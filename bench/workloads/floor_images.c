@@ -98,7 +98,7 @@ static void setup(bench_run *run) {
     wtex_texture_desc desc = bench_describe(&run->params, BENCH_USAGE);
     s->info = raw_describe(&desc);
     s->info.usage |= steps & HOST_COPY ? VK_IMAGE_USAGE_HOST_TRANSFER_BIT_EXT : 0;
-    s->bytes = bench_box_size(bench_box_of(desc.format, desc.size));
+    s->bytes = bench_bytes_of(desc.format, desc.size);
     s->noise = bench_noise(IMAGES * s->bytes);
     create_all(s);
 }

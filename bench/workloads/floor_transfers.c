@@ -51,7 +51,7 @@ static void setup(bench_run *run) {
         return;
     }
     regions *r = run->state = bench_allocate(run, sizeof *r);
-    size_t part_bytes = bench_box_size(bench_box_of(p->format, p->part));
+    size_t part_bytes = bench_bytes_of(p->format, p->part);
     r->bytes = part_bytes * p->calls;
     r->linear = bench_allocate(run, p->calls * sizeof *r->linear);
     r->copies = bench_allocate(run, p->calls * sizeof *r->copies);
@@ -75,7 +75,7 @@ static void setup(bench_run *run) {
     }
     r->source = ((raw_image *)run->textures[0].handle)->image;
     r->target = ((raw_image *)run->textures[1].handle)->image;
-    const uint8_t *noise = bench_noise(bench_box_size(bench_box_of(p->format, p->size)));
+    const uint8_t *noise = bench_noise(bench_bytes_of(p->format, p->size));
     bench_fill(&run->textures[0], 0, noise);
     gather(run, noise, r->tiles);
     if (goes_up(p->variant) || p->variant == MEMCPY_DOWN)

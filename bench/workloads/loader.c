@@ -88,19 +88,10 @@ static void start_rendering(render_thread *r, wtex_texture_desc desc) {
         bench_fail("cannot start a thread");
 }
 
-static size_t texture_bytes(const bench_params *p) {
-    return bench_box_size(bench_box_of(p->format, p->size));
-}
-
-// Each write starts at its own offset, so that the check sees whether the last one landed.
-static const uint8_t *source(const bench_params *p, size_t write) {
-    return bench_noise(texture_bytes(p) + (size_t)p->calls * 64) + write * 64;
-}
-
 static void setup(bench_run *run) {
     wtex_texture_desc desc = bench_describe(&run->params, BENCH_USAGE);
     bench_create_textures(run, run->params.textures, &desc);
-    source(&run->params, 0);
+    bench_source_of_call(&run->params, 0);
     if (run->params.variant == BESIDE_FRAMES)
         start_rendering(run->state = bench_allocate(run, sizeof(render_thread)), desc);
 }
@@ -109,14 +100,15 @@ static void setup(bench_run *run) {
 static uint32_t sample(bench_run *run) {
     const bench_params *p = &run->params;
     for (uint32_t i = 0; i < p->calls; i++)
-        bench_fill(&run->textures[i % p->textures], 0, source(p, i));
+        bench_fill(&run->textures[i % p->textures], 0, bench_source_of_call(p, i));
     backend.finish();
     return SAMPLE_MIB;
 }
 
 static bool check(bench_run *run) {
     const bench_params *p = &run->params;
-    return bench_holds(&run->textures[(p->calls - 1) % p->textures], 0, source(p, p->calls - 1));
+    return bench_holds(&run->textures[(p->calls - 1) % p->textures], 0,
+                       bench_source_of_call(p, p->calls - 1));
 }
 
 static void teardown(bench_run *run) {

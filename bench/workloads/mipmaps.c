@@ -5,7 +5,7 @@
 static void setup(bench_run *run) {
     wtex_texture_desc desc = bench_describe(&run->params, BENCH_USAGE);
     bench_create_textures(run, 1, &desc);
-    bench_fill(run->textures, 0, bench_noise(bench_box_size(bench_box_of(desc.format, desc.size))));
+    bench_fill(run->textures, 0, bench_noise(bench_bytes_of(desc.format, desc.size)));
 }
 
 static uint32_t sample(bench_run *run) {
@@ -39,7 +39,7 @@ static bool averages(const bench_texel *texel, const uint8_t *above, const uint8
 static bool check(bench_run *run) {
     const wtex_texture_desc *desc = &run->textures->desc;
     bench_texel texel = bench_texel_of(desc->format);
-    const uint8_t *noise = bench_noise(bench_box_size(bench_box_of(desc->format, desc->size)));
+    const uint8_t *noise = bench_noise(bench_bytes_of(desc->format, desc->size));
     uint8_t *above = NULL;
     bool same = true;
     for (uint32_t mip = 1; mip < desc->mip_level_count && same; mip++) {

@@ -103,35 +103,26 @@ const bench_workload bench_idle = {setup_idle, sample_idle, check_inner, end_inn
 
 // ---- Streaming
 
-static size_t upload_bytes(const bench_params *p) {
-    return bench_box_size(bench_box_of(p->format, p->size));
-}
-
 // Staging without a bound could take all of the machine's memory, so it gets a tenth of the bytes.
 static uint32_t upload_count(const bench_params *p) {
     return backend.trim ? p->calls : p->calls / 10;
 }
 
-// Each upload starts at its own offset, so that the check sees whether the last one landed.
-static const uint8_t *upload_source(const bench_params *p, size_t upload) {
-    return bench_noise(upload_bytes(p) + (size_t)p->calls * 64) + upload * 64;
-}
-
 static void setup_stream(bench_run *run) {
     wtex_texture_desc desc = bench_describe(&run->params, BENCH_USAGE);
     bench_create_textures(run, run->params.textures, &desc);
-    upload_source(&run->params, 0);
+    bench_source_of_call(&run->params, 0);
 }
 
 static uint32_t sample_stream(bench_run *run) {
     const bench_params *p = &run->params;
     for (uint32_t i = 0; i < upload_count(p); i++) {
-        bench_fill(&run->textures[i % p->textures], 0, upload_source(p, i));
+        bench_fill(&run->textures[i % p->textures], 0, bench_source_of_call(p, i));
         if (i % p->textures == p->textures - 1)
             backend.flush();
     }
     backend.finish();
-    bench_note("streamed_bytes", (double)upload_bytes(p) * upload_count(p));
+    bench_note("streamed_bytes", (double)bench_bytes_of(p->format, p->size) * upload_count(p));
     if (backend.trim) {
         bench_note("peak_staging_bytes", (double)backend.stats().peak_staging_bytes);
         backend.trim();
@@ -143,7 +134,7 @@ static uint32_t sample_stream(bench_run *run) {
 static bool check_stream(bench_run *run) {
     const bench_params *p = &run->params;
     for (uint32_t i = upload_count(p) - p->textures; i < upload_count(p); i++)
-        if (!bench_holds(&run->textures[i % p->textures], 0, upload_source(p, i)))
+        if (!bench_holds(&run->textures[i % p->textures], 0, bench_source_of_call(p, i)))
             return false;
     return true;
 }

@@ -18,10 +18,10 @@ static size_t texel_count(wtex_extent extent) {
 static void setup(bench_run *run) {
     const bench_params *p = &run->params;
     readback *r = run->state = bench_allocate(run, sizeof *r);
-    size_t whole = bench_box_size(bench_box_of(p->format, p->size));
+    size_t whole = bench_bytes_of(p->format, p->size);
     size_t size = p->as == WTEX_READ_FLOATS
                       ? texel_count(p->part) * bench_texel_of(p->format).channels * sizeof(float)
-                      : bench_box_size(bench_box_of(p->format, p->part));
+                      : bench_bytes_of(p->format, p->part);
     uint8_t *results = bench_allocate(run, size * p->textures);
     wtex_texture_desc desc = bench_describe(p, BENCH_USAGE);
     bench_create_textures(run, p->textures, &desc);

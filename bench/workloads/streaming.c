@@ -80,7 +80,7 @@ static void setup(bench_run *run) {
         rate /= CPU_RATE_DIVISOR;
     }
     wtex_texture_desc desc = bench_describe(p, BENCH_USAGE);
-    s->bytes = bench_box_size(bench_box_of(p->format, p->size));
+    s->bytes = bench_bytes_of(p->format, p->size);
     s->interval_us = p->variant ? (double)s->bytes / rate / 1000 : 0;
     s->noise = bench_noise(SOURCE_BYTES);
     for (size_t i = 0; i < LOADERS; i++)

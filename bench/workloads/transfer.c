@@ -57,7 +57,7 @@ static void plan(bench_run *run, transfer *t) {
         step *s = &t->steps[i];
         uint32_t turn = i % p->textures;
         place(p, i / p->textures, &seed, s);
-        s->bytes = bench_box_size(bench_box_of(p->format, s->extent));
+        s->bytes = bench_bytes_of(p->format, s->extent);
         s->to_offset = bench_box_offset(t->whole, p->format, s->to.origin);
         s->from_offset = bench_box_offset(t->whole, p->format, s->from.origin);
         if (p->to == BENCH_TEXTURE)

@@ -93,7 +93,7 @@ static void add_point(uint64_t *seed, const feature *f, const struct scale *scal
     p.part.width = round_up(bench_between(seed, scale->least, scale->greatest), block.width);
     p.part.height = round_up(bench_between(seed, scale->least, scale->greatest), block.height);
     p.part.depth_or_array_layers = 1;
-    while (bench_box_size(bench_box_of(p.format, p.part)) > MOST_BYTES)
+    while (bench_bytes_of(p.format, p.part) > MOST_BYTES)
         p.part.height = round_up(p.part.height / 2, block.height);
     p.size = p.part;
     uint32_t count = bench_between(seed, 1 + scale->most / 10, scale->most);

@@ -122,7 +122,7 @@ void peer_copy_external(const bench_external *copy) {
     const wtex_texture_desc *desc = &copy->to->desc;
     peer_extra *extra = peer_extra_of(copy->to);
     if (!extra->converted)
-        extra->converted = bench_zeroed(bench_box_size(bench_box_of(desc->format, desc->size)));
+        extra->converted = bench_zeroed(bench_bytes_of(desc->format, desc->size));
     if (copy->video)
         convert_video(copy->video, extra->converted);
     else
