@@ -207,14 +207,16 @@ static wtex_status copy_out_unlocking(wtex_call *call, wtex_readback *readback) 
     wtex_gpu *gpu = wtex_gpu_of(call);
     if (readback->info.bytes > SIZE_MAX)
         return wtex_no_memory();
+    const wtex_allocator *allocator = &gpu->context.allocator;
     wtex_unlock(&gpu->lock);
-    void *copy = wtex_allocate(&gpu->context.allocator, (size_t)WTEX_MAX(readback->info.bytes, 1));
+    // Not zeroed, since delivery writes every byte.
+    void *copy = allocator->allocate(allocator->user, (size_t)WTEX_MAX(readback->info.bytes, 1));
     wtex_relock(&gpu->lock);
     wtex_status status = copy ? deliver_unlocking(call, readback, copy, 0) : wtex_no_memory();
     if (status == WTEX_OK)
         readback->copy = copy;
     else
-        wtex_free(&gpu->context.allocator, copy);
+        wtex_free(allocator, copy);
     return status;
 }
 

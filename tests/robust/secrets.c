@@ -181,18 +181,20 @@ static void check_exposed_mapping(wtex_device *device) {
     check_only_own(mapped(buffer, WTEX_MAP_READ), 1000, 0);
 }
 
-// Its staging is cut from a block that is full of secrets, and no copy ever fills it.
+// Its staging is cut from a block that is full of secrets, and no copy ever fills it. Floats are
+// mapped in host memory, which the allocator does not zero either.
 static void check_reads_that_never_run(wtex_device *device) {
     app *a = app_start(device);
-    for (int i = 0; i < 4; i++) {
-        const wtex_extent size = {i < 2 ? 16 : LARGE_SIDE, i < 2 ? 16 : LARGE_SIDE};
-        const size_t bytes = (size_t)size.width * size.height * 4;
+    for (int i = 0; i < 8; i++) {
+        const wtex_extent size = {i & 2 ? LARGE_SIDE : 16, i & 2 ? LARGE_SIDE : 16};
+        const wtex_read_as as = i & 4 ? WTEX_READ_FLOATS : WTEX_READ_BYTES;
+        const size_t bytes = (size_t)size.width * size.height * (i & 4 ? 16 : 4);
         wtex_texture *texture = test_texture(device, RGBA8(size));
         if (i % 2)
             wtex_texture_destroy(texture);
         recording frame = record_begin(a, true);
         wtex_readback *readback;
-        EXPECT_OK(wtex_encoder_read(frame.encoder, AT(texture), size, WTEX_READ_BYTES, &readback));
+        EXPECT_OK(wtex_encoder_read(frame.encoder, AT(texture), size, as, &readback));
         test_defer(release_readback, readback);
         frame_end(frame.frame);
         const void *in_place;
