@@ -14,7 +14,8 @@ WORST = 3
 # A workload, and the points of raw Vulkan that show what is under it.
 BARRIERS = {"one barrier": "one_barrier", "two": "two_barriers"}
 COPIES = {"a host copy": "all_by_host_copy", "a copy command": "all_by_copy"}
-WAITS = {"polling": "image_to_buffer_spinning", "sleeping": "image_to_buffer"}
+READS = {"polling": "image_to_buffer_spinning", "sleeping": "image_to_buffer"}
+WRITES = {"polling": "buffer_to_image_spinning", "sleeping": "buffer_to_image"}
 FLOORS = {
     "read_texel": ("texel", BARRIERS),
     "polled_texel/16_of_64x64": ("16_reads", BARRIERS),
@@ -22,7 +23,10 @@ FLOORS = {
     "quiet_frame/waited": ("frame_waited", BARRIERS),
     "srgb_in_turn": ("image_16x16", COPIES),
     "srgb_in_turn/100_of_64x48": ("image_64x48", COPIES),
-    "read_in_place": ("4k", WAITS),
+    "uniforms": ("300_uniforms", BARRIERS),
+    "uniforms/150_of_1040": ("150_uniforms", BARRIERS),
+    "external_premul": ("4k", WRITES),
+    "read_in_place": ("4k", READS),
 }
 
 

@@ -1,34 +1,44 @@
 // The floor under small submits. A library that sees all of the application's work needs one
-// barrier, before its copies. One that does not needs another after them.
+// barrier, before its copies. One that does not needs another after them. A frame's uniforms lie
+// side by side in one buffer, so that they are one region.
 #include "backends/raw.h"
 #include "workloads/workloads.h"
 
 #include <string.h>
 
 enum {
-    UNIFORM_BYTES = 192,
-    RESULTS = 1 << 20 // where reads arrive in staging
+    IN_FLIGHT = 4,
+    // Where these lie in staging, after the texture's bytes.
+    RESULTS = 1 << 20,
+    UNIFORMS = 2 << 20
 };
 
 typedef struct frames {
     bench_vk_ring ring;
     bench_vk_buffer uniforms;
-    size_t bytes; // of the part
+    const uint8_t *noise;
+    size_t texture_bytes, uniform_bytes; // either may be 0
 } frames;
 
 static void setup(bench_run *run) {
     const bench_params *p = &run->params;
     frames *f = run->state = bench_allocate(run, sizeof *f);
-    *f = (frames){bench_vk_ring_create(bench_vk.import.handles.queue_family, 4),
-                  bench_vk_buffer_create(UNIFORM_BYTES, false), bench_bytes_of(p->format, p->size)};
+    f->ring = bench_vk_ring_create(bench_vk.import.handles.queue_family, IN_FLIGHT);
+    f->texture_bytes = bench_bytes_of(p->format, p->size);
+    f->uniform_bytes = (size_t)p->buffers * p->buffer_bytes;
+    f->noise = bench_noise(f->texture_bytes + f->uniform_bytes);
+    if (f->uniform_bytes)
+        f->uniforms = bench_vk_buffer_create(f->uniform_bytes, false);
+    memcpy(raw_mapping, f->noise, f->texture_bytes);
+    memset(raw_mapping + RESULTS, 0, f->texture_bytes + f->uniform_bytes);
+    if (!f->texture_bytes)
+        return;
     run->textures = bench_allocate(run, sizeof *run->textures);
     run->texture_count = 1;
     run->textures->desc = bench_describe(p, BENCH_USAGE);
     raw_create(run->textures, 0, VK_IMAGE_LAYOUT_GENERAL);
     if (p->to == BENCH_MEMORY)
-        bench_fill(run->textures, 0, bench_noise(f->bytes));
-    memcpy(raw_mapping, bench_noise(f->bytes), f->bytes);
-    memset(raw_mapping + RESULTS, 0, f->bytes);
+        bench_fill(run->textures, 0, f->noise);
 }
 
 static void barrier(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
@@ -38,21 +48,35 @@ static void barrier(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAcc
                          NULL, 0, NULL);
 }
 
-static void record(const bench_run *run, VkCommandBuffer commands) {
+// Each frame in flight has staging of its own, which is filled one buffer's bytes at a time.
+static void write_uniforms(const bench_run *run, VkCommandBuffer commands, uint32_t turn) {
+    const frames *f = run->state;
+    const VkBufferCopy region = {UNIFORMS + turn * f->uniform_bytes, .size = f->uniform_bytes};
+    for (size_t at = 0; at < f->uniform_bytes; at += run->params.buffer_bytes)
+        memcpy(raw_mapping + region.srcOffset + at, f->noise + at, run->params.buffer_bytes);
+    vkCmdCopyBuffer(commands, raw_staging, f->uniforms.buffer, 1, &region);
+}
+
+static void copy_texture(const bench_run *run, VkCommandBuffer commands, bool reads) {
+    const wtex_extent size = run->params.size;
+    VkImage image = ((raw_image *)run->textures->handle)->image;
+    const VkBufferImageCopy region = {reads ? RESULTS : 0, .imageSubresource = RAW_MIP(0),
+                                      .imageExtent = {size.width, size.height, 1}};
+    if (reads)
+        vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, raw_staging, 1, &region);
+    else
+        vkCmdCopyBufferToImage(commands, raw_staging, image, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+}
+
+static void record(const bench_run *run, VkCommandBuffer commands, uint32_t turn) {
     const bench_params *p = &run->params;
     const VkAccessFlags copies = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
     const bool reads = p->to == BENCH_MEMORY;
-    VkImage image = ((raw_image *)run->textures->handle)->image;
-    const VkBufferImageCopy region = {reads ? RESULTS : 0, .imageSubresource = RAW_MIP(0),
-                                      .imageExtent = {p->size.width, p->size.height, 1}};
     barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, copies);
-    if (reads) {
-        vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, raw_staging, 1, &region);
-    } else {
-        vkCmdCopyBuffer(commands, raw_staging, ((frames *)run->state)->uniforms.buffer, 1,
-                        &(VkBufferCopy){.size = UNIFORM_BYTES});
-        vkCmdCopyBufferToImage(commands, raw_staging, image, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
-    }
+    if (p->buffers)
+        write_uniforms(run, commands, turn);
+    if (run->texture_count)
+        copy_texture(run, commands, reads);
     if (p->variant == 2)
         barrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT * reads,
                 copies | VK_ACCESS_SHADER_READ_BIT |
@@ -74,7 +98,7 @@ static uint32_t sample(bench_run *run) {
     for (uint32_t i = 0; i < p->calls; i++) {
         poll(ring->fences[ring->next]);
         const uint32_t turn = bench_vk_ring_begin(ring);
-        record(run, ring->commands[turn]);
+        record(run, ring->commands[turn], turn);
         bench_vk_submit_to(bench_vk.import.handles.queue,
                            &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
                                            .pCommandBuffers = &ring->commands[turn]},
@@ -85,11 +109,23 @@ static uint32_t sample(bench_run *run) {
     return p->calls;
 }
 
+static void read_uniforms(const frames *f) {
+    VkCommandBuffer commands = bench_vk_begin();
+    barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
+    vkCmdCopyBuffer(commands, f->uniforms.buffer, raw_staging, 1,
+                    &(VkBufferCopy){.dstOffset = RESULTS, .size = f->uniform_bytes});
+    raw_host_barrier(commands);
+    bench_vk_submit(commands);
+    bench_vk_wait();
+}
+
 static bool check(bench_run *run) {
-    const size_t bytes = ((frames *)run->state)->bytes;
-    return run->params.to == BENCH_MEMORY
-               ? memcmp(raw_mapping + RESULTS, bench_noise(bytes), bytes) == 0
-               : bench_holds(run->textures, 0, bench_noise(bytes));
+    const frames *f = run->state;
+    if (run->params.to == BENCH_MEMORY)
+        return memcmp(raw_mapping + RESULTS, f->noise, f->texture_bytes) == 0;
+    read_uniforms(f);
+    return memcmp(raw_mapping + RESULTS, f->noise, f->uniform_bytes) == 0 &&
+           (!run->texture_count || bench_holds(run->textures, 0, f->noise));
 }
 
 static void teardown(bench_run *run) {
@@ -106,8 +142,11 @@ void bench_add_floor_frames(void) {
     } shapes[] = {
         {"texel", {.size = {1, 1}, .to = BENCH_MEMORY, .calls = 50, .waited = true}},
         {"16_reads", {.size = {64, 64}, .to = BENCH_MEMORY, .calls = 16}},
-        {"frame", {.size = {16, 16}, .calls = 50}},
-        {"frame_waited", {.size = {40, 24}, .calls = 20, .waited = true}},
+        {"frame", {.size = {16, 16}, .buffers = 1, .buffer_bytes = 192, .calls = 50}},
+        {"frame_waited",
+         {.size = {40, 24}, .buffers = 1, .buffer_bytes = 1024, .calls = 20, .waited = true}},
+        {"300_uniforms", {.buffers = 300, .buffer_bytes = 192, .calls = 8}},
+        {"150_uniforms", {.buffers = 150, .buffer_bytes = 1040, .calls = 8}},
     };
     for (size_t i = 0; i < BENCH_COUNT(shapes); i++) {
         bench_params params = shapes[i].params;

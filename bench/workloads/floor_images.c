@@ -137,7 +137,7 @@ static void teardown(bench_run *run) {
 }
 
 void bench_add_floor_images(void) {
-    static const bench_workload workload = {setup, sample, check, teardown};
+    static const bench_workload workload = {setup, sample, check, teardown, .own_waits = true};
     static const struct {
         const char *name;
         uint32_t steps;

@@ -150,11 +150,11 @@ static uint32_t sample_submits(bench_run *run) {
 }
 
 void bench_add_floor_transfers(void) {
-    static const bench_workload submits = {.sample = sample_submits};
+    static const bench_workload submits = {.sample = sample_submits, .own_waits = true};
     bench_add("floor", &submits, (bench_params){.calls = 50, .variant = 1}, "submit/round_trip");
     bench_add("floor", &submits, (bench_params){.calls = 1000}, "submit/without_waiting");
 
-    static const bench_workload transfers = {setup, sample, check};
+    static const bench_workload transfers = {setup, sample, check, .own_waits = true};
     static const char *const names[] = {[BUS_UP] = "buffer_to_image",
                                         [BUS_UP_SPINNING] = "buffer_to_image_spinning",
                                         [BUS_DOWN] = "image_to_buffer",
