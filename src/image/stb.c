@@ -140,6 +140,19 @@ static bool skip_plane(wtex_job *job, size_t *at) {
     return true;
 }
 
+// A file with runs of the old kind starts as one of plain pixels does, and is shorter. Each such
+// run is a pixel whose colours are all 1, which no writer would store: it scales the largest to 128
+// or more.
+static bool check_plain_pixels(wtex_job *job, size_t start) {
+    wtex_input *input = &job->input;
+    if (wtex_input_fill(input, start + 4 * (size_t)job->color.pixels))
+        return true;
+    for (size_t at = start; at + 4 <= input->left; at += 4)
+        if (wtex_big_endian(input->next + at, 3) == 0x010101)
+            return wtex_job_fail_unsupported(job, "it has runs of the old kind");
+    return wtex_job_fail_input(job);
+}
+
 // Sees that the file holds every row. After a row that is missing or has no runs, stb_image would
 // read the whole image again as plain pixels.
 static bool check_hdr_rows(wtex_job *job) {
@@ -157,7 +170,7 @@ static bool check_hdr_rows(wtex_job *job) {
         // A row with runs starts with 2, 2 and its width.
         uint32_t mark = wtex_big_endian(job->input.next + at, 4);
         if (y == 0 && (job->width < 8 || job->width > INT16_MAX || mark >> 15 != 0x0202 << 1))
-            return wtex_job_need(job, start + 4 * job->color.pixels);
+            return check_plain_pixels(job, start);
         if (mark != (0x02020000 | job->width))
             return wtex_job_fail_corrupt(job, "a row does not start with its width");
         at += 4;

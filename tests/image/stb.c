@@ -96,7 +96,9 @@ blob make_hdr_sample(void) {
 
 TEST_LOOP(radiance_keeps_all_of_its_range, 2) {
     uint8_t *rgbe = test_random_bytes((size_t)TEST_PIXELS * 4);
-    rgbe[0] = 200; // or a flat file could seem to have runs
+    for (size_t i = 0; i < TEST_PIXELS; i++)
+        if (rgbe[4 * i] <= 2) // or a flat file could seem to have runs, of either kind
+            rgbe[4 * i] = 200;
     blob file = make_hdr(rgbe, _i);
     const wtex_pixels *got = decode(file), *data = decode_with(file, unconverted);
     CHECK_EQ(got->color_space, WTEX_COLOR_SPACE_SRGB_LINEAR);
@@ -120,6 +122,8 @@ TEST(damage_to_radiance_is_named) {
     expect_refused(blob_join(mixed, blob_repeat(TEXT("rgbe"), 27)),
                    "does not start with its width");
     expect_refused(blob_join(row, TEXT("\2\2\0\x09\0\0\0")), "Radiance HDR");
+    expect_refused(blob_join(row, TEXT("rgbe\1\1\1\x08")),
+                   "kind of Radiance HDR: it has runs of the old kind");
     expect_refused(hdr_header("+X 1 -Y 1\nrgbe"), "kind of Radiance HDR: it is not RGBE in rows");
     expect_refused(hdr_header("-Y -1 +X 1\nrgbe"), "width or height is 0");
     expect_failure(try_decode(hdr_header("-Y 16384 +X 16384\nrgbe"), NULL), WTEX_RANGE_ERROR,
