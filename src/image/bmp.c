@@ -76,13 +76,20 @@ static bool read_coding(wtex_job *job, wtex_bmp *bmp, uint32_t coding) {
 }
 
 // The palette runs from `start` to the pixels at most. An index past it is black.
-static void read_palette(const wtex_job *job, wtex_bmp *bmp, size_t start, size_t entry_bytes) {
-    size_t count = WTEX_MIN((bmp->offset - start) / entry_bytes, (size_t)1 << bmp->bits);
+static bool read_palette(wtex_job *job, wtex_bmp *bmp, size_t start, size_t entry_bytes) {
+    size_t count = (size_t)1 << bmp->bits;
     if (field(job, AT_COLORS))
         count = WTEX_MIN(count, (size_t)field(job, AT_COLORS));
+    // Some writers forget the palette when they say where the pixels start.
+    if (bmp->offset < start + entry_bytes)
+        bmp->offset = start + count * entry_bytes;
+    if (!wtex_job_need(job, bmp->offset))
+        return false;
+    count = WTEX_MIN(count, (bmp->offset - start) / entry_bytes);
     for (size_t i = 0; i < count; i++)
         for (size_t c = 0; c < 3; c++)
             bmp->palette[i][c] = job->input.next[start + i * entry_bytes + 2 - c];
+    return true;
 }
 
 // The masks follow a header that has no room for them. An alpha mask in the header always counts.
@@ -130,9 +137,8 @@ bool wtex_read_bmp(wtex_job *job) {
         return wtex_job_fail_corrupt(job, "its pixels start inside its header");
     if (!read_coding(job, &bmp, coding) || !wtex_job_need(job, bmp.offset))
         return false;
-    if (bmp.bits <= 8)
-        read_palette(job, &bmp, header_end, header == FIRST_HEADER ? 3 : 4);
-    else if (!read_masks(job, &bmp, coding))
+    if (bmp.bits <= 8 ? !read_palette(job, &bmp, header_end, header == FIRST_HEADER ? 3 : 4)
+                      : !read_masks(job, &bmp, coding))
         return false;
     job->color.from = (wtex_layout){.colors = 3, .alpha = bmp.masks[3] != 0};
     read_profile(job);

@@ -100,9 +100,11 @@ bool wtex_bmp_read_pixels(wtex_job *job, const wtex_bmp *bmp) {
     for (size_t c = 0; c < 4; c++)
         set_channel(&r.channels[c], bmp->masks[c]);
 
-    // Nothing is allocated until the file has shown that it holds its pixels.
+    // Nothing is allocated until the file has shown that it holds its pixels. The last row need not
+    // be padded.
     uint64_t row_bits = (uint64_t)job->width * bmp->bits, stride = (row_bits + 31) / 32 * 4;
-    if (bmp->run_length ? !read_runs(&r) : !wtex_job_need(job, bmp->offset + stride * job->height))
+    uint64_t end = bmp->offset + stride * (job->height - 1) + (row_bits + 7) / 8;
+    if (bmp->run_length ? !read_runs(&r) : !wtex_job_need(job, end))
         return false;
     if (!wtex_job_begin(job, true))
         return false;

@@ -38,8 +38,11 @@ static blob random_rows(unsigned bits) {
     return (blob){test_random_bytes(stride_of(bits) * TEST_HEIGHT), stride_of(bits) * TEST_HEIGHT};
 }
 
+// It ends with its last pixel, so that any shorter file lacks one.
 blob make_bmp_sample(void) {
-    return make_bmp((bmp_spec){.bits = 4, .palette = {test_random_bytes(64), 64}, random_rows(4)});
+    blob rows = random_rows(4);
+    rows.size -= stride_of(4) - (TEST_WIDTH + 1) / 2;
+    return make_bmp((bmp_spec){.bits = 4, .palette = {test_random_bytes(64), 64}, rows});
 }
 
 TEST_LOOP(a_palette_is_exact_under_every_header, 20) {
@@ -59,6 +62,22 @@ TEST_LOOP(a_palette_is_exact_under_every_header, 20) {
             want[i][c] = spec.palette.data[index * entry + 2 - c];
     }
     expect_stored(decode(make_bmp(spec)), want, 3, 8);
+}
+
+TEST_LOOP(an_offset_may_forget_the_palette, 2) {
+    const unsigned header = _i ? 12 : 40;
+    blob file = make_bmp((bmp_spec){
+        header, 3, 1, 1, .palette = _i ? TEXT("abcdef") : TEXT("abc def "), TEXT("\xA0\0\0\0")});
+    put_little(file.data + 10, 14 + header, 4);
+    CHECK_BYTES(decode(file)->data, "fedcbafed", 9);
+    expect_refused((blob){file.data, 14 + header + 5}, "is a truncated BMP");
+}
+
+TEST(the_last_row_need_not_be_padded) {
+    blob file = make_bmp((bmp_spec){40, 1, 2, 24, .pixels = TEXT("abc def")});
+    CHECK_BYTES(decode(file)->data, "fedcba", 6);
+    file.size--;
+    expect_refused(file, "is a truncated BMP");
 }
 
 // A file of one pixel, which is `pixel`, has these channels.
