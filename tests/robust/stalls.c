@@ -90,7 +90,7 @@ static crew *stop_halfway(test_setup setup, transfer kind, const uint8_t *texels
         EXPECT_OK(write_box(device, AT(job->texture), (wtex_extent){SIDE, SIDE}, texels));
     else
         memcpy(stall.memory, texels, BYTES);
-    test_guard_page(stall.memory + BYTES / 2, stop_here);
+    test_guard_pages(stall.memory + BYTES / 2, 1, stop_here);
 
     crew *all = crew_of(device, job);
     test_defer(let_go, NULL);

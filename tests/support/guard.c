@@ -15,6 +15,10 @@ static bool is_guarded(uintptr_t address) {
     return address - (uintptr_t)guard.page < guard.size;
 }
 
+static void round_to_pages(size_t page_bytes) {
+    guard.size = (guard.size + page_bytes - 1) / page_bytes * page_bytes;
+}
+
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
@@ -45,7 +49,7 @@ static void remove_handler(void *handler) {
 static void protect(void) {
     SYSTEM_INFO system;
     GetSystemInfo(&system);
-    guard.size = system.dwPageSize;
+    round_to_pages(system.dwPageSize);
     test_defer(remove_handler, AddVectoredExceptionHandler(1, on_fault));
     CHECK(VirtualProtect(guard.page, guard.size, PAGE_NOACCESS, &(DWORD){0}));
 }
@@ -86,7 +90,7 @@ static void remove_handler(void *unused) {
 }
 
 static void protect(void) {
-    guard.size = (size_t)sysconf(_SC_PAGESIZE);
+    round_to_pages((size_t)sysconf(_SC_PAGESIZE));
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO},
               &before);
     test_defer(remove_handler, NULL);
@@ -103,8 +107,9 @@ uint8_t *test_map_pages(size_t size) {
     return pages->memory;
 }
 
-void test_guard_page(void *page, void (*touched)(void)) {
+void test_guard_pages(void *page, size_t size, void (*touched)(void)) {
     guard.page = page;
+    guard.size = size;
     guard.touched = touched;
     protect();
 }

@@ -7,8 +7,8 @@
 // Zeroed memory in whole pages, which lasts until the case ends.
 uint8_t *test_map_pages(size_t size);
 
-// Guards the page that starts at `page`, until the case ends. A thread that touches it calls
-// `touched`, from a signal handler, and when that returns the page is open and the thread goes on.
-void test_guard_page(void *page, void (*touched)(void));
+// Guards the pages that hold `size` bytes from `page`, until the case ends. A thread that touches
+// them calls `touched`, from a signal handler, and when that returns they are open and it goes on.
+void test_guard_pages(void *page, size_t size, void (*touched)(void));
 
 #endif
