@@ -37,9 +37,9 @@ static const struct {
 
 wtex_layout_info wtex_describe_layout(const wtex_gpu *gpu, const wtex_texture_info *texture,
                                       VkImageLayout layout) {
-    const wtex_format_info *format_info = texture ? wtex_format_lookup(texture->format) : NULL;
+    const wtex_format_info *format_info = wtex_format_lookup(texture->format);
     const bool met[] = {[ALWAYS] = true,
-                        [SWAPCHAIN] = texture && texture->swapchain,
+                        [SWAPCHAIN] = texture->swapchain,
                         [DEPTH_ALONE] = gpu->context.depth_layouts && format_info &&
                                         !(format_info->planes & WTEX_PLANE_STENCIL),
                         [SYNCHRONIZATION_2] = gpu->context.enabled.synchronization_2};

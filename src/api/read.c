@@ -209,8 +209,7 @@ static wtex_status copy_out_unlocking(wtex_call *call, wtex_readback *readback) 
         return wtex_no_memory();
     const wtex_allocator *allocator = &gpu->context.allocator;
     wtex_unlock(&gpu->lock);
-    // Not zeroed, since delivery writes every byte.
-    void *copy = allocator->allocate(allocator->user, (size_t)WTEX_MAX(readback->info.bytes, 1));
+    void *copy = wtex_allocate_unzeroed(allocator, (size_t)WTEX_MAX(readback->info.bytes, 1));
     wtex_relock(&gpu->lock);
     wtex_status status = copy ? deliver_unlocking(call, readback, copy, 0) : wtex_no_memory();
     if (status == WTEX_OK)

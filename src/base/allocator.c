@@ -17,8 +17,12 @@ wtex_allocator wtex_allocator_or_default(const wtex_allocator *allocator) {
     return allocator->allocate ? *allocator : (wtex_allocator){system_allocate, system_free, NULL};
 }
 
+void *wtex_allocate_unzeroed(const wtex_allocator *allocator, size_t size) {
+    return allocator->allocate(allocator->user, size);
+}
+
 void *wtex_allocate(const wtex_allocator *allocator, size_t size) {
-    void *memory = allocator->allocate(allocator->user, size);
+    void *memory = wtex_allocate_unzeroed(allocator, size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 
@@ -32,7 +36,7 @@ bool wtex_grow(const wtex_allocator *allocator, void *items, size_t *capacity, s
     if (more > SIZE_MAX / 2 / item_size - count)
         return false;
     size_t wanted = WTEX_MAX(count + more, WTEX_MAX(count * 2, 8));
-    void *grown = allocator->allocate(allocator->user, wanted * item_size);
+    void *grown = wtex_allocate_unzeroed(allocator, wanted * item_size);
     if (!grown)
         return false;
     void *old;

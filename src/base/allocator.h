@@ -11,6 +11,9 @@ wtex_allocator wtex_allocator_or_default(const wtex_allocator *allocator);
 // Zeroed memory, or NULL.
 void *wtex_allocate(const wtex_allocator *allocator, size_t size);
 
+// The same without the zeroing, for a caller that writes every byte.
+void *wtex_allocate_unzeroed(const wtex_allocator *allocator, size_t size);
+
 // Frees memory from `allocator`; NULL is ignored.
 void wtex_free(const wtex_allocator *allocator, void *memory);
 

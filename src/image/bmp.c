@@ -94,6 +94,8 @@ static bool read_palette(wtex_job *job, wtex_bmp *bmp, size_t start, size_t entr
 
 // The masks follow a header that has no room for them. An alpha mask in the header always counts.
 static bool read_masks(wtex_job *job, wtex_bmp *bmp, uint32_t coding) {
+    if (!wtex_job_need(job, bmp->offset))
+        return false;
     uint32_t header = field(job, AT_HEADER), ones = bmp->bits == 16 ? 0x1F : 0xFF, taken = 0;
     bool stated = coding == CODING_MASKS || coding == CODING_ALPHA_MASKS;
     bool alpha = coding == CODING_ALPHA_MASKS || header == ALPHA_HEADER || header >= SPACE_HEADER;
@@ -135,7 +137,7 @@ bool wtex_read_bmp(wtex_job *job) {
     uint32_t coding = field(job, AT_CODING);
     if (bmp.offset < header_end)
         return wtex_job_fail_corrupt(job, "its pixels start inside its header");
-    if (!read_coding(job, &bmp, coding) || !wtex_job_need(job, bmp.offset))
+    if (!read_coding(job, &bmp, coding))
         return false;
     if (bmp.bits <= 8 ? !read_palette(job, &bmp, header_end, header == FIRST_HEADER ? 3 : 4)
                       : !read_masks(job, &bmp, coding))

@@ -56,8 +56,7 @@ wtex_status wtex_vk_submit_unlocking(wtex_queue *queue, VkQueue to, uint32_t cou
 }
 
 // Adds a submit that signals the next ticket. It waits for `last_band`, unless that is no later
-// than
-// `*followed`, which it then raises.
+// than `*followed`, which it then raises.
 static void add_submit(wtex_queue *queue, const VkCommandBuffer *commands, uint64_t last_band,
                        uint64_t *followed) {
     const bool waits = last_band > *followed;

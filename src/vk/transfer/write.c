@@ -52,19 +52,12 @@ WTEX_INLINE wtex_status write_briefly(wtex_queue *queue, const wtex_place *to, w
     return commit_briefly(queue, op, slice);
 }
 
-// Bands add a copy within the device, which must be much faster than the bus to be worth it. One
-// into an image always is.
-static bool lands_fast(const wtex_queue *queue, const wtex_vk_image *image) {
-    return !queue->context->profile[WTEX_SLOW_COPY_COMMANDS] || image;
-}
-
 static wtex_status stage_rows_unlocking(wtex_upload *upload, wtex_transfers *transfers,
                                         const wtex_place *to, wtex_size size,
                                         const wtex_rows *rows) {
     wtex_queue *queue = transfers->queue;
     wtex_vk_image *image = to->image;
-    WTEX_TRY(wtex_upload_reserve_box_unlocking(upload, transfers, to, size, rows->shape,
-                                               lands_fast(queue, image)));
+    WTEX_TRY(wtex_upload_reserve_box_unlocking(upload, transfers, to, size, rows->shape, true));
     const wtex_op *op = &upload->pieces->op;
     if (wtex_scatter_is_missing(queue->context, op, wtex_resource_is_batched(&image->resource)))
         WTEX_TRY(wtex_queue_build_scatter_unlocking(queue, op));
@@ -131,6 +124,9 @@ wtex_status wtex_write_rows_unlocking(wtex_transfers *transfers, const wtex_plac
 static wtex_status stage_bytes_unlocking(wtex_upload *upload, wtex_transfers *transfers,
                                          wtex_vk_buffer *buffer, uint64_t offset,
                                          const uint8_t *data, uint64_t size) {
+    // Bands add a copy within the device, which must be much faster than the bus to be worth it.
+    // One into an image always is, but not one into a buffer.
+    const bool early = !transfers->queue->context->profile[WTEX_SLOW_COPY_COMMANDS];
     // A large write is whole rows, and then what is left over.
     bool one_row = size <= 4 * BUFFER_ROW;
     WTEX_TRY(wtex_upload_begin(upload, transfers, &buffer->resource, size,
@@ -143,7 +139,7 @@ static wtex_status stage_bytes_unlocking(wtex_upload *upload, wtex_transfers *tr
         wtex_piece *piece = wtex_upload_next(upload);
         piece->op = (wtex_op){WTEX_OP_BUFFER_TO_BUFFER, .to.span = {buffer, offset + done},
                               .completes = size == buffer->size};
-        WTEX_TRY(wtex_upload_reserve_unlocking(upload, shape, lands_fast(transfers->queue, NULL)));
+        WTEX_TRY(wtex_upload_reserve_unlocking(upload, shape, early));
         wtex_rows rows = {shape, data + done, (ptrdiff_t)shape.row_bytes};
         WTEX_TRY(wtex_upload_fill_unlocking(upload, piece, &rows, 0));
         done += piece->op.bytes;
