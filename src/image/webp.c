@@ -6,13 +6,26 @@
 
 enum {
     RIFF_HEADER_BYTES = 8,
+    FORMAT_LOSSY = 1,     // in WebPBitstreamFeatures
     SIZE_KNOWN_BYTES = 30 // each kind of WebP has stated its size by here
 };
+
+// Nothing is allocated for more 16x16 blocks than a lossy frame can hold: the modes of each are
+// coded with fixed odds, and take over a bit. A lossless frame has no such floor, as a flat one
+// takes no bits.
+static bool can_hold_blocks(const WebPData *frame) {
+    WebPBitstreamFeatures found;
+    return WebPGetFeatures(frame->bytes, frame->size, &found) != VP8_STATUS_OK ||
+           found.format != FORMAT_LOSSY ||
+           (size_t)(found.width / 16) * (size_t)(found.height / 16) / 8 <= frame->size;
+}
 
 static bool read_frame(wtex_job *job, const WebPDemuxer *demuxer, const WebPIterator *frame) {
     if (!wtex_job_set_size(job, WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
                            WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT)))
         return false;
+    if (!can_hold_blocks(&frame->fragment))
+        return wtex_job_fail_input(job);
     bool alpha = frame->has_alpha || (uint32_t)frame->width < job->width ||
                  (uint32_t)frame->height < job->height;
     job->color.from = (wtex_layout){.colors = 3, .alpha = alpha};

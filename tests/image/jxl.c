@@ -103,3 +103,21 @@ TEST(linear_floats_keep_their_range) {
     CHECK(got->type == WTEX_CHANNEL_FLOAT32 && got->color_space == WTEX_COLOR_SPACE_SRGB_LINEAR);
     CHECK_BYTES(got->data, light, got->size);
 }
+
+// A frame lists the length of each of its tiles, and libjxl reads that before it asks for memory.
+TEST_LOOP(a_claim_allocates_nothing, 2) {
+    enum {
+        HEIGHT = 8193 // the least that is stored in 18 bits
+    };
+    const uint8_t *flat = test_alloc((size_t)TEST_WIDTH * HEIGHT * 3);
+    blob file = make_jxl((jxl_spec){flat, 3, 8, .height = HEIGHT, .lossy = _i});
+    CHECK_EQ(decode(file)->height, HEIGHT);
+    // The height less one starts at bit 3 after the signature, and the width's 9 bits at bit 26.
+    uint8_t *size = file.data + blob_find(file, TEXT("\xFF\x0A")) + 2;
+    const uint64_t ones = UINT64_C(0x3FFFF) << 3 | UINT64_C(0x1FF) << 26;
+    for (size_t i = 0; i < 5; i++)
+        size[i] |= (uint8_t)(ones >> 8 * i);
+    expect_failure(try_decode(file, &(wtex_image_options){.max_pixels = 1 << 20}), WTEX_RANGE_ERROR,
+                   "512x262144");
+    expect_cheap_refusal(file, "JPEG XL");
+}

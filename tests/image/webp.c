@@ -1,5 +1,5 @@
 // WebP's codings and animations.
-#include "image/decode.h"
+#include "image/meter.h"
 
 #include <string.h>
 #include <webp/decode.h>
@@ -38,6 +38,19 @@ TEST_LOOP(an_animation_gives_its_first_frame_on_a_clear_canvas, 2) {
         memcpy(want[MARGIN + y][MARGIN], frame + y * WIDTH * 4, (size_t)WIDTH * 4);
     expect_stored(decode(make_webp((webp_spec){WIDTH, HEIGHT, frame, .margin = MARGIN})), want, 4,
                   8);
+}
+
+TEST_LOOP(a_lossy_frames_claim_allocates_nothing, 2) {
+    blob file = make_webp((webp_spec){.rgba = random_rgba(_i), .lossy = true});
+    memcpy(file.data + blob_find(file, TEXT("\x9D\x01\x2A")) + 3, "\xFF\x3F\xFF\x3F", 4);
+    if (!_i) // with alpha, the canvas has its own size
+        memcpy(file.data + blob_find(file, TEXT("VP8X")) + 12, "\xFE\x3F\x00\xFE\x3F", 5);
+    expect_cheap_refusal(file, "is a truncated WebP");
+}
+
+TEST_LOOP(a_flat_image_is_no_mere_claim, 2) {
+    const uint8_t *flat = blob_repeat(TEXT("\x80\x80\x80\xFF"), 1 << 20).data;
+    CHECK_EQ(decode(make_webp((webp_spec){1024, 1024, flat, .lossy = _i}))->height, 1024);
 }
 
 TEST(damage_is_named) {
