@@ -16,14 +16,17 @@ add_library(bench_vulkan OBJECT backends/objects.c backends/vulkan.c workloads/b
 target_link_libraries(bench_vulkan PUBLIC bench_common Vulkan::Vulkan)
 wtex_add_shader(bench_vulkan draw_vertex workloads/draw.vert)
 wtex_add_shader(bench_vulkan draw_fragment workloads/draw.frag)
+wtex_add_shader(bench_vulkan glyph_vertex workloads/glyph.vert)
+wtex_add_shader(bench_vulkan glyph_fragment workloads/glyph.frag)
+wtex_add_shader(bench_vulkan halve_fragment workloads/halve.frag)
 wtex_add_shader(bench_vulkan busy workloads/busy.comp)
 
 add_executable(bench_wtex backends/wtex.c workloads/loader.c workloads/video.c
     backends/profile.c backends/wtex_loader.c)
 add_executable(bench_raw
     backends/raw.c backends/raw_host.c
-    workloads/floor_frames.c workloads/floor_images.c workloads/floor_transfers.c
-    backends/raw_loader.c)
+    workloads/floor_draws.c workloads/floor_frames.c workloads/floor_images.c
+    workloads/floor_transfers.c backends/raw_loader.c)
 foreach(name bench_wtex bench_raw)
     target_link_libraries(${name} PRIVATE bench_common bench_vulkan wtex::wtex)
 endforeach()

@@ -25,6 +25,7 @@ static void add_points(const bench_options *options) {
     bench_add_rendering();
     bench_add_engine();
     bench_add_streaming();
+    bench_add_floor_draws();
     bench_add_floor_frames();
     bench_add_floor_images();
     bench_add_floor_transfers();

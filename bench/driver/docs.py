@@ -25,8 +25,13 @@ FLOORS = {
     "srgb_in_turn/100_of_64x48": ("image_64x48", COPIES),
     "uniforms": ("300_uniforms", BARRIERS),
     "uniforms/150_of_1040": ("150_uniforms", BARRIERS),
+    "srgb_glyphs/700_of_11x23": ("700_glyphs", {"one draw": "one_draw"}),
     "external_premul": ("4k", WRITES),
+    "upload_in_place": ("4k", WRITES),
     "read_in_place": ("4k", READS),
+}
+LAVAPIPE_FLOORS = {
+    "mipmaps_2047_srgb": ("2047_halved", {"four bilinear taps, for one mip alone": "four_taps"}),
 }
 
 
@@ -106,22 +111,20 @@ def engine_calls(gpu):
     return Table("", ["µs", *(f"`{point.name}`" for point in calls)], rows).markdown()
 
 
-def floors(gpu):
-    def row(point, raw):
+def floors(gpu, cpu):
+    def row(results, name, shape, ways):
+        point = model.find(results, name)
         target = point.bound("us") or point.baseline("exposed") / point.target("exposed")
-        ways = "; ".join(f"{number(us)} with {way}" for way, us in raw.items())
-        return [f"`{point.name}`", number(point.figure("exposed")), number(target), ways]
-
-    rows = [
-        row(
-            model.find(gpu, name),
-            {way: model.find(gpu, f"{shape}/{end}").figure("raw") for way, end in ways.items()},
+        raw = "; ".join(
+            f"{number(model.find(results, f'{shape}/{end}').figure('raw'))} with {way}"
+            for way, end in ways.items()
         )
-        for name, (shape, ways) in FLOORS.items()
-    ]
-    write = model.find(gpu, "upload_in_place")
-    waits = {"polling": write.figure("raw"), "sleeping": write.figure("raw", "waiting_us")}
-    return Table("", ["µs", "wtex", "target", "raw Vulkan"], [*rows, row(write, waits)]).markdown()
+        label = f"`{name}`, lavapipe" if model.on_cpu(results) else f"`{name}`"
+        return [label, number(point.figure("exposed")), number(target), raw]
+
+    rows = [row(gpu, name, *floor) for name, floor in FLOORS.items()]
+    rows += [row(cpu, name, *floor) for name, floor in LAVAPIPE_FLOORS.items()]
+    return Table("", ["µs", "wtex", "target", "raw Vulkan"], rows).markdown()
 
 
 def hardware(runs):
@@ -155,7 +158,7 @@ def rewrite(folder, gpu, cpu):
         "streaming": tables.streaming(model.points(gpu, "streaming")).markdown(),
         "resources": tables.resources(model.points(gpu, "resources")).markdown(),
         "pressure": pressure(runs),
-        "floors": floors(gpu),
+        "floors": floors(gpu, cpu),
         "engine": engine_calls(gpu),
     }
     page = Path(folder, "performance.md")

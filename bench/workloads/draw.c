@@ -2,11 +2,20 @@
 
 #include "draw_fragment.spv.h"
 #include "draw_vertex.spv.h"
+#include "glyph_fragment.spv.h"
+#include "glyph_vertex.spv.h"
+#include "halve_fragment.spv.h"
+
+#define STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+#define STAGE(kind, name)                                                                          \
+    bench_vk_stage(VK_SHADER_STAGE_##kind##_BIT, wtex_spv_##name, sizeof wtex_spv_##name)
 
 static void create_pass(draw_pass *draw, bench_vk_target target) {
     VkAttachmentDescription attachment = {.format = target.format,
                                           .samples = VK_SAMPLE_COUNT_1_BIT,
-                                          .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                          .loadOp = draw->kind == DRAW_GLYPHS
+                                                        ? VK_ATTACHMENT_LOAD_OP_LOAD
+                                                        : VK_ATTACHMENT_LOAD_OP_CLEAR,
                                           .initialLayout = target.layout,
                                           .finalLayout = target.layout};
     VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
@@ -35,27 +44,33 @@ static void create_pass(draw_pass *draw, bench_vk_target target) {
     BENCH_VK(vkCreateFramebuffer(bench_vk.device, &framebuffer, NULL, &draw->framebuffer));
 }
 
-static void create_bindings(draw_pass *draw, bench_vk_target source) {
+static void create_bindings(draw_pass *draw, draw_source source) {
+    const bench_vk_target sampled = bench_vk_target_of(source.texture);
     VkSamplerCreateInfo sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                    .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR};
     BENCH_VK(vkCreateSampler(bench_vk.device, &sampler, NULL, &draw->sampler));
-    VkDescriptorImageInfo image = {draw->sampler, source.view, source.layout};
-    VkWriteDescriptorSet write = {.descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                  .pImageInfo = &image};
-    draw->bindings = bench_vk_bind(write, VK_SHADER_STAGE_FRAGMENT_BIT, sizeof(draw_constants));
+    VkDescriptorImageInfo image = {draw->sampler, sampled.view, sampled.layout};
+    VkDescriptorBufferInfo buffer = {source.buffer, 0, VK_WHOLE_SIZE};
+    VkWriteDescriptorSet write = {.descriptorType = draw->kind == DRAW_GLYPHS
+                                                        ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                                        : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                  .pImageInfo = &image,
+                                  .pBufferInfo = &buffer};
+    draw->bindings = bench_vk_bind(write, STAGES, sizeof(draw_constants));
 }
 
-static void create_pipeline(draw_pass *draw, bool blend) {
+static void create_pipeline(draw_pass *draw) {
+    const bool glyphs = draw->kind == DRAW_GLYPHS;
     VkPipelineShaderStageCreateInfo stages[] = {
-        bench_vk_stage(VK_SHADER_STAGE_VERTEX_BIT, wtex_spv_draw_vertex,
-                       sizeof wtex_spv_draw_vertex),
-        bench_vk_stage(VK_SHADER_STAGE_FRAGMENT_BIT, wtex_spv_draw_fragment,
-                       sizeof wtex_spv_draw_fragment)};
+        glyphs ? STAGE(VERTEX, glyph_vertex) : STAGE(VERTEX, draw_vertex),
+        glyphs                      ? STAGE(FRAGMENT, glyph_fragment)
+        : draw->kind == DRAW_HALVED ? STAGE(FRAGMENT, halve_fragment)
+                                    : STAGE(FRAGMENT, draw_fragment)};
     VkPipelineVertexInputStateCreateInfo input = {
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     VkPipelineInputAssemblyStateCreateInfo assembly = {
         VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
     VkViewport whole = {0, 0, (float)draw->extent.width, (float)draw->extent.height, 0, 1};
     VkPipelineViewportStateCreateInfo viewport = {
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, &whole, 1,
@@ -66,7 +81,7 @@ static void create_pipeline(draw_pass *draw, bool blend) {
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     VkPipelineColorBlendAttachmentState over = {
-        .blendEnable = blend,
+        .blendEnable = draw->kind == DRAW_BLENDED,
         .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
         .dstColorBlendFactor = VK_BLEND_FACTOR_CONSTANT_ALPHA,
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
@@ -94,11 +109,11 @@ static void create_pipeline(draw_pass *draw, bool blend) {
         vkDestroyShaderModule(bench_vk.device, stages[i].module, NULL);
 }
 
-draw_pass draw_create(bench_texture *source, bench_texture *target, bool blend) {
-    draw_pass draw = {{target->desc.size.width, target->desc.size.height}};
+draw_pass draw_create(draw_source source, bench_texture *target, draw_kind kind) {
+    draw_pass draw = {kind, {target->desc.size.width, target->desc.size.height}};
     create_pass(&draw, bench_vk_target_of(target));
-    create_bindings(&draw, bench_vk_target_of(source));
-    create_pipeline(&draw, blend);
+    create_bindings(&draw, source);
+    create_pipeline(&draw);
     return draw;
 }
 
@@ -111,7 +126,7 @@ void draw_destroy(const draw_pass *draw) {
 }
 
 void draw_record(const draw_pass *draw, VkCommandBuffer commands, draw_constants constants,
-                 uint32_t layers) {
+                 uint32_t instances) {
     const VkClearValue black = {{{0}}};
     VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = draw->pass,
@@ -123,8 +138,7 @@ void draw_record(const draw_pass *draw, VkCommandBuffer commands, draw_constants
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw->bindings.layout, 0, 1,
                             &draw->bindings.set, 0, NULL);
-    vkCmdPushConstants(commands, draw->bindings.layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0,
-                       sizeof constants, &constants);
-    vkCmdDraw(commands, 3, layers, 0, 0);
+    vkCmdPushConstants(commands, draw->bindings.layout, STAGES, 0, sizeof constants, &constants);
+    vkCmdDraw(commands, draw->kind == DRAW_GLYPHS ? 4 : 3, instances, 0, 0);
     vkCmdEndRenderPass(commands);
 }

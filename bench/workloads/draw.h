@@ -1,11 +1,26 @@
-// The application's render pass: it covers one texture, and may sample another.
+// The application's render pass: it draws into one texture, and may read another or a buffer.
 #ifndef BENCH_DRAW_H
 #define BENCH_DRAW_H
 
 #include "backends/vulkan.h"
 
+// What a pass does. All but the last clear the target, and cover it.
+typedef enum draw_kind {
+    DRAW_PLAIN,   // draw.frag
+    DRAW_BLENDED, // the same, but each draw is added to half of what is there
+    DRAW_HALVED,  // halve.frag
+    DRAW_GLYPHS   // glyph.vert and glyph.frag
+} draw_kind;
+
+// What a pass reads: the buffer for glyphs, and otherwise the texture.
+typedef struct draw_source {
+    bench_texture *texture;
+    VkBuffer buffer;
+} draw_source;
+
 // The Vulkan objects of a pass.
 typedef struct draw_pass {
+    draw_kind kind;
     VkExtent2D extent;
     VkRenderPass pass;
     VkFramebuffer framebuffer;
@@ -14,19 +29,19 @@ typedef struct draw_pass {
     VkPipeline pipeline;
 } draw_pass;
 
-// The constants of draw.frag.
+// The constants of draw.frag, then those of glyph.vert.
 typedef struct draw_constants {
     float flat_color[4];
     int32_t taps;
+    VkExtent2D glyph;
+    uint32_t side; // of the target
 } draw_constants;
 
-// Makes a pass that clears `target` and draws over it. With `blend`, each draw is added to half of
-// what is there.
-draw_pass draw_create(bench_texture *source, bench_texture *target, bool blend);
+draw_pass draw_create(draw_source source, bench_texture *target, draw_kind kind);
 void draw_destroy(const draw_pass *draw);
 
-// Records the pass, with `layers` draws.
+// Records the pass, with that many instances.
 void draw_record(const draw_pass *draw, VkCommandBuffer commands, draw_constants constants,
-                 uint32_t layers);
+                 uint32_t instances);
 
 #endif

@@ -56,11 +56,12 @@ static void setup(bench_run *run) {
     }
     backend.finish();
     if (p->variant == SAMPLE_FLAT) {
-        draw_pass first = draw_create(target, source, false);
+        draw_pass first = draw_create((draw_source){target}, source, DRAW_PLAIN);
         render(&first, FILL, 1);
         draw_destroy(&first);
     }
-    r->draw = draw_create(source, target, p->variant == BLEND);
+    r->draw =
+        draw_create((draw_source){source}, target, p->variant == BLEND ? DRAW_BLENDED : DRAW_PLAIN);
 }
 
 static uint32_t sample(bench_run *run) {

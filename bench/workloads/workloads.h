@@ -70,6 +70,7 @@ void bench_add_containers(void);
 wtex_device *bench_wtex_device(void);
 
 // The points for raw Vulkan alone.
+void bench_add_floor_draws(void);
 void bench_add_floor_frames(void);
 void bench_add_floor_images(void);
 void bench_add_floor_transfers(void);
