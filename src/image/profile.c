@@ -6,6 +6,7 @@
 #include <lcms2_plugin.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // The many profiles that mean sRGB or Display P3 differ by their rounding and their short tables.
 #define PRIMARY_TOLERANCE 0.003F
@@ -70,15 +71,43 @@ static cmsHPROFILE make_destination(cmsContext context, unsigned primaries, doub
     return profile;
 }
 
+// Gives a profile of linear light a table that is only its matrix. Without one, Little CMS inverts
+// the three straight curves at 4,096 points each, which takes longer than decoding a small file.
+static bool add_bare_matrix(cmsContext context, cmsHPROFILE linear) {
+    static const cmsTagSignature tags[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag,
+                                           cmsSigBlueColorantTag};
+    cmsMAT3 to_xyz, from_xyz;
+    for (size_t c = 0; c < 3; c++) {
+        const cmsCIEXYZ *primary = cmsReadTag(linear, tags[c]);
+        if (!primary)
+            return false;
+        to_xyz.v[0].n[c] = primary->X;
+        to_xyz.v[1].n[c] = primary->Y;
+        to_xyz.v[2].n[c] = primary->Z;
+    }
+    cmsFloat64Number matrix[9];
+    cmsPipeline *table = cmsPipelineAlloc(context, 3, 3);
+    bool ok = table && _cmsMAT3inverse(&to_xyz, &from_xyz);
+    if (ok)
+        memcpy(matrix, &from_xyz, sizeof matrix);
+    ok = ok &&
+         cmsPipelineInsertStage(table, cmsAT_END,
+                                cmsStageAllocMatrix(context, 3, 3, matrix, NULL)) &&
+         cmsWriteTag(linear, cmsSigBToD0Tag, table);
+    cmsPipelineFree(table);
+    return ok;
+}
+
 // Floats on both sides keep Little CMS from clipping to the gamut.
 static cmsHTRANSFORM to_light(const wtex_color *color, cmsHPROFILE source, unsigned primaries) {
     cmsHPROFILE linear = make_destination(color->context, primaries, 1);
     if (!linear)
         return NULL;
     cmsUInt32Number format = cmsFormatterForColorspaceOfProfile(source, sizeof(float), TRUE);
-    cmsHTRANSFORM transform =
-        cmsCreateTransformTHR(color->context, source, format, linear, TYPE_RGBA_FLT,
-                              INTENT_PERCEPTUAL, cmsFLAGS_NOOPTIMIZE);
+    cmsHTRANSFORM transform = NULL;
+    if (add_bare_matrix(color->context, linear))
+        transform = cmsCreateTransformTHR(color->context, source, format, linear, TYPE_RGBA_FLT,
+                                          INTENT_PERCEPTUAL, cmsFLAGS_NOOPTIMIZE);
     cmsCloseProfile(linear);
     return transform;
 }
