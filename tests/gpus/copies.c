@@ -130,14 +130,24 @@ TEST_LOOP(all_mips_on_gen12_before_mesa_23_1_are_zeroed_before_one_is_written, 3
 }
 
 // Its levels run from large writes down to brief ones, which otherwise have staging of their own.
-TEST(a_mip_chain_is_one_copy_command) {
-    wtex_device *device = present((gpu){AMD});
-    wtex_texture *texture = TEXTURE(device, .size = {512, 512}, .mip_level_count = 10);
-    const uint8_t *data = test_random_bytes((size_t)512 * 512 * 4);
-    for (uint32_t mip = 0, side = 512; side; mip++, side /= 2)
+// But on Hopper, a mip of 2 MiB or more repays a view and a dispatch.
+TEST_LOOP(a_mip_chain_is_one_copy_command, 3) {
+    const gpu hopper = {.vendor = 0x10DE, .id = 0x2330, .driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY};
+    wtex_device *device = present(_i ? hopper : (gpu){AMD});
+    const uint32_t first = _i == 2 ? 768 : 512;
+    wtex_texture *texture = TEXTURE(device, .size = {first, first}, .mip_level_count = 10);
+    const uint8_t *data = test_random_bytes((size_t)first * first * 4);
+    for (uint32_t mip = 0, side = first; side; mip++, side /= 2)
         EXPECT_OK(wtex_write_texture(device, &(wtex_texture_copy){texture, mip}, data,
                                      (size_t)side * side * 4, &(wtex_data_layout){0, 4 * side},
                                      (wtex_extent){side, side}));
     EXPECT_OK(wtex_flush(device, NULL));
     CHECK_CALLS("upload", 1);
+    CHECK_EQ(wtex_device_stats(device).compute_copies, _i == 2);
+    for (uint32_t mip = 0, side = first; side; mip++, side /= 2) {
+        const size_t bytes = (size_t)side * side * 4;
+        CHECK_BYTES(
+            read_box(device, (wtex_texture_copy){texture, mip}, (wtex_extent){side, side}, bytes),
+            data, bytes);
+    }
 }

@@ -31,8 +31,19 @@ static bool pays(const wtex_context *context, uint64_t regions, uint64_t bytes) 
            bytes >= context->profile[WTEX_LEAST_COMPUTE_COPY_BYTES];
 }
 
+// A chain's mips are written once, so a dispatch would need a new view for each, and a change of
+// layout between them. Only a mip this many times the size that otherwise pays makes up for that.
+#define CHAIN_FACTOR 16U
+
+bool wtex_is_small_link(const wtex_context *context, const wtex_op *op) {
+    const wtex_vk_image *image = op->to.place.image;
+    return op->kind == WTEX_OP_BUFFER_TO_IMAGE && image->desc.mips > 1 &&
+           image->desc.size.depth == 1 && wtex_place_covered(&op->to.place, op->size) &&
+           wtex_tiled_bytes(op) / CHAIN_FACTOR < context->profile[WTEX_LEAST_COMPUTE_COPY_BYTES];
+}
+
 bool wtex_raw_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others) {
-    return has_raw_images(op) &&
+    return has_raw_images(op) && !wtex_is_small_link(context, op) &&
            (among_others || pays(context, op->size.depth, wtex_tiled_bytes(op)));
 }
 
@@ -42,7 +53,7 @@ static void record(wtex_plan *plan, const wtex_group *group) {
 
 wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group) {
     const wtex_op *head = &group->head;
-    if (!has_raw_images(head))
+    if (!has_raw_images(head) || wtex_is_small_link(plan->context, head))
         return WTEX_OK;
     wtex_tile_sum sum = wtex_tiles_add_up(plan, group);
     if (!wtex_tiles_fit(&sum) || !pays(plan->context, sum.regions, sum.bytes))

@@ -1,5 +1,5 @@
 // Puts each operation in the lowest level that its hazards allow, and in a group there.
-#include "vk/plan/state.h"
+#include "vk/plan/tiles.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -110,7 +110,8 @@ static wtex_status find_level(wtex_plan *plan, const wtex_op *op, uint32_t *out)
     return WTEX_OK;
 }
 
-static bool may_join(const wtex_group *group, const wtex_op *op, uint32_t level) {
+static bool may_join(const wtex_plan *plan, const wtex_group *group, const wtex_op *op,
+                     uint32_t level) {
     const wtex_op *head = &group->head;
     wtex_operand from = wtex_op_kinds[op->kind].from;
     if (group->level != level || head->kind != op->kind || !wtex_op_is(op, WTEX_IS_COPY) ||
@@ -121,10 +122,12 @@ static bool may_join(const wtex_group *group, const wtex_op *op, uint32_t level)
         (head->to.place.mip != op->to.place.mip || head->to.place.z != op->to.place.z ||
          head->size.depth != op->size.depth))
         return false;
+    if (wtex_op_kinds[op->kind].to != WTEX_OPERAND_IMAGE || !op->to.place.image->raw)
+        return true;
     // A dispatch has one view, and so one mip, of each image.
-    return wtex_op_kinds[op->kind].to != WTEX_OPERAND_IMAGE || !op->to.place.image->raw ||
-           (head->to.place.mip == op->to.place.mip &&
-            (from != WTEX_OPERAND_IMAGE || head->from.place.mip == op->from.place.mip));
+    if (head->to.place.mip != op->to.place.mip)
+        return wtex_is_small_link(plan->context, head) && wtex_is_small_link(plan->context, op);
+    return from != WTEX_OPERAND_IMAGE || head->from.place.mip == op->from.place.mip;
 }
 
 static wtex_status reach_level(wtex_plan *plan, uint32_t level) {
@@ -241,7 +244,7 @@ wtex_status wtex_schedule(wtex_plan *plan, const wtex_op *op, const wtex_detail 
         target = &wtex_written_buffer(op)->resource.use;
     }
     if (target->group == WTEX_END || plan->groups.at[target->group].label != plan->label ||
-        !may_join(&plan->groups.at[target->group], op, level)) {
+        !may_join(plan, &plan->groups.at[target->group], op, level)) {
         WTEX_TRY(add_group(plan, op, detail, level));
         target->group = (uint32_t)plan->groups.count - 1;
     }

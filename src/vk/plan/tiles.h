@@ -107,6 +107,8 @@ void wtex_record_tiles(wtex_plan *plan, const wtex_group *group, uint32_t consta
 // ---- The paths that shader_copy.c chooses from. Each prepares a group only if that pays.
 
 // path_scatter.c
+// Whether a copy fills one mip of a chain, and is left to share a copy command with the others.
+bool wtex_is_small_link(const wtex_context *context, const wtex_op *op);
 bool wtex_raw_copy_may_pay(const wtex_context *context, const wtex_op *op, bool among_others);
 wtex_variant wtex_raw_copy_variant(const wtex_op *op);
 wtex_status wtex_prepare_scatter(wtex_plan *plan, wtex_group *group);
