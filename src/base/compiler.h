@@ -40,6 +40,18 @@
 #define WTEX_ASSUME(condition) ((void)0)
 #endif
 
+// Starts to bring a byte's line into the cache, and to take it from all others for a store. Every
+// x86-64 CPU with Vulkan has that instruction or ignores it, but compilers do not assume so.
+static inline void wtex_prefetch_for_store(const uint8_t *byte) {
+#if WTEX_GNU_C && defined(__x86_64__)
+    __asm__ volatile("prefetchw %0" : : "m"(*byte));
+#elif WTEX_GNU_C
+    __builtin_prefetch(byte, 1);
+#else
+    (void)byte;
+#endif
+}
+
 // Whether clang-tidy is reading the code, and not a compiler.
 #ifdef __clang_analyzer__
 #define WTEX_ANALYZED 1

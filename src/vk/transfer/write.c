@@ -8,6 +8,10 @@
 // A buffer has no rows for the workers to share, so it is given some.
 #define BUFFER_ROW (64 * WTEX_KIB)
 #define LARGEST_GAP 256U
+// How far ahead of brief writes their staging is fetched, and the most that one of them fetches.
+#define FETCH_DISTANCE 2048U
+#define MOST_FETCHED 4096U
+#define CACHE_LINE 64U
 
 // Most writes are brief and find all that they need at hand, and a program may make thousands in a
 // frame. They keep the lock throughout, so they can do without the bookkeeping of a wtex_upload.
@@ -29,11 +33,23 @@ WTEX_INLINE wtex_op *next_write(wtex_queue *queue) {
     return &queue->writes.list.at[queue->writes.list.count++];
 }
 
+// Letting go of the lock waits until the write's stores are done, and each must first take its line
+// back from the device. So the lines that the next writes will fill are asked for now.
+WTEX_INLINE void fetch_ahead(wtex_slice slice, uint64_t bytes) {
+    const wtex_vk_buffer *block = &slice.block->buffer;
+    const uint64_t end = slice.offset + bytes + FETCH_DISTANCE;
+    if (end > block->size)
+        return;
+    for (uint64_t at = end - WTEX_MIN(bytes, MOST_FETCHED); at < end; at += CACHE_LINE)
+        wtex_prefetch_for_store(block->mapped + at);
+}
+
 // Commits that operation once its slice is filled, which cannot fail.
 WTEX_INLINE wtex_status commit_briefly(wtex_queue *queue, wtex_op *op, wtex_slice slice) {
     // If the flush fails, it is left to the submit, which can be repeated.
     if (wtex_slice_flush(queue->context, slice, op->bytes) != WTEX_OK)
         slice.block->buffer.unflushed = true;
+    fetch_ahead(slice, op->bytes);
     op->from.span.buffer = &slice.block->buffer;
     op->from.span.offset = slice.offset;
     wtex_queue_note_write(queue, op);
