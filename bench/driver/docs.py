@@ -122,8 +122,12 @@ def floors(gpu, cpu):
         label = f"`{name}`, lavapipe" if model.on_cpu(results) else f"`{name}`"
         return [label, number(point.figure("exposed")), number(target), raw]
 
-    rows = [row(gpu, name, *floor) for name, floor in FLOORS.items()]
-    rows += [row(cpu, name, *floor) for name, floor in LAVAPIPE_FLOORS.items()]
+    rows = [
+        row(results, name, *floor)
+        for results, known in ((gpu, FLOORS), (cpu, LAVAPIPE_FLOORS))
+        for name, floor in known.items()
+        if model.find(results, name).gaps("exposed")
+    ]
     return Table("", ["µs", "wtex", "target", "raw Vulkan"], rows).markdown()
 
 
