@@ -124,11 +124,12 @@ static ideal ideal_filtered(path way, const level *from, const level *to, size_t
         want.slack[c] = ideal_encoded(fabs(light)) - ideal_encoded(fabs(light) - want.slack[c]) +
                         1e-5 * fabs(want.value[c]);
     }
-    // Vulkan lets a driver's sRGB curves be some way off.
+    // Vulkan lets a driver's sRGB curves be some way off. Its blit may both undo one and apply one.
+    const bool undone = from->format.srgb && from->format.bits[0] == 8;
+    const bool applied = to->format.srgb && to->format.bits[0] == 8;
+    const int curves = way == DRIVER_BLIT ? undone + applied : undone || applied;
     for (int c = 0; c < 3; c++)
-        if ((from->format.srgb && from->format.bits[0] == 8) ||
-            (to->format.srgb && to->format.bits[0] == 8))
-            want.slack[c] += (to->format.srgb ? 0.5 : 1) / 255;
+        want.slack[c] += curves * (to->format.srgb ? 0.5 : 1) / 255;
     return want;
 }
 
