@@ -27,6 +27,7 @@ FLOORS = {
     "uniforms/150_of_1040": ("150_uniforms", BARRIERS),
     "srgb_glyphs/700_of_11x23": ("700_glyphs", {"one draw": "one_draw"}),
     "external_premul": ("4k", WRITES),
+    "srgb_upload_4k": ("4k", WRITES),
     "upload_in_place": ("4k", WRITES),
     "read_in_place": ("4k", READS),
 }
