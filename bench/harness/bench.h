@@ -153,6 +153,10 @@ wtex_texture_desc bench_describe(const bench_params *params, wtex_usage usage);
 // Creates the run's long-lived textures, exposed if that is being measured. Call it once.
 void bench_create_textures(bench_run *run, size_t count, const wtex_texture_desc *desc);
 
+// In its place: a source like the run's and a target of this format and size, both attachments.
+// The target is not exposed.
+void bench_create_pair(bench_run *run, wtex_format format, wtex_extent size);
+
 // A box of blocks in memory.
 typedef struct bench_box {
     size_t row_bytes; // of texels in one row

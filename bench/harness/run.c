@@ -74,6 +74,17 @@ void bench_create_textures(bench_run *run, size_t count, const wtex_texture_desc
     }
 }
 
+void bench_create_pair(bench_run *run, wtex_format format, wtex_extent size) {
+    wtex_texture_desc desc =
+        bench_describe(&run->params, BENCH_USAGE | WTEX_USAGE_RENDER_ATTACHMENT);
+    bench_create_textures(run, 2, &desc);
+    bench_texture *target = &run->textures[1];
+    backend.destroy_texture(target);
+    target->desc.format = format;
+    target->desc.size = size;
+    backend.create_texture(target);
+}
+
 bench_box bench_box_of(wtex_format format, wtex_extent extent) {
     wtex_block block = wtex_format_block(format, WTEX_ASPECT_ALL);
     size_t row_bytes = (size_t)(extent.width / block.width) * block.bytes;

@@ -96,15 +96,8 @@ static bool check_chains(bench_run *run) {
 // ---- Blits, into an sRGB texture of the size of `part`
 
 static void setup_blit(bench_run *run) {
-    wtex_texture_desc desc =
-        bench_describe(&run->params, BENCH_USAGE | WTEX_USAGE_RENDER_ATTACHMENT);
-    bench_create_textures(run, 2, &desc);
+    bench_create_pair(run, WTEX_FORMAT_RGBA8_UNORM_SRGB, run->params.part);
     fill_with_ramps(run, 1);
-    bench_texture *to = &run->textures[1];
-    backend.destroy_texture(to);
-    to->desc.size = run->params.part;
-    to->desc.format = WTEX_FORMAT_RGBA8_UNORM_SRGB;
-    backend.create_texture(to);
 }
 
 static uint32_t blit(bench_run *run) {

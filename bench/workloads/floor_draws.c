@@ -7,15 +7,9 @@
 #include <string.h>
 
 static void create_pass(bench_run *run, draw_kind kind, wtex_extent target_size) {
-    wtex_texture_desc desc =
-        bench_describe(&run->params, BENCH_USAGE | WTEX_USAGE_RENDER_ATTACHMENT);
-    bench_create_textures(run, 2, &desc);
-    bench_texture *target = &run->textures[1];
-    backend.destroy_texture(target);
-    target->desc.size = target_size;
-    backend.create_texture(target);
+    bench_create_pair(run, run->params.format, target_size);
     draw_pass *draw = run->state = bench_allocate(run, sizeof *draw);
-    *draw = draw_create((draw_source){run->textures, raw_staging}, target, kind);
+    *draw = draw_create((draw_source){run->textures, raw_staging}, &run->textures[1], kind);
 }
 
 static uint32_t draw_all(bench_run *run) {

@@ -132,8 +132,7 @@ TEST_LOOP(all_mips_on_gen12_before_mesa_23_1_are_zeroed_before_one_is_written, 3
 // Its levels run from large writes down to brief ones, which otherwise have staging of their own.
 // But on Hopper, a mip of 2 MiB or more repays a view and a dispatch.
 TEST_LOOP(a_mip_chain_is_one_copy_command, 3) {
-    const gpu hopper = {.vendor = 0x10DE, .id = 0x2330, .driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY};
-    wtex_device *device = present(_i ? hopper : (gpu){AMD});
+    wtex_device *device = present(_i ? (gpu){H100} : (gpu){AMD});
     const uint32_t first = _i == 2 ? 768 : 512;
     wtex_texture *texture = TEXTURE(device, .size = {first, first}, .mip_level_count = 10);
     const uint8_t *data = test_random_bytes((size_t)first * first * 4);

@@ -35,7 +35,7 @@ static const struct {
             {{.vendor = 0x1234, DISCRETE}, TILING}, // an unknown one may be
             {{LAVAPIPE}, CPU},
             {{SWIFTSHADER}, CPU},
-            {{.vendor = 0x10DE, .id = 0x2330, DISCRETE}, HOPPER}};
+            {{H100, DISCRETE}, HOPPER}};
 
 typedef struct counts {
     unsigned barriers, commands;

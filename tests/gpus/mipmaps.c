@@ -3,18 +3,17 @@
 #include "present.h"
 #include "trace.h"
 
-static const gpu gpus[] = {
-    {AMD, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU},
-    {NVIDIA, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU},
-    {.vendor = 0x10DE, .id = 0x2330, .driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY},
-    {INTEL_MESA, .id = 0x9A49, .driver_version = VERSION(22, 3)},
-    {ADRENO},
-    {TURNIP},
-    {MALI},
-    {POWERVR},
-    {MALEOON},
-    {LAVAPIPE},
-    {SWIFTSHADER}};
+static const gpu gpus[] = {{AMD, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU},
+                           {NVIDIA, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU},
+                           {H100},
+                           {INTEL_MESA, .id = 0x9A49, .driver_version = VERSION(22, 3)},
+                           {ADRENO},
+                           {TURNIP},
+                           {MALI},
+                           {POWERVR},
+                           {MALEOON},
+                           {LAVAPIPE},
+                           {SWIFTSHADER}};
 
 enum {
     HOPPER = 2, // among those

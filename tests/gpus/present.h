@@ -30,6 +30,7 @@ typedef struct gpu {
 #define VERSION(major, minor) VK_MAKE_API_VERSION(0, major, minor, 0)
 #define AMD .vendor = 0x1002, .id = 0x73FF, .driver = VK_DRIVER_ID_MESA_RADV // has no row at all
 #define NVIDIA .vendor = 0x10DE, .id = 0x2786, .driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY
+#define H100 .vendor = 0x10DE, .id = 0x2330, .driver = VK_DRIVER_ID_NVIDIA_PROPRIETARY
 #define ADRENO .vendor = 0x5143, .id = 0x44050001, .driver = VK_DRIVER_ID_QUALCOMM_PROPRIETARY
 #define TURNIP .vendor = 0x5143, .id = 0x6030001, .driver = VK_DRIVER_ID_MESA_TURNIP
 #define MALI .vendor = 0x13B5, .id = 0x90800011, .driver = VK_DRIVER_ID_ARM_PROPRIETARY
